@@ -1,6 +1,5 @@
 """Reads a run of rows. Rows of plain numbers go through in bulk; the others one by one."""
 
-import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,12 +24,13 @@ from pctdiff.comparing.readings import (
     why_open,
 )
 from pctdiff.comparing.surroundings import Qualifier, clashes
+from pctdiff.patterns import regex
 from pctdiff.regions.region import RowKind
 from pctdiff.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 
-_STANDS_FOR_ZERO = re.compile(r"[\s\-−‐‑‒–—]*")
+_STANDS_FOR_ZERO = regex(r"[\s\-−‐‑‒–—]*")
 
 
 class Outcome(NamedTuple):

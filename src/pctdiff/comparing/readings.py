@@ -1,6 +1,5 @@
 """What a cell of the data is worth."""
 
-import re
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from itertools import combinations, compress, permutations
@@ -10,6 +9,7 @@ from typing import NamedTuple, cast
 from pctdiff import quantities, units
 from pctdiff.cell_formulas import MISSING, NOT_A_NUMBER
 from pctdiff.cells import CellError
+from pctdiff.patterns import regex
 from pctdiff.qualifiers import Meaning
 from pctdiff.quantities import DATE, WORDS, DecimalStyle
 from pctdiff.units import BARE, DURATION, Unit
@@ -23,7 +23,7 @@ AN_ERROR, NOT_DETECTED, NO_RESULT = (
     "A formula has no stored result",
 )
 ONLY_ONE = "Only one value"
-_PREFIXED = re.compile("[kKMGTm]([JB])")  # beside 5 kJ, the J of "900 J" is no qualifier
+_PREFIXED = regex("[kKMGTm]([JB])")  # beside 5 kJ, the J of "900 J" is no qualifier
 
 
 class State(Enum):

@@ -1,6 +1,5 @@
 """The first release stored no settings. Its headers and formulas show most of them."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,13 +9,14 @@ from pctdiff.measures import CHECK, MEASURES
 from pctdiff.output.evidence import digest, fingerprint
 from pctdiff.output.markers import Marker
 from pctdiff.output.titles import rule_in
+from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Book, Sheet
 from pctdiff.xlsx.references import letters
 
-_RULE = re.compile(
+_RULE = regex(
     r"abs diff ≤ (?P<alone>.+)|\|?pct (?P<limit_on>diff|change|error)\|? ≤ (?P<limit>.+?)"
     r"(?:; under (?P<level>.+), abs diff ≤ (?P<under>.+)"
     r"| or abs diff ≤ (?P<either>.+)| or both under (?P<both>.+))?"
@@ -28,7 +28,7 @@ _OPTION_OF = {
     "level": "below",
     "both": "below",
 }
-_UNDEFINED = re.compile(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
+_UNDEFINED = regex(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
 
 
 def recovered(book: Book, sheet: Sheet, group: Sequence[Marker]) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """How a formula names a cell. An odd cell gets a term that holds for as long as the cell stays as it is."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, repeat, starmap
@@ -13,6 +12,7 @@ from pctdiff.comparing.operands import SameRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import Reading, State
 from pctdiff.comparing.surroundings import Qualifier
+from pctdiff.patterns import regex
 from pctdiff.xlsx.digits import digits, each_as_text
 from pctdiff.xlsx.model import ROW, UNCACHED, DateSerial, Value
 from pctdiff.xlsx.references import letters
@@ -20,7 +20,7 @@ from pctdiff.xlsx.references import letters
 NO_NUMBER = '"?"'  # text that no spreadsheet converts, unlike 1/2 or $90
 PARTNER = "\3"  # stands for the number of the row that a row is compared with
 _LONGEST_CONVERTIBLE = 120
-_NEEDS_NO_ESCAPE = re.compile("[-+0-9., ]*")
+_NEEDS_NO_ESCAPE = regex("[-+0-9., ]*")
 
 
 class Term(NamedTuple):

@@ -7,11 +7,12 @@ from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.limit_table import LIMITS
 from pctdiff.measures import CHECK, NOTE, Measure
+from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 
 _OWN_TITLES = {"limit": "Limit (%)", "abs_limit": "Abs limit", "below": "Level", NOTE: "Note"}
-_UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
+_UNIT_IN_HEADER = regex(r"[(\[]([^()\[\]]{1,16})[)\]]$")
 _LONGEST_NAME = 40
 _GAPS = {"spread": "highest − lowest", "rsd": "SD"}
 _ASSUMED = {

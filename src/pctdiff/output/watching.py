@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
@@ -13,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 from pctdiff.limit_table import LIMITS
 from pctdiff.output.evidence import columns_read, digest, fingerprint
 from pctdiff.output.markers import Marker
+from pctdiff.patterns import regex
 from pctdiff.regions.headers import Rows
 from pctdiff.regions.packed import extended
 from pctdiff.regions.region import Region
@@ -21,8 +21,8 @@ from pctdiff.xlsx.model import UNCACHED, ColumnCells, Formula, RowBatch
 from pctdiff.xlsx.quick_rows import QuickBatch
 
 _REMEMBERED_FORMULAS = 10_000
-_ROW_NUMBER = re.compile(r"(?<=[A-Z])[0-9]+")
-_TYPED_NUMBER = re.compile(r'IF\(([A-Z]{1,3}\0)="[-0-9.,]+",-?[0-9.]+,\1\)')
+_ROW_NUMBER = regex(r"(?<=[A-Z])[0-9]+")
+_TYPED_NUMBER = regex(r'IF\(([A-Z]{1,3}\0)="[-0-9.,]+",-?[0-9.]+,\1\)')
 
 
 class Holds(IntEnum):

@@ -1,10 +1,12 @@
 """Scans a sheet, and finds the tables that hold the columns that were asked for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from itertools import islice
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from pctdiff.errors import Message, located, message, refusal
 from pctdiff.quantities import DecimalStyle, Quantity, parse
@@ -17,10 +19,12 @@ from pctdiff.regions.scan import Observer, SheetScan
 from pctdiff.regions.top_rows import ColumnMatch, listed
 from pctdiff.regions.totals import TotalLabels, totals
 from pctdiff.regions.wanted import Filter, Wanted
-from pctdiff.sources.fields import Fields
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import DateSerial, Sheet
 from pctdiff.xlsx.references import Area
+
+if TYPE_CHECKING:
+    from pctdiff.sources.fields import Fields
 
 # What a comparison needs of a table in which its columns were found.
 Resolve: TypeAlias = Callable[[Wanted, ColumnMatch], Wanted]

@@ -9,6 +9,7 @@ from itertools import chain, combinations, pairwise, takewhile, zip_longest
 from typing import NamedTuple, TypeAlias, cast
 
 from pctdiff import cells, formulas, quantities, units
+from pctdiff.patterns import regex
 from pctdiff.xlsx.model import EMPTY, UNCACHED, DateSerial, Row, Sheet, Table, Value
 from pctdiff.xlsx.references import Area
 
@@ -16,15 +17,15 @@ Rows: TypeAlias = Mapping[int, Row]
 
 TOP_ROWS, MOST_HEADER_ROWS = 100, 4
 _LAST_DATE = 2_958_465
-_REMARK = re.compile(
+_REMARK = regex(
     r"\b(?:tb[acd]|pending|lost|broken|spil+(?:t|ed)|missing|not?|none|dry|error|failed|rejected|void|see|"
     r"cancell?ed|insufficient|tntc|n[rst]|await\w+|re-?run|leaked|damaged|unknown)\b|\?",
     re.IGNORECASE,
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
-_UNIT_SIGNS = re.compile(r"[/%°$€£]")
+_YEAR = regex(r"(?:19|20)\d\d(?![\d.,])")
+_UNIT_SIGNS = regex(r"[/%°$€£]")
 _UNITS_ROW_STARTS = ("", "-", "unit", "units")
-_BRACKETED = re.compile(r"[(\[].*[)\]]")
+_BRACKETED = regex(r"[(\[].*[)\]]")
 
 
 def read_top(sheet: Sheet, around: int | None, area: Area) -> dict[int, Row]:

@@ -1,11 +1,11 @@
 """Reads a table of limits from a sheet."""
 
-import re
 from collections.abc import Iterator
 
 from pctdiff.cells import PLAIN_NUMBER, is_blank
 from pctdiff.errors import WorkbookError, refusal
 from pctdiff.limit_table import LIMITS, LimitTable
+from pctdiff.patterns import regex
 from pctdiff.quantities import DecimalStyle, Quantity, parse
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import WHOLE_SHEET
@@ -16,7 +16,7 @@ from pctdiff.xlsx.references import letters
 
 MOST_ROWS = 50_000
 AT_MOST = "<≤=± "  # may stand before a limit
-_HEADER = re.compile(
+_HEADER = regex(
     r"(?:(?P<limit>(?:rpd |percent |pct |% ?)?limit)|(?P<abs_limit>abs(?:olute|\.)?[ _-]limit)"
     r"|(?P<below>below)) ?(?:%|\(%\))?"
 )

@@ -7,15 +7,14 @@ from functools import cached_property
 
 from pctdiff import quantities
 from pctdiff.cells import is_blank
+from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.scan import SheetScan, runs
 from pctdiff.xlsx.model import Value
 
-_NOTE_START = re.compile(
-    r"[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s", re.I
-)
+_NOTE_START = regex(r"[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s", re.I)
 _MOST_NOTE_CELLS = 2
 _FEWEST_SENTENCE_WORDS = 4
 _NARROW_TABLE = 3  # in a wider one, a row with a single cell is a heading and not data with gaps

@@ -20,15 +20,16 @@ from math import isclose
 from operator import add
 
 from pctdiff import units
+from pctdiff.patterns import regex
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.scan import SheetScan
 from pctdiff.xlsx.model import ColumnCells, RowBatch
 
 _WORDS = r"totals?|totale|totaal|sum|summe|gesamt|suma|average|mean|合计|合計"
 _CERTAIN = r"(?:sub|grand)[ -]?totals?|zwischensumme|gesamtsumme|sous-total"
-_WORD = re.compile(rf"\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?", re.IGNORECASE)
+_WORD = regex(rf"\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?", re.IGNORECASE)
 # Also under a heading of that name, these are results of their own.
-_ANALYTES = re.compile(
+_ANALYTES = regex(
     r"nitrogen|phosph\w+|solids|hardness|alkalinity|carbon|chlorine|coliforms?|protein|bilirubin|cholesterol"
 )
 _MOST_LABELS = 2  # a totals row leaves most of a row's other columns empty

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from pctdiff import quantities
 from pctdiff.errors import unless
+from pctdiff.patterns import regex
 from pctdiff.regions.companions import Companions, companions
 from pctdiff.regions.top_rows import ColumnMatch
 from pctdiff.settings import Settings, sides
 
-_MULTIPLE = re.compile(r"\s*(?:([0-9.,]+)\s*[*×x]\s*(.+?)|(.+?)\s*[*×]\s*([0-9.,]+))\s*", re.DOTALL)
+_MULTIPLE = regex(r"\s*(?:([0-9.,]+)\s*[*×x]\s*(.+?)|(.+?)\s*[*×]\s*([0-9.,]+))\s*", re.DOTALL)
 
 
 class Filter(NamedTuple):

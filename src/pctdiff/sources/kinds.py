@@ -6,16 +6,18 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from pctdiff.errors import refusal
-from pctdiff.sources import delimited, encodings
+from pctdiff.patterns import regex
+from pctdiff.sources import encodings
 from pctdiff.xlsx.archive import ZipReader
 from pctdiff.xlsx.package import COMPOUND_SIGNATURE, SAVE_AS
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xltx", ".xltm")
 CONVERTED_SUFFIXES = (".xls", ".xlsb", ".ods")
 
+_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 _SAMPLE_BYTES = 4096
-_BARE_RECORDS = re.compile(rb"\x09[\x00\x02\x04\x08][\x04-\x14]\x00")  # an .xls without its container
-_MARKUP = re.compile(rb"<(?:\?xml|!doctype|html|head|meta|style|table|workbook)\b|^mime-version:", re.I)
+_BARE_RECORDS = regex(rb"\x09[\x00\x02\x04\x08][\x04-\x14]\x00")  # an .xls without its container
+_MARKUP = regex(rb"<(?:\?xml|!doctype|html|head|meta|style|table|workbook)\b|^mime-version:", re.I)
 
 
 class Kind(Enum):
@@ -39,7 +41,7 @@ def kind_of(file: BinaryIO, name: str | None) -> Kind:
     suffix = suffix_of(name)
     if suffix in WORKBOOK_SUFFIXES:
         return Kind.WORKBOOK
-    if suffix in delimited.SUFFIXES:
+    if suffix in _TEXT_SUFFIXES:
         return Kind.TEXT
     file.seek(0)
     kind = _by_content(file, suffix)

@@ -9,13 +9,14 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from pctdiff import quantities
+from pctdiff.patterns import regex
 from pctdiff.quantities import DecimalStyle, Parsed, Quantity
 from pctdiff.units import BARE, DURATION
 from pctdiff.xlsx.model import Value
 
-AMOUNT = re.compile(r"\s*-?[0-9][0-9.,]*(?:[eE][+-][0-9]+)?\s*")
-_IDENTIFIER = re.compile(r"\s*(?:0[0-9]|\+|[0-9]{16}|[0-9]+[eE][0-9]+\s*$)")
-_LIKE_A_NUMBER = re.compile(r"\s*[-+0-9]")
+AMOUNT = regex(r"\s*-?[0-9][0-9.,]*(?:[eE][+-][0-9]+)?\s*")
+_IDENTIFIER = regex(r"\s*(?:0[0-9]|\+|[0-9]{16}|[0-9]+[eE][0-9]+\s*$)")
+_LIKE_A_NUMBER = regex(r"\s*[-+0-9]")
 _POINT, _COMMA, _EITHER = ".", ",", "either"
 _OTHER = {_POINT: _COMMA, _COMMA: _POINT}
 

@@ -1,18 +1,21 @@
 """An open input, and the one switch on its format."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from pctdiff.errors import Message, message, refusal
-from pctdiff.sources import delimited, titles
-from pctdiff.sources.fields import Fields
+from pctdiff.sources import titles
 from pctdiff.sources.kinds import Kind, kind_of
-from pctdiff.xlsx.memory import new_book
 from pctdiff.xlsx.model import Book
 from pctdiff.xlsx.workbook import FileBook
+
+if TYPE_CHECKING:
+    from pctdiff.sources.fields import Fields
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,11 +38,16 @@ def open_source(
     if kind is Kind.WORKBOOK:
         book = open_workbook(file)
         return Source(name, book, None, signature_warning(book)), book
+    # Each of the other formats pays for its own imports.
     if kind.is_converted:
-        from pctdiff.sources.converted.book import convert  # only these formats pay for its imports
+        from pctdiff.sources.converted.book import convert
 
         book, warnings = convert(file, kind)
         return Source(name, book, None, warnings), book
+    from pctdiff.sources import delimited
+    from pctdiff.sources.fields import Fields
+    from pctdiff.xlsx.memory import new_book
+
     table, warnings = delimited.read(file, encoding, expected)
     fields = Fields(table, _sheet_title(name), warnings)
     book = new_book([fields])

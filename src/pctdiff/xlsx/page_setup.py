@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from pctdiff.cells import as_number
+from pctdiff.patterns import regex
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import Fit, Page
@@ -15,7 +16,7 @@ _BEFORE_SETUP = (
     *BEFORE_HIGHLIGHTS,
     *("conditionalFormatting", "dataValidations", "hyperlinks", "printOptions", "pageMargins"),
 )
-_HEIGHT = re.compile(rb"""\sht\s*=\s*["']([^"']*)["']""")
+_HEIGHT = regex(rb"""\sht\s*=\s*["']([^"']*)["']""")
 
 
 def describe(root: Element, area: str) -> Page:
