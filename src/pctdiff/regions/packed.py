@@ -143,7 +143,7 @@ def extended(packed: array[int], numbers: Sequence[int]) -> array[int]:
     """An array of bytes, until a number needs more."""
     if packed.typecode == "B":
         with suppress(ValueError):
-            packed.frombytes(bytes(list(numbers)))
+            packed.frombytes(bytearray(list(numbers)))
             return packed
         packed = array("I", packed)
     packed.extend(array("I", numbers))

@@ -35,12 +35,21 @@ def fused(layers: Iterable[Layer]) -> list[Layer]:
 
 def woven(layers: Sequence[Layer], size: int) -> bytes:
     """All rows, each made of its piece of each layer."""
-    layers = fused(layers)
+    *layers, last = fused(layers)
+    if size and layers and isinstance(first := layers[0], bytes) and isinstance(last, bytes):
+        pieces = _in_turns([last + first, *layers[1:]], size)  # one piece ends a row and opens the next
+        pieces[0] = first
+        pieces.append(last)
+        return b"".join(pieces)
+    return b"".join(_in_turns([*layers, last], size))
+
+
+def _in_turns(layers: Sequence[Layer], size: int) -> list[bytes]:
     pieces = [layer if isinstance(layer, bytes) else b"" for layer in layers] * size
     for offset, layer in enumerate(layers):
         if not isinstance(layer, bytes):
             pieces[offset :: len(layers)] = layer
-    return b"".join(pieces)
+    return pieces
 
 
 class CellWriter:

@@ -64,6 +64,9 @@ class QuickCells:
         return self._decoder.formula(attributes_of(tag), markup.unescape(text), self._column)
 
     def _values(self, style: int, kind: str, stored: Sequence[bytes]) -> list[Value] | None:
+        if len(stored) > 1 and stored[0] == stored[-1] and stored.count(stored[0]) == len(stored):
+            only = self._values(style, kind, stored[:1])  # a unit, say, or a limit
+            return only and only * len(stored)
         if kind == "str":
             known = {
                 x: self._decoder.entry(0, kind, markup.unescape(x), None, None).value for x in set(stored)

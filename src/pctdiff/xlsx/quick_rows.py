@@ -12,7 +12,7 @@ from array import array
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate, compress, repeat
+from itertools import accumulate, compress, pairwise, repeat
 from operator import add, lt, not_
 from struct import pack
 from typing import NamedTuple, TypeVar
@@ -65,7 +65,7 @@ _shape = lru_cache(maxsize=4096)(Shape)
 class Layout(NamedTuple):
     """What the splice needs to know of a batch in the usual spelling."""
 
-    lengths: Sequence[int]  # of each row, up to its end tag
+    edges: Sequence[int]  # where each row starts, and where the last one ends
     last_column: int
     in_every_row: frozenset[int]  # the columns that have a cell there
     has_spans: bool
@@ -86,10 +86,6 @@ class Grammar:
         self.opening = self._compile(rb'(<~row\ r=")([0-9]{1,7}+)("(?:\ spans="[^"]*+")?)')
         self._empty_row = self._compile(rb'(<~row\ [^<>/]*")\ ?/>')
         self.ranged = self._compile(rb'<~c\ r="([A-Z]++)[^>]*+><~f([^>]*\ ref="[^>]*+)>([^<]*+)')
-
-    def starts(self, lengths: Sequence[int]) -> list[int]:
-        """Of rows that are so long without their end tags."""
-        return list(accumulate(map(add, lengths[:-1], repeat(len(self.row_end))), initial=0))
 
     def with_end_tags(self, data: bytes) -> bytes:
         """Spells each <row/> as <row></row>."""
@@ -133,7 +129,8 @@ class QuickReader:
         grammar = self._grammar
         if not data.endswith(grammar.row_end):
             return None
-        *zeroed, _ = data.translate(_ZEROED).rsplit(grammar.row_end)  # a third quicker than split
+        # A bytearray is translated a third quicker, and rsplit takes half as long as split.
+        *zeroed, _ = bytes(bytearray(data).translate(_ZEROED)).rsplit(grammar.row_end)
         if self._remembered > _REMEMBERED_BYTES:
             self._shapes, self._outlines, self._remembered = {}, {}, 0
         try:
@@ -145,8 +142,8 @@ class QuickReader:
         if self._has_descent and data.count(b"ac:dyDescent") != data.count(b" x14ac:dyDescent"):
             return None  # zeroing hid which prefix it is
         lengths = list(map(len, zeroed))
-        starts = grammar.starts(lengths)
-        numbers, opening = self._counted_on(data, starts) or (
+        edges = list(accumulate(map(add, lengths, repeat(len(grammar.row_end))), initial=0))
+        numbers, opening = self._counted_on(data, edges[:-1]) or (
             list(map(int, grammar.row_number.findall(data))),
             0,
         )
@@ -156,9 +153,9 @@ class QuickReader:
             return None
         distinct = set(shapes)
         if any(shape.has_range for shape in distinct):
-            for number, shape, start, length in zip(numbers, shapes, starts, lengths, strict=True):
+            for number, shape, (start, end) in zip(numbers, shapes, pairwise(edges), strict=True):
                 if shape.has_range:
-                    self._note_ranges(data[start : start + length], number)
+                    self._note_ranges(data[start:end], number)
         columns = {shape.cells for shape in distinct}
         last = max(max(cells, default=0) for cells in columns)
         in_every_row, has_spans = (
@@ -167,10 +164,8 @@ class QuickReader:
         )
         if len({shape.has_spans for shape in distinct}) > 1:
             opening = 0
-        code = "H" if max(lengths) < 1 << 16 else "I"
-        packed = array(code, pack(f"{len(lengths)}{code}", *lengths))
-        layout = Layout(packed, last, in_every_row, has_spans, opening)
-        return QuickBatch(numbers, shapes, layout, data, starts, grammar, self._decoder)
+        layout = Layout(array("I", pack(f"{len(edges)}I", *edges)), last, in_every_row, has_spans, opening)
+        return QuickBatch(numbers, shapes, layout, data, min(lengths), grammar, self._decoder)
 
     def _counted_on(self, data: bytes, starts: list[int]) -> tuple[Sequence[int], int] | None:
         """If the rows open alike, with numbers that count on: those numbers, and the length of an opening."""
@@ -229,7 +224,7 @@ class QuickBatch:
     _shapes: Sequence[Shape]
     layout: Layout
     _data: bytes
-    _starts: Sequence[int]  # of the rows
+    _shortest: int  # the length of the shortest row
     _grammar: Grammar
     _decoder: Decoder
 
@@ -245,7 +240,7 @@ class QuickBatch:
         pattern, cells = self._grammar.column(column, _BODY), QuickCells(self._decoder, column)
 
         def pieces(offset: int) -> Pieces:
-            found = pattern.search(self._data, self._starts[offset])
+            found = pattern.search(self._data, self.layout.edges[offset])
             assert found
             return found.groups(b"")
 
@@ -275,8 +270,7 @@ class QuickBatch:
         return QuickCells(self._decoder, column).one(first.groups(b"")).formula
 
     def row(self, position: int) -> Row:
-        start = self._starts[position]
-        found = self._grammar.cell.findall(self._data, start, start + self.layout.lengths[position])
+        found = self._grammar.cell.findall(self._data, *self.layout.edges[position : position + 2])
         cells = ((column_number(name.decode()), pieces) for name, *pieces in found)
         return {column: QuickCells(self._decoder, column).one(pieces) for column, pieces in cells}
 
@@ -286,7 +280,7 @@ class QuickBatch:
         formula = _PLAIN_FORMULA if tag == b"f" else b"<~%s>" % re.escape(tag) if tag else b""
         rest = b"(?:%s>%s%s|)" % (re.escape(attributes), formula, _VALUE)
         # Most of a row lies between two of its cells, and the search is quicker for leaping that.
-        leap = max(min(self.layout.lengths) - sum(map(len, usual)) - _TAGS_AND_SLACK, 0)
+        leap = max(self._shortest - sum(map(len, usual)) - _TAGS_AND_SLACK, 0)
         leap &= -1 << max(leap.bit_length() - 3, 4)  # rounded down, for few patterns
         found = self._grammar.column(column, rest + b"(?s:.{0,%d})" % leap).findall(self._data)
         if len(found) < size:

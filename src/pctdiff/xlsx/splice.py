@@ -1,7 +1,7 @@
 """Puts new cells into a batch of rows. The cells that are there keep their bytes."""
 
 from collections.abc import Iterable, Sequence
-from itertools import repeat
+from itertools import pairwise, repeat
 
 from pctdiff.patterns import regex
 from pctdiff.xlsx import markup
@@ -20,19 +20,23 @@ def splice_quick(
     data: bytes, numbers: Sequence[int], layout: Layout, patches: list[Patch], writer: CellWriter
 ) -> bytes:
     grammar = grammar_for(writer.prefix)
-    if sum(layout.lengths) + len(numbers) * len(grammar.row_end) != len(data):
+    if layout.edges[-1] != len(data):
         data = grammar.with_end_tags(data)  # as it was when it was measured
     digits = each_as_digits(list(numbers))
-    starts = grammar.starts(layout.lengths)
-    lengths = _kept_lengths(data, starts, layout, patches, grammar)
-    skipped = layout.opening if lengths and layout.has_spans else 0
-    rows = [
-        data[x + skipped : x + length] for x, length in zip(starts, lengths or layout.lengths, strict=True)
-    ]
+    is_beyond = layout.last_column < patches[0].column
+    cuts = None if is_beyond else _first_replaced(data, layout, patches, grammar)
+    goes_last = is_beyond or cuts is not None
+    # Rows that open alike lose their spans by being opened anew, up to the last quotation mark.
+    skipped = layout.opening - 1 if goes_last and layout.opening and layout.has_spans else 0
+    if cuts:
+        rows = [data[start + skipped : cut] for start, cut in zip(layout.edges, cuts, strict=False)]
+    else:
+        end_tag = len(grammar.row_end)
+        rows = [data[start + skipped : end - end_tag] for start, end in pairwise(layout.edges)]
     if layout.has_spans and not skipped:
         rows = _without_spans(rows)
-    layers: list[Layer] = [b'<%srow r="' % grammar.prefix, digits, b'"'] if skipped else []
-    if lengths:
+    layers: list[Layer] = [b'<%srow r="' % grammar.prefix, digits] if skipped else []
+    if goes_last:
         layers += [rows, *(layer for patch in patches for layer in writer.layers(patch, digits))]
     else:
         new = [(patch.column, _joined(writer.render(patch, digits))) for patch in patches]
@@ -40,19 +44,14 @@ def splice_quick(
     return woven([*layers, grammar.row_end], len(rows))
 
 
-def _kept_lengths(
-    data: bytes, starts: list[int], layout: Layout, patches: list[Patch], grammar: Grammar
-) -> Sequence[int] | None:
-    """How much of each row stays, if the new cells follow all the old ones that they do not replace."""
+def _first_replaced(data: bytes, layout: Layout, patches: list[Patch], grammar: Grammar) -> list[int] | None:
+    """Where each row's first replaced cell starts, if all from there on are replaced."""
     first = patches[0].column
-    if layout.last_column < first:
-        return layout.lengths
     replaced = {patch.column for patch in patches if UNTOUCHED not in patch.values}
     if not replaced.issuperset(range(first, layout.last_column + 1)) or first not in layout.in_every_row:
         return None
-    cells = grammar.column(first, b"").finditer(data)
     before = len(b'<%sc r="' % grammar.prefix)
-    return [cell.start() - before - start for cell, start in zip(cells, starts, strict=False)]
+    return [cell.start() - before for cell in grammar.column(first, b"").finditer(data)]
 
 
 def splice_parsed(data: bytes, rows: list[ParsedRow], patches: list[Patch], writer_for: WriterFor) -> bytes:
