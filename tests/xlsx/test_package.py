@@ -3,8 +3,11 @@
 import io
 import os
 import re
+import subprocess
+import sys
 import zipfile
 import zlib
+from functools import partial
 
 import pytest
 
@@ -77,8 +80,8 @@ def test_chunks_have_one_size_whoever_inflates_them(monkeypatch):
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("part", text)
     monkeypatch.setattr(archive, "CHUNK", 1000)
-    for inflater in (archive.deflate, zlib):
-        monkeypatch.setattr(archive, "deflate", inflater)
+    for inflater in (archive.new_inflater, partial(zlib.decompressobj, -zlib.MAX_WBITS)):
+        monkeypatch.setattr(archive, "new_inflater", inflater)
         reader = archive.ZipReader(file)
         assert list(reader.unpacked(reader.members[0])) == cut(text, 1000)
 
@@ -130,9 +133,14 @@ def test_a_huge_neighbour_is_neither_parsed_nor_packed_again(tmp_path):
     assert (after.compress_size, after.CRC) == (before.compress_size, before.CRC)
 
 
-def test_zlib_serves_where_isal_is_missing(tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "deflate", zlib)
-    assert column(annotate(make(tmp_path / "q.xlsx"))[0], "D") == [20, 4, 10]
+def test_zlib_serves_where_isal_is_missing(tmp_path):
+    source, output = make(tmp_path / "q.xlsx"), tmp_path / "out.xlsx"
+    program = (
+        "import sys; sys.modules['isal'] = None; import pctdiff; "
+        "pctdiff.annotate(sys.argv[1], a='B', b='C', output=sys.argv[2])"
+    )
+    subprocess.run([sys.executable, "-c", program, source, output], check=True)
+    assert column(output, "D") == [20, 4, 10]
 
 
 @pytest.mark.slow

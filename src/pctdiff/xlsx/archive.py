@@ -4,7 +4,8 @@ import copy
 import io
 import struct
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any, BinaryIO
 
 from pctdiff.errors import refusal
@@ -13,18 +14,19 @@ from pctdiff.xlsx.aside import map_aside
 from pctdiff.xlsx.size_caps import damaged, exceeded
 
 deflate: Any
+new_inflater: Callable[[], Any]
+_RAW = -15
 try:
-    from isal import isal_zlib
+    from isal import igzip_lib, isal_zlib
 
-    deflate = isal_zlib
+    deflate, new_inflater = isal_zlib, igzip_lib.IgzipDecompressor
 except ImportError:
     import zlib
 
-    deflate = zlib
+    deflate, new_inflater = zlib, partial(zlib.decompressobj, _RAW)
 
 _LEVEL = 2  # both pack about as tightly here, and zlib's higher levels are far slower
 CHUNK = 1 << 18
-_RAW = -15
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 _LOCAL_HEADER = struct.Struct("<4s22xHH")
 _DIRECTORY_BYTES_PER_PART = 200
@@ -70,11 +72,12 @@ class ZipReader:
 
     def _inflated(self, member: zipfile.ZipInfo) -> Iterator[bytes]:
         """In chunks of one size: isal and zlib pause in different places, which no result may show."""
-        inflater, chunk = deflate.decompressobj(_RAW), b""
+        inflater, chunk = new_inflater(), b""
         try:
             for piece in self.packed(member):
                 while not inflater.eof and (more := inflater.decompress(piece, CHUNK - len(chunk))):
-                    chunk, piece = chunk + more, inflater.unconsumed_tail
+                    chunk += more
+                    piece = getattr(inflater, "unconsumed_tail", b"")  # isal keeps what is left
                     if len(chunk) == CHUNK:
                         yield chunk
                         chunk = b""

@@ -137,9 +137,8 @@ class CellWriter:
             elements = list(map(known.__getitem__, formulas))
             has_rows = any(_ROW in element for element in known.values())
             return [list(map(bytes.replace, elements, repeat(_ROW), numbers)) if has_rows else elements]
-        joined = markup.escape("\1".join(cast(list[str], formulas)))
-        texts = joined.split(b"\1")
-        if _ROW in joined:
+        texts = markup.escape_each(plain := cast(list[str], formulas))
+        if ROW in "".join(plain):
             texts = list(map(bytes.replace, texts, repeat(_ROW), numbers))
         return [b"%s<%s>" % (before, self._f), texts, b"</%s>%s" % (self._f, after)]
 

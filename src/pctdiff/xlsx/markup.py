@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 from typing import TypeAlias
 from xml.etree import ElementTree
 
@@ -17,6 +18,7 @@ STRICT_MAIN = "http://purl.oclc.org/ooxml/spreadsheetml/main"
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _TAG = regex(rb"""<([^\s/>]+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 
+_ENTITIES = ("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")
 _DOCTYPE = regex(rb"(?:\xef\xbb\xbf)?(?:\s+|<\?.*?\?>|<!--.*?-->)*+<!DOCTYPE", re.DOTALL)
 _ENCODING = regex(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _ESCAPE = regex("_x([0-9A-Fa-f]{4})_")
@@ -94,10 +96,19 @@ def encode_text(text: str) -> str:
 
 
 def escape(text: str) -> bytes:
-    for character, entity in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")):
+    for character, entity in _ENTITIES:
         if character in text:  # in a long text, far quicker than a replace that finds nothing
             text = text.replace(character, entity)
     return text.encode()
+
+
+def escape_each(texts: Sequence[str]) -> list[bytes]:
+    joined = "".join(texts)
+    escaped: Iterable[str] = texts
+    for character, entity in _ENTITIES:
+        if character in joined:
+            escaped = map(str.replace, escaped, repeat(character), repeat(entity))
+    return list(map(str.encode, escaped))
 
 
 def unescape(data: bytes) -> str:

@@ -1,7 +1,7 @@
 """A sheet's rows: one pass to read them, and a second to copy them with new cells spliced in."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import compress
+from itertools import compress, islice
 from typing import NamedTuple
 
 from pctdiff.xlsx import markup
@@ -60,7 +60,7 @@ class SheetRows:
                     yield read_before or decode_rows(parse_rows(records, data, previous)[0], self._decoder)
             return
         batches: list[_Batch] = []
-        previous, filled_rows, filled_columns = 0, [], set[int]()
+        previous, filled_rows, filled_columns = 0, list[int](), set[int]()
 
         def read_quickly(data: bytes) -> RowBatch | None:
             return reader.read(data, previous) if quick else None
@@ -75,8 +75,8 @@ class SheetRows:
             if batch.row_numbers:
                 previous = batch.row_numbers[-1]
                 filled_columns.update(*set(batch.filled))
-                numbers = list(compress(batch.row_numbers, batch.filled))
-                filled_rows += numbers[:1] + numbers[-1:]
+                filled_rows += islice(compress(batch.row_numbers, batch.filled), 1)
+                filled_rows += islice(compress(reversed(batch.row_numbers), reversed(batch.filled)), 1)
                 yield batch
         self._frame = markup.parse(records.head + records.tail(), self._part)
         self._batches = batches
