@@ -187,3 +187,9 @@ def test_libreoffice_agrees_and_a_second_run_knows_the_columns(tmp_path):
         assert {at: x for at, x in differences(load(path), load(theirs)).items() if at[0] > "D"} == {}
         codes = {warning.code for warning in pctdiff.refresh(theirs).files[0].sheets[0].warnings}
         assert (codes & {"typed-over", "not-ours"}, load(theirs).max_column) == (set(), load(path).max_column)
+
+
+@pytest.mark.parametrize("row", [[10.25, 11.5, 12.75], ["10.25", "11.5", "12.75"]])
+def test_an_average_shows_one_more_decimal_than_its_values(tmp_path, row):
+    output, _ = among(quotes(tmp_path / "q.xlsx", [row]), add=["average"])
+    assert load(output)["E2"].number_format == "0.000"

@@ -2,6 +2,7 @@
 
 import statistics
 from array import array
+from collections import Counter
 
 import openpyxl
 import pytest
@@ -47,7 +48,9 @@ def test_a_series_gives_back_what_it_was_given(names, data):
     assert series.non_numeric_in(start, stop) == others
     odd = {offset: value for offset, value in others.items() if not (isinstance(value, str) and "." in value)}
     assert dict(series.odd_cells(start, stop)) == odd
-    assert list(series.numbers) == [value if type(value) is float else 0 for value in values]
+    spelt = dict(zip(RUNS["many texts"], (number * 7.5 for number in range(5000)), strict=True))
+    assert list(series.numbers) == [x if type(x) is float else spelt.get(x, 0) for x in values]
+    assert series.values(start, stop) == part
     assert (None in series.non_numeric_values) == (None in values)
     assert series.with_value([start], NA).values(0, len(values)) == [
         *values[:start],
@@ -72,12 +75,29 @@ def test_more_kinds_of_row_than_a_byte_tells_apart():
     assert (list(filled), filled[555], filled[3:700]) == (rows, rows[555], rows[3:700])
 
 
+@pytest.mark.parametrize("kinds", [1, 5, 400])
+def test_rows_are_counted_by_their_kind(kinds):
+    rows, filled = [frozenset([number % kinds]) for number in range(900)], FilledColumns()
+    filled.extend(even := [rows[0]] * 50)
+    filled.extend(rows)
+    assert filled.counts(20, 700) == Counter((even + rows)[20:700])
+
+
 @given(st.lists(number_like | st.none()), st.sampled_from(".,"))
 def test_numbers_as_text(cells, mark):
     reader = CellReader(quantities.DecimalStyle([], mark))
     assert quantities.are_usual(cells) == [quantities.are_usual([cell, None])[0] for cell in cells]
     found = reader.bare_numbers(dict(enumerate(cells)))
     assert repr(found) == repr({offset: reader.read(cells[offset]).number for offset in found})
+
+
+@given(st.lists(number_like | st.none() | finite))
+def test_a_series_reads_the_usual_numbers_as_text(cells):
+    reader = CellReader(quantities.DecimalStyle([], "."))
+    (series := Series()).extend(cells)
+    odd = dict(series.odd_cells(0, len(cells)))
+    expected = [0.0 if offset in odd else reader.read(cell).number for offset, cell in enumerate(cells)]
+    assert repr(list(series.numbers)) == repr(expected)
 
 
 @given(

@@ -86,9 +86,11 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
     qualifiers = [around.qualifiers(rows) for around in plan.surroundings]
     clashing = clashes(stated)
     unusual = set(clashing).union(*qualifiers)
-    for reader, column, cells in zip(readers, numbers, others, strict=True):
-        bare = reader.bare_numbers(cells)
-        unusual |= cells.keys() - bare.keys() if len(bare) < len(cells) else set()
+    for reader, column, cells, side in zip(readers, numbers, others, plan.operands, strict=True):
+        # With a decimal point, the numbers of texts in the usual form are there already.
+        unread = dict(side.cells.odd_cells(start, stop)) if reader.mark == "." else cells
+        bare = reader.bare_numbers(unread)
+        unusual |= unread.keys() - bare.keys()
         for offset, number in bare.items():
             column[offset] = number
     withheld = (

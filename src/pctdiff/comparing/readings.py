@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from itertools import combinations, compress, permutations
-from operator import not_
-from typing import NamedTuple, cast
+from itertools import combinations, permutations
+from typing import NamedTuple
 
 from pctdiff import quantities, units
 from pctdiff.cell_formulas import MISSING, NOT_A_NUMBER
@@ -14,7 +13,6 @@ from pctdiff.qualifiers import Meaning
 from pctdiff.quantities import DATE, WORDS, DecimalStyle
 from pctdiff.units import BARE, DURATION, Unit
 from pctdiff.xlsx import formats
-from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 
 AN_ERROR, NOT_DETECTED, NO_RESULT = (
@@ -96,13 +94,9 @@ class CellReader:
         return reading._replace(number=reading.number * self._share, substituted=True)
 
     def bare_numbers(self, cells: Mapping[int, Value]) -> dict[int, float]:
-        """`read` in bulk for the commonest text, a number with no unit."""
-        has_comma, texts = self._style.mark == ",", cast(list[str], list(cells.values()))
-        usual = [False] * len(texts) if has_comma else quantities.are_usual(texts)
-        listed = " ".join(compress(texts, usual)).replace(",", "").replace(" ", ",")
-        numbers = floats(listed.encode()) if listed else []
-        found = dict(zip(compress(cells, usual), numbers, strict=True))
-        for offset, cell in compress(cells.items(), map(not_, usual)) if len(found) < len(cells) else ():
+        """Of the cells that are the commonest text, a number with no unit."""
+        has_comma, found = self._style.mark == ",", {}
+        for offset, cell in cells.items():
             if type(cell) is str and type(quantity := quantities.parse(cell)) is quantities.Quantity:
                 number = quantity.with_comma if has_comma else quantity.with_point
                 if number is not None and quantity.unit is BARE and not quantity.qualifier:

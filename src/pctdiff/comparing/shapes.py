@@ -41,9 +41,17 @@ class Pair:
         if not (is_percent_only and isfinite(sum(hypot(*column) for column in self.ends))):
             return list(map(self.passes, *self.tested, *limits, repeat(of_first)))
         rows, slack = zip(*self.ends, limits[0], strict=False), core.SLACK
+        # Most rows pass without the slack, and need not work it out.
         if of_first:
-            return [abs(a - b) <= x / 100 * abs(a) + slack * (abs(a) + abs(b)) for a, b, x in rows]
-        return [abs(a - b) <= x / 100 * (abs(a + b) / 2) + slack * (abs(a) + abs(b)) for a, b, x in rows]
+            return [
+                (gap := abs(a - b)) <= (most := x / 100 * abs(a)) or gap <= most + slack * (abs(a) + abs(b))
+                for a, b, x in rows
+            ]
+        return [
+            (gap := abs(a - b)) <= (most := x / 100 * (abs(a + b) / 2))
+            or gap <= most + slack * (abs(a) + abs(b))
+            for a, b, x in rows
+        ]
 
 
 class Several:

@@ -58,7 +58,7 @@ def added_up(
     groups: dict[Key, list[int]] = defaultdict(list)
     for position, key in keys.items():
         groups[key].append(position)
-    cells = {column: series.values(0, len(series.numbers)) for column, series in region.scan.columns.items()}
+    cells = {column: series.values(0, series.size) for column, series in region.scan.columns.items()}
     left, sizes = dict(keys), {}
     for key, positions in groups.items():
         if len(positions) == 1 or not any(key):

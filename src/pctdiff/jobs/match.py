@@ -192,7 +192,7 @@ def _pairs_region(source: Source, asked: Sequence[Wanted], partners: Sides) -> R
     )
     total, data = RowKind.TOTAL, RowKind.DATA
     kinds = [RowKind.IGNORED, *(total if all(pair) else data for pair in zip(*are_totals, strict=True))]
-    extent = Extent(scan.filled, asked[-1].values, frozenset(), WHOLE_SHEET)
+    extent = Extent(scan.filled.counts(0, len(scan.filled)), asked[-1].values, frozenset(), WHOLE_SHEET)
     return Region(source, scan, asked[0].found.top.rows, 1, range(len(kinds)), bytes(kinds), extent)
 
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import islice
 from typing import TYPE_CHECKING, TypeAlias
 
 from pctdiff.errors import Message, located, message, refusal
@@ -77,7 +76,7 @@ class RegionFinder:
             for x, end in zip(found, ends, strict=True)
         ]
         extent = Extent(
-            islice(scan.filled, first.start, stop),
+            scan.filled.counts(first.start, stop),
             _values(wanted) + list(wanted[0].keys),
             self._ours.difference(_values(wanted)),
             top.area,

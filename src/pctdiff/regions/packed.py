@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, chain, pairwise
@@ -12,6 +13,7 @@ from typing import TypeAlias, cast, overload
 from pctdiff.xlsx.model import DateSerial, Value
 
 _FEWEST_TO_PACK = 64
+_FEW_KINDS = 32  # a search for each is then quicker than a look at every row
 _BETWEEN = "\0"
 _MOST_DISTINCT = 256  # a byte tells them apart
 
@@ -116,10 +118,20 @@ class FilledColumns(Sequence[frozenset[int]]):
         self._indexes = array("B")
 
     def extend(self, rows: Sequence[frozenset[int]]) -> None:
-        for columns in [x for x in dict.fromkeys(rows) if x not in self._known]:
+        is_even = bool(rows) and rows[0] is rows[-1] and rows.count(rows[0]) == len(rows)
+        for columns in [x for x in (rows[:1] if is_even else dict.fromkeys(rows)) if x not in self._known]:
             self._known[columns] = len(self.distinct)
             self.distinct.append(columns)
-        self._indexes = extended(self._indexes, list(map(self._known.__getitem__, rows)))
+        indexes = [self._known[rows[0]]] * len(rows) if is_even else list(map(self._known.__getitem__, rows))
+        self._indexes = extended(self._indexes, indexes)
+
+    def counts(self, start: int, stop: int) -> dict[frozenset[int], int]:
+        """How many of these rows there are of each kind."""
+        indexes = self._indexes[start:stop]
+        if len(self.distinct) > _FEW_KINDS:
+            return {self.distinct[index]: count for index, count in Counter(indexes).items()}
+        found = zip(self.distinct, map(indexes.tobytes().count, range(_FEW_KINDS)), strict=False)
+        return {columns: count for columns, count in found if count}
 
     def __len__(self) -> int:
         return len(self._indexes)

@@ -1,7 +1,7 @@
 """A table that was found on a sheet."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -27,10 +27,10 @@ class Extent:
     """The columns in use in some rows, and those that belong with the columns that were asked for."""
 
     def __init__(
-        self, filled: Iterable[frozenset[int]], asked: Sequence[int], ours: frozenset[int], area: Area
+        self, filled: Mapping[frozenset[int], int], asked: Sequence[int], ours: frozenset[int], area: Area
     ) -> None:
         counts: Counter[int] = Counter()
-        for shape, count in Counter(filled).items():
+        for shape, count in filled.items():
             counts.update(dict.fromkeys(shape, count))
         self.ours = ours
         self.used = ours.union(counts)  # a column of ours that was cleared is still marked

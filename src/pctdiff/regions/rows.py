@@ -44,9 +44,12 @@ class Classifier:
         self._first = span.start + bool(self.header)
         self._kinds = bytearray([RowKind.IGNORED] * bool(self.header))
         for run in runs(range(self._first, span.stop)):
-            shapes = scan.filled[run.start : run.stop]
-            by_shape = {x: RowKind.IGNORED if x.isdisjoint(self.data_columns) else data for x in set(shapes)}
-            self._kinds.extend(map(by_shape.__getitem__, shapes))
+            shapes = scan.filled.counts(run.start, run.stop)
+            by_shape = {x: RowKind.IGNORED if x.isdisjoint(self.data_columns) else data for x in shapes}
+            if RowKind.IGNORED in by_shape.values():
+                self._kinds.extend(map(by_shape.__getitem__, scan.filled[run.start : run.stop]))
+            else:
+                self._kinds += bytes([data]) * len(run)
         in_tables = self._mark_tables()
         self._no_value = no_value = self._without_values()
 

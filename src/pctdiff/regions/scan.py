@@ -9,13 +9,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import compress
 from operator import countOf, itemgetter, not_
-from struct import pack
+from struct import Struct
 from typing import Protocol, cast
 
 from pctdiff.patterns import regex
 from pctdiff.quantities import are_usual
 from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
 from pctdiff.regions.packed import FilledColumns, PackedValues, extended
+from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import UNCACHED, Book, ColumnCells, Formula, Row, RowBatch, Sheet, Value
 from pctdiff.xlsx.references import Area, letters
 from pctdiff.xlsx.row_numbers import continued
@@ -30,7 +31,7 @@ _RUN_ROWS = 4096
 
 
 class Series:
-    """A column's values by position. Numbers are packed; the rest is listed, and counts as 0 among them."""
+    """A column's values by position. Numbers are packed, and the rest is listed."""
 
     def __init__(self) -> None:
         self.size, self._has_numbers = 0, False
@@ -46,27 +47,28 @@ class Series:
 
     @property
     def numbers(self) -> array[float]:
-        """A column of text takes no room for them until they are asked for."""
-        if missing := self.size - len(self._numbers):
-            self._numbers.frombytes(bytes(missing * self._numbers.itemsize))
-        return self._numbers
+        """Text in the usual form, such as 1,234.50, counts as its number, and all else as 0."""
+        self._read_texts()
+        return self._padded()
 
     def extend(self, values: list[Value], styles: Sequence[int] = ()) -> None:
-        start, floats = self.size, countOf(map(type, values), float)
-        if floats and not self._has_numbers:
+        start, count = self.size, countOf(map(type, values), float)
+        if count and not self._has_numbers:
             self._has_numbers = True
             self._positions.extend(range(start))
-        if not floats:
+        if not count:
             if self._has_numbers:
                 self._positions.extend(range(start, start + len(values)))
             self.non_numeric_values.extend(values)
         else:
-            if floats < len(values):
+            if count < len(values):
                 others = [offset for offset, value in enumerate(values) if type(value) is not float]
                 self._positions.extend(map(start.__add__, others))
                 self.non_numeric_values.extend(list(map(values.__getitem__, others)))
-                values = [value if type(value) is float else 0.0 for value in values]
-            self.numbers.frombytes(pack(f"{len(values)}d", *values))  # twice as quick as fromlist
+                values = values.copy()
+                for offset in others:
+                    values[offset] = 0.0
+            self._padded().frombytes(Struct(f"{len(values)}d").pack(*values))  # twice as quick as fromlist
         self.size += len(values)
         try:
             self.styles = extended(self.styles, styles)
@@ -88,7 +90,7 @@ class Series:
         index = bisect_left(self._positions, position)
         if index < len(self._positions) and self._positions[index] == position:
             return self.non_numeric_values[index]
-        return self.numbers[position] if self._has_numbers else self.non_numeric_values[position]
+        return self._numbers[position] if self._has_numbers else self.non_numeric_values[position]
 
     def non_numeric_in(self, start: int, stop: int) -> dict[int, Value]:
         """By offset from `start`."""
@@ -101,9 +103,8 @@ class Series:
 
     def odd_cells(self, start: int, stop: int) -> Iterator[tuple[int, Value]]:
         """Those that hold no number, not even as text in the usual form. By offset from `start`."""
+        self._read_texts()
         listed = self.non_numeric_values
-        for run in runs(range(len(self._is_odd), len(listed))):
-            self._is_odd.extend(map(not_, are_usual(listed.between(run.start, run.stop))))
         for run in runs(range(bisect_left(self.non_numeric, start), bisect_left(self.non_numeric, stop))):
             if True in (is_odd := self._is_odd[run.start : run.stop]):
                 offsets = (position - start for position in self.non_numeric[run.start : run.stop])
@@ -114,10 +115,28 @@ class Series:
         others = self.non_numeric_values.between(low, high)
         if len(others) == min(stop, self.size) - start:
             return others
-        values = cast(list[Value], self.numbers[start:stop].tolist())
+        values = cast(list[Value], self._padded()[start:stop].tolist())
         for position, value in zip(self.non_numeric[low:high], others, strict=True):
             values[position - start] = value
         return values
+
+    def _padded(self) -> array[float]:
+        """A column of text takes no room for numbers until they are asked for."""
+        if missing := self.size - len(self._numbers):
+            self._numbers.frombytes(bytes(missing * self._numbers.itemsize))
+        return self._numbers
+
+    def _read_texts(self) -> None:
+        """Those that were not read yet."""
+        for run in runs(range(len(self._is_odd), len(self.non_numeric_values))):
+            cells = self.non_numeric_values.between(run.start, run.stop)
+            usual = are_usual(cells)
+            self._is_odd.extend(map(not_, usual))
+            if texts := cast(list[str], list(compress(cells, usual))):
+                numbers, positions = self._padded(), compress(self.non_numeric[run.start : run.stop], usual)
+                listed = " ".join(texts).replace(",", "").replace(" ", ",")
+                for position, number in zip(positions, floats(listed.encode()), strict=True):
+                    numbers[position] = number
 
 
 def runs(positions: range) -> Iterator[range]:
