@@ -142,3 +142,15 @@ def test_cells_outside_a_second_run_keep_their_formulas(book, plain, monkeypatch
     assert run(book, limit=5, range="A1:C600") == run(plain, limit=5, range="A1:C600")
     assert cells(book) == cells(plain)
     assert ("5%" in cells(book)[500][4], "20%" in cells(book)[900][4]) == (True, True)
+
+
+def test_a_negative_limit_far_below_the_header_is_sent_to_review(tmp_path, monkeypatch):
+    def add_limits(sheet):
+        sheet["D1"] = "Max"
+        for number in range(2, ROWS + 2):
+            sheet.cell(number, 4, -5 if number == 900 else 20)
+
+    monkeypatch.setattr(archive, "CHUNK", 3000)
+    run(path := make(tmp_path / "long.xlsx", change=add_limits), limit="Max")
+    assert cells(path, stored=True)[899][5:] == ("REVIEW", "No usable limit")
+    assert cells(path)[899][5].startswith('=IF(D900=-5,"REVIEW",')

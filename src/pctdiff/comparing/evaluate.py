@@ -96,7 +96,7 @@ def verdicts_of(
         return PASS if shape.passes(*row, limit, absolute, below, of_first) else FAIL
 
     verdicts: list[Value]
-    if all(set(map(type, values)) == {float} for values in found.values()):
+    if all(countOf(map(type, values), float) == len(values) for values in found.values()):
         passed = shape.each_passes(limits, list(found) == ["limit"], of_first)
         verdicts = [PASS if passes else FAIL for passes in passed]
     else:

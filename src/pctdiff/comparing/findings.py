@@ -79,7 +79,7 @@ def doubts(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
             if outcome.state is State.UNREADABLE and offset not in inputs.kinds:
                 yield Flagged(inputs.rows[offset], outcome.operand, None, outcome.reason)
         return
-    for offset in compress(count(), map((REVIEW, None).__contains__, verdicts)):
+    for offset in compress(count(), map({REVIEW, None}.__contains__, verdicts)):
         if offset not in inputs.kinds:
             operand = inputs.outcomes[offset].operand if offset in inputs.outcomes else 0
             yield Flagged(
@@ -90,7 +90,8 @@ def doubts(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
 def compared(results: Results) -> list[int]:
     """The offsets of the data rows that have a result."""
     inputs = results.inputs
-    return list(filterfalse({*inputs.kinds, *inputs.outcomes}.__contains__, range(len(inputs.rows))))
+    offsets, others = range(len(inputs.rows)), {*inputs.kinds, *inputs.outcomes}
+    return list(filterfalse(others.__contains__, offsets) if others else offsets)
 
 
 def worst_rows(

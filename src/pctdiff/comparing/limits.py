@@ -61,6 +61,13 @@ class PerRow:
             return list(map(multiples.__getitem__, found))
         return found
 
+    def bad(self, rows: range, units: Mapping[int, Unit]) -> list[int]:
+        """The offsets of those that are negative or unreadable."""
+        cells, start, stop = self.operand.cells, rows.start, rows.stop
+        if min(cells.numbers[start:stop]) >= 0 and not cells.non_numeric_in(start, stop):
+            return []
+        return [offset for offset, limit in enumerate(self.limits(rows, units)) if limit is Unusable.BAD]
+
     def in_percent_format(self, rows: range) -> set[int]:
         """A percent limit in such a cell means what it shows."""
         styles, book = self.operand.cells.styles[rows.start : rows.stop], self.operand.region.source.book

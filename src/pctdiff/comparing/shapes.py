@@ -44,11 +44,11 @@ class Pair:
         # Most rows pass without the slack, and need not work it out.
         if of_first:
             return [
-                (gap := abs(a - b)) <= (most := x / 100 * abs(a)) or gap <= most + slack * (abs(a) + abs(b))
+                (gap := abs(a - b)) <= (most := x / 100.0 * abs(a)) or gap <= most + slack * (abs(a) + abs(b))
                 for a, b, x in rows
             ]
         return [
-            (gap := abs(a - b)) <= (most := x / 100 * (abs(a + b) / 2))
+            (gap := abs(a - b)) <= (most := x / 100.0 * (abs(a + b) / 2.0))
             or gap <= most + slack * (abs(a) + abs(b))
             for a, b, x in rows
         ]

@@ -17,6 +17,7 @@ def width(text: str) -> float:
     return sum(_WIDTHS.get(letter) or _of_other(letter) for letter in text)
 
 
+@lru_cache(maxsize=4096)
 def lines(text: str, room: float) -> int:
     count, used = 1, 0.0
     for word in text.split():

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pctdiff import formulas
 from pctdiff.cell_formulas import BOTH_LOW, WITHIN_ABSOLUTE, Limits
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.limits import Constant, Lookup, PerRow, Unusable
+from pctdiff.comparing.limits import Constant, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import State
 from pctdiff.output.terms import holds, reference, swapped
@@ -46,10 +46,8 @@ class LimitTerms:
                     literal = formulas.number(reading.number) if reading.state is State.NUMBER else '""'
                     number = swapped(usual.number, cell, literal)
                     found.setdefault(offset, {})[key] = usual._replace(number=number, is_fraction=False)
-            limits = limit.limits(inputs.rows, inputs.units)
-            for offset, value in enumerate(limits) if Unusable.BAD in limits else ():
-                if value is Unusable.BAD:
-                    bad[offset] = holds(usual.number, limit.operand[inputs.rows[offset]])
+            for offset in limit.bad(inputs.rows, inputs.units):
+                bad[offset] = holds(usual.number, limit.operand[inputs.rows[offset]])
         return found, bad
 
     def lookup(self, limit: Lookup) -> str:

@@ -110,13 +110,13 @@ class Terms:
             return Typed([], [], [])
         texts = [self._texts(cells, inputs) for cells in inputs.others]
         offsets = sorted(set[int]().union(*texts))
-        numbers = self._plan.target.scan.row_numbers[inputs.rows.start : inputs.rows.stop]
-        rows = each_as_text(list(map(numbers.__getitem__, offsets)))
+        numbers = list(self._plan.target.scan.row_numbers[inputs.rows.start : inputs.rows.stop])
+        rows = each_as_text([numbers[x] for x in offsets])
         values = [
             _swapped_each(
                 list(map(place.replace, repeat(ROW), rows)),
                 list(map(cells.get, offsets)),
-                _literals(list(map(column.__getitem__, offsets))),
+                _literals([column[x] for x in offsets]),
             )
             for place, cells, column in zip(self.cells, texts, inputs.numbers, strict=True)
         ]
