@@ -61,25 +61,29 @@ def companions(
 
 def is_companion(header: str) -> bool:
     """By its header alone: Unit and Dup qualifier are, Unit price is not."""
-    found = (pattern.fullmatch(_words(header)) for pattern in _HEADERS.values())
+    found = (_around_name(header, kind) for kind in _HEADERS)
     return any(
         parts and len(parts[2].strip()) < 2 and not header.casefold().startswith("units") for parts in found
     )
 
 
 @lru_cache(maxsize=size_caps.COLUMNS)
+def _around_name(header: str, kind: str) -> re.Match[str] | None:
+    """The words before and after "unit" or "qualifier", however that is put."""
+    return _HEADERS[kind].fullmatch(_words(header))
+
+
 def _words(header: str) -> str:
     return " ".join(re.findall(r"[^\W\d_]+|\d+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header))).casefold()
 
 
 def _found(found: ColumnMatch, values: Sequence[int], kind: str) -> list[list[int]]:
     """For each value. A header that names a value, as "Budget Unit" does, settles whose it is."""
-    header = found.header or found.top.header
-    names = {column: _words(name) for column, name in headers.labels(found.top.rows, header).items()}
-    own = [set(names.get(column, "").split()) - _OF_ANY_VALUE for column in values]
+    names = found.top.labels(found.header or found.top.header)
+    own = [set(_words(names.get(column, "")).split()) - _OF_ANY_VALUE for column in values]
     candidates = {}
     for column, name in names.items():
-        if column not in values and (parts := _HEADERS[kind].fullmatch(name)):
+        if (parts := _around_name(name, kind)) and column not in values:
             before, after = (set(part.split()) - _OF_ANY_VALUE for part in parts.groups())
             after = {word for word in after if len(word) > 1}
             # In "Unit Price" beside "Old Price" and "New Price", the last word is what is measured.
@@ -94,7 +98,7 @@ def _found(found: ColumnMatch, values: Sequence[int], kind: str) -> list[list[in
     named = [[c for c, words in candidates.items() if words and words <= mine] for mine in own]
     if all(named) and sorted(column for columns in named for column in columns) == sorted(candidates):
         return named
-    stems = {column: re.sub(r" \w\b", "", names.get(column, "")) for column in candidates}
+    stems = {column: re.sub(r" \w\b", "", _words(names.get(column, ""))) for column in candidates}
     if (
         len(stems) > len(values)
         and len(set(stems.values())) == 1

@@ -169,7 +169,7 @@ def _convert(fields: Fields, wanted: Sequence[Wanted]) -> None:
 def _table_key(one: Wanted) -> object:
     """Columns are in one table if they have one header row, with no gap in it between them."""
     header, left = one.found.header or one.found.top.header, min(one.values)
-    names = headers.labels(one.found.top.rows, header)
+    names = one.found.top.labels(header)
     while left - 1 in names:
         left -= 1
     return header, left, one.settings.where, one.settings.range

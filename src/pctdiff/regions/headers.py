@@ -5,11 +5,13 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import chain, combinations, pairwise, takewhile, zip_longest
 from typing import NamedTuple, TypeAlias, cast
 
 from pctdiff import cells, formulas, quantities, units
 from pctdiff.patterns import regex
+from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import EMPTY, UNCACHED, DateSerial, Row, Sheet, Table, Value
 from pctdiff.xlsx.references import Area
 
@@ -63,6 +65,7 @@ def label(value: Value) -> str:
     return formulas.number(value) if isinstance(value, float) else ""
 
 
+@lru_cache(maxsize=size_caps.COLUMNS)
 def normalise_name(text: str) -> str:
     return unicodedata.normalize("NFKC", label(text)).casefold()
 
@@ -77,16 +80,18 @@ def labels(rows: Rows, number: int | None) -> dict[int, str]:
 
 def stacked_labels(rows: Rows, number: int) -> dict[int, list[str]]:
     """For a header of several rows: each column's own label, then those above it or above its group."""
-    above = [labels(rows, number - up) for up in range(1, MOST_HEADER_ROWS)]
-    own, above = (
-        labels(rows, number),
-        [above[0], *takewhile(lambda row: above[0] and len(row) > 1, above[1:])],
-    )
+    own, above = labels(rows, number), _group_labels(rows, number)
     stacked, groups = {}, [""] * len(above)
     for column in sorted({*own, *chain(*above)}):
         groups = [row.get(column, group) for row, group in zip(above, groups, strict=True)]
         stacked[column] = [own.get(column, ""), *groups]
     return stacked
+
+
+def _group_labels(rows: Rows, header: int) -> list[dict[int, str]]:
+    """Those of the header's upper rows, the nearest first."""
+    nearest, *higher = (labels(rows, header - up) for up in range(1, MOST_HEADER_ROWS))
+    return [nearest, *takewhile(lambda row: nearest and len(row) > 1, higher)]
 
 
 def spellings(stacked: Sequence[str]) -> list[str]:
@@ -129,11 +134,13 @@ class HeaderUnit(NamedTuple):
 
 def unit_in_header(rows: Rows, header: int | None, column: int) -> HeaderUnit:
     """A title above the header may name a unit too, but for all columns alike."""
-    texts = stacked_labels(rows, header).get(column, []) if header else []
-    for up, text in enumerate(texts):
-        number = (header or 0) - up
-        if (unit := units.in_header(text)) != units.BARE:
-            return HeaderUnit(unit, number, max(c for c in labels(rows, number) if c <= column))
+    if not header:
+        return HeaderUnit()
+    stack = [{column: label(value_at(rows, header, column))}, *_group_labels(rows, header)]
+    for up, texts in enumerate(stack if any(texts.get(column) for texts in stack) else ()):
+        start = max((c for c in texts if c <= column), default=0)
+        if (unit := units.in_header(texts.get(start, ""))) != units.BARE:
+            return HeaderUnit(unit, header - up, start)
     return HeaderUnit()
 
 

@@ -18,11 +18,11 @@ def label_columns(found: ColumnMatch, used: Collection[int]) -> tuple[int, ...]:
     """
     top, values = found.top, found.values
     header = found.header or top.header or 0
-    numbers = [n for n in top.rows if n > header and not top.rows[n].keys().isdisjoint(values)]
-    filled = sorted(set[int]().union(*map(top.rows.__getitem__, numbers)).difference(used, values))
+    numbers = frozenset(n for n in top.rows if n > header and not top.rows[n].keys().isdisjoint(values))
+    filled = sorted(top.columns_in(numbers).difference(used, values))
     texts: dict[int, list[str]] = {}
     for column in filled:
-        are_words = 2 * len(top.rows_with_words(column).intersection(numbers)) > len(numbers)
+        are_words = 2 * len(top.rows_with_words(column) & numbers) > len(numbers)
         if are_words or column == filled[0] < min(values):
             cells = [headers.value_at(top.rows, number, column) for number in numbers]
             if any(cells):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from pctdiff.errors import Message, WorkbookError, message, refusal
@@ -46,8 +46,10 @@ class TopRows:
         area: Area = WHOLE_SHEET,
     ) -> None:
         self.rows, self.header_rows, self._tables, self.area = rows, header_rows, tables, area
-        self.names, self._index = cache(self._names), cache(self._make_index)
-        self.rows_with_words = cache(self._rows_with_words)
+        # Each of hundreds of pairs asks the same of these rows.
+        self.labels, self.names = cache(partial(headers.labels, rows)), cache(self._names)
+        self.rows_with_words, self.columns_in = cache(self._rows_with_words), cache(self._columns_in)
+        self._index = cache(self._make_index)
 
     @classmethod
     def of(cls, sheet: Sheet, header: int | None = None, area: Area = WHOLE_SHEET) -> TopRows:
@@ -88,7 +90,7 @@ class TopRows:
         return bool(self._headed(name, header))
 
     def _names(self, header: int | None) -> dict[int, str]:
-        own = headers.labels(self.rows, header)
+        own = self.labels(header)
         below = (row for number, row in self.rows.items() if number > (header or 0))
         filled = {column for row in below for column, cell in row.items() if cell.value is not None}
         return {
@@ -98,6 +100,9 @@ class TopRows:
     def _rows_with_words(self, column: int) -> set[int]:
         cells = ((number, headers.value_at(self.rows, number, column)) for number in self.rows)
         return {number for number, x in cells if type(x) is not float and headers.could_head(x)}
+
+    def _columns_in(self, numbers: frozenset[int]) -> set[int]:
+        return {column for number in numbers for column in self.rows[number]}
 
     def missing(self, spec: str, header: int | None) -> Message:
         names = [name for name in self.names(header or self.header).values() if name]

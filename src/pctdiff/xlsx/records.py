@@ -12,6 +12,7 @@ from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.size_caps import damaged, exceeded
 
 _T = TypeVar("_T")
+_FEWEST_RECORDS = 100  # in a batch: each column costs a little in each batch, however few rows that has
 
 # Text that needs no parser: entities are the named ones, and there are no line ends to normalise.
 PLAIN_TEXT = rb"[^<&\r]*+(?:&[a-z]++;[^<&\r]*+)*+"
@@ -54,12 +55,13 @@ class Records:
             batch = quick(self._buffer[:length]) if length > 0 else None
             if batch is None:
                 batch, length = parsed(self._buffer)
+            last_record = closed - self._buffer.rfind(start_tag, 0, closed) if closed >= 0 else 0
             self._buffer = self._buffer[length:]
             if length:
                 yield batch, length
             if len(self._buffer) > size_caps.RECORD_BYTES:
                 raise exceeded(f"a row or string of {self.part} is over {size_caps.RECORD_BYTES >> 20} MB")
-            if not self._closed and not self._extend() and not length:
+            if not self._closed and not self._extend(_FEWEST_RECORDS * last_record) and not length:
                 raise damaged(f"{self.part} is cut short")
 
     def take(self, length: int) -> bytes:
@@ -126,12 +128,12 @@ class Records:
         self._closed |= self._feed(parser, self._context + data)
         return consumed
 
-    def _extend(self) -> bool:
+    def _extend(self, wanted: int = 0) -> bool:
         """At least doubles the buffer, so that one long record is not parsed over and over."""
         before = len(self._buffer)
         for chunk in self._chunks:
             self._buffer += chunk
-            if len(self._buffer) > min(2 * before, before + size_caps.RECORD_BYTES // 2):
+            if len(self._buffer) > min(max(2 * before, wanted), before + size_caps.RECORD_BYTES // 2):
                 break
         return len(self._buffer) > before
 

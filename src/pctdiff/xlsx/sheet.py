@@ -75,8 +75,7 @@ class FileSheet:
                 book.define(name._replace(formula=reduce(grow_named_areas, edit.added, name.formula)))
         if self._rows.extent:
             sheet_settings.set_dimension(root, [self._rows.extent, *edit.added])
-        for area, rules in edit.highlights.items():
-            sheet_settings.highlight(root, area, rules, book.styles.differential)
+        sheet_settings.highlight(root, edit.highlights, book.styles.differential)
         parts = dict(zip((t.name for t in self.tables), self._related("table"), strict=True))
         for table_column in edit.table_columns:
             tables.put_column(self._package.edit(parts[table_column.table]), table_column)

@@ -3,8 +3,8 @@
 import copy
 import os
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import count, pairwise
 
 from pctdiff.cells import as_number
 from pctdiff.xlsx import markup
@@ -73,19 +73,22 @@ def set_dimension(root: Element, areas: Sequence[Area]) -> None:
         element.set("ref", str(Area(min(tops), min(lefts), max(bottoms), max(rights))))
 
 
-def highlight(root: Element, area: Area, rules: _Rules, style_of: Callable[[Highlight], int]) -> None:
+def highlight(root: Element, areas: Mapping[Area, _Rules], style_of: Callable[[Highlight], int]) -> None:
     """Colours cells by their text, in place of the same rules on the same column."""
     for old in markup.find_all(root, "conditionalFormatting"):
         formulas = [formula.text for formula in markup.find_all(old, "cfRule", "formula")]
-        if is_same_highlight(old.get("sqref", ""), formulas, area, rules):
+        if any(is_same_highlight(old.get("sqref", ""), formulas, *new) for new in areas.items()):
             root.remove(old)
     priority = max((markup.integer(x.get("priority")) for x in markup.descendants(root, "cfRule")), default=0)
-    element = markup.insert(root, "conditionalFormatting", BEFORE_HIGHLIGHTS)
-    element.set("sqref", str(area))
-    for rank, rule in enumerate(rules, priority + 1):
-        style = style_of(rule)
-        added = markup.append(element, "cfRule", type="cellIs", dxfId=style, priority=rank, operator="equal")
-        markup.append(added, "formula").text = f'"{rule.text}"'
+    ranks = count(priority + 1)
+    for area, rules in areas.items():
+        element = markup.insert(root, "conditionalFormatting", BEFORE_HIGHLIGHTS)
+        element.set("sqref", str(area))
+        for rule in rules:
+            added = markup.append(
+                element, "cfRule", type="cellIs", dxfId=style_of(rule), priority=next(ranks), operator="equal"
+            )
+            markup.append(added, "formula").text = f'"{rule.text}"'
 
 
 def is_same_highlight(ranges: str, formulas: Iterable[object], area: Area, rules: _Rules) -> bool:
