@@ -139,6 +139,25 @@ def test_columns_of_like_cells_read_and_splice_as_the_parser_has_them(sheet, pre
         assert spliced(chunks, columns=columns) == spliced([data], quick=False, columns=columns)
 
 
+@settings(max_examples=60)
+@given(long_columns(), st.sampled_from(["", "x"]), st.integers(150, 30_000))
+def test_hundreds_of_columns_read_and_splice_as_the_parser_has_them(sheet, prefix, size):
+    wide = {
+        number: {column + shift: cell for column, cell in row.items() for shift in range(0, 750, 10)}
+        for number, row in sheet.items()
+    }
+    data = spell(wide | {1: sheet[1]}, prefix).encode()
+    assert repr(cells_of(cut(data, size))) == repr(cells_of([data], quick=False))
+    assert spliced(cut(data, size), columns=(760,)) == spliced([data], quick=False, columns=(760,))
+
+
+def test_long_rows_are_not_read_a_few_at_a_time():
+    data = spell({number: dict.fromkeys(range(1, 100), CELLS[0]) for number in range(1, 151)}).encode()
+    sizes = [len(batch.row_numbers) for batch in reader(cut(data, 10_000)).read()]
+    assert sum(sizes) == 150
+    assert len(sizes) <= 4
+
+
 @pytest.mark.parametrize("respellings", [[], ["comment", "cdata", "pretty"]])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_cut_at_every_byte(respellings, encoding):

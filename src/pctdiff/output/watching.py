@@ -125,11 +125,17 @@ class Candidate:
 Candidates: TypeAlias = Sequence[Sequence[Candidate]]  # for each marker, its `places`
 
 
+def _reach(marker: Marker, columns: Sequence[int]) -> range:
+    """Where its leftmost operand may be now: see `Candidate.fits`."""
+    shifts, was = [0, *(column - marker.column for column in columns)], min(marker.operands, default=0)
+    return range(was + min(shifts), was + max(shifts) + 1)
+
+
 class Watch:
     """The columns that a sheet's markers point to."""
 
     def __init__(self, marked: Mapping[Marker, Sequence[int]]) -> None:
-        self._marked = marked
+        self._marked = [(marker, columns, _reach(marker, columns)) for marker, columns in marked.items()]
         self.ours = frozenset(columns[-1] for columns in marked.values())
         self.columns = {column: WatchedColumn(column) for column in set().union(*marked.values())}
 
@@ -142,8 +148,9 @@ class Watch:
         """
         found: list[list[list[Candidate]]] = [[] for _ in regions]
         starts, scan = [region.span.start for region, _ in regions], regions[0][0].scan
-        for marker, columns in self._marked.items():
-            if marker.settings in others:
+        leftmost = {min(operands) for _, operands in regions}
+        for marker, columns, reach in self._marked:
+            if leftmost.isdisjoint(reach) or marker.settings in others:
                 continue
             top, bottom = scan.position(marker.rows[0]), scan.position(marker.rows[-1])
             first, last = (max(bisect_right(starts, position) - 1, 0) for position in (top, bottom))

@@ -9,7 +9,8 @@ from __future__ import annotations
 
 import re
 from array import array
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, compress, pairwise, repeat
@@ -46,6 +47,7 @@ _BODY = rb"""([^>]*+)>
     (?:<~(v)(?:>([^<]*+)</~v>|\ ?/>))?
     (?:<~(is)><~t[^>]*+>([^<]*+)</~t></~is>)?"""
 _SAMPLED = 5
+_MOST_SEARCHES = 40  # of one batch. Each passes over part of every row, so then it is cut into cells.
 _TAGS_AND_SLACK = 40  # bytes of a cell
 _PLAIN_FORMULA, _VALUE = rb"<~f>([^<]++)</~f>", rb"<~v>([^<]++)</~v></"
 _Item = TypeVar("_Item", bound=Hashable)
@@ -81,6 +83,7 @@ class Grammar:
         self.row_end = b"</" + prefix + b"row>"
         self.shapes = self._compile(_SHAPES.replace(b"TEXT", PLAIN_TEXT), prefix.translate(_ZEROED))
         self.cell = self._compile(rb'<~c\ r="([A-Z]++)[0-9]*+"' + _BODY + rb"(?:</~c>)?")
+        self.cell_start = self._compile(rb'<~c\ r="([A-Z]++)')
         # A search starts at a rare letter and looks back from there: that is several times quicker.
         self.row_number = self._compile(rb'w(?<=<~row)\ r="([0-9]{1,7}+)"')
         self.opening = self._compile(rb'(<~row\ r=")([0-9]{1,7}+)("(?:\ spans="[^"]*+")?)')
@@ -218,6 +221,15 @@ class QuickReader:
         return _shape(frozenset(filled), frozenset(columns), b' ref="' in row, b" spans=" in row)
 
 
+class _Haystack(NamedTuple):
+    """Where a column's cells are searched for."""
+
+    data: bytes
+    column: int  # the one that they are said to be in there
+    starts: Sequence[int] | Mapping[int, int]  # of each row
+    shortest: int  # no row is shorter
+
+
 @dataclass(eq=False, repr=False)
 class QuickBatch:
     row_numbers: Sequence[int]
@@ -227,6 +239,7 @@ class QuickBatch:
     _shortest: int  # the length of the shortest row
     _grammar: Grammar
     _decoder: Decoder
+    _searches: int = 0
 
     @cached_property
     def filled(self) -> Sequence[frozenset[int]]:
@@ -234,13 +247,11 @@ class QuickBatch:
 
     def column(self, column: int) -> ColumnCells:
         """One search takes the values of all cells that are like the commonest of a few."""
-        offsets: Sequence[int] = range(len(self._shapes))
-        if column not in self.layout.in_every_row:
-            offsets = [offset for offset, shape in enumerate(self._shapes) if column in shape.cells]
-        pattern, cells = self._grammar.column(column, _BODY), QuickCells(self._decoder, column)
+        offsets, within = self._offsets(column), self._haystack(column)
+        pattern, cells = self._grammar.column(within.column, _BODY), QuickCells(self._decoder, column)
 
         def pieces(offset: int) -> Pieces:
-            found = pattern.search(self._data, self.layout.edges[offset])
+            found = pattern.search(within.data, within.starts[offset])
             assert found
             return found.groups(b"")
 
@@ -249,7 +260,7 @@ class QuickBatch:
         sample = list(map(pieces, offsets[:: len(offsets) // _SAMPLED + 1]))
         kinds = [cell[:2] for cell in sample]
         attributes, tag = max(kinds, key=kinds.count)
-        texts, stored = self._alike(column, sample[kinds.index((attributes, tag))], len(offsets))
+        texts, stored = self._alike(within, sample[kinds.index((attributes, tag))], len(offsets))
         usual = cells.uniform(attributes, tag, list(filter(None, texts)), list(filter(None, stored)))
         if usual and len(usual.values) == len(self._shapes):
             return usual
@@ -261,11 +272,14 @@ class QuickBatch:
 
     def shared_by_all(self, column: int) -> Formula | None:
         """The formula that all of a column's cells share, if there is one. Their values are not read."""
-        first = self._grammar.column(column, _BODY).search(self._data)
+        within = self._haystack(column)
+        first = self._grammar.column(within.column, _BODY).search(within.data)
         if not first or not first[2] or not first[2].endswith(b"/"):
             return None
         rest = rb"[^>]*+><~%s>" % re.escape(first[2])
-        if len(self._grammar.column(column, rest + b"()").findall(self._data)) < len(self.row_numbers):
+        if len(self._grammar.column(within.column, rest + b"()").findall(within.data)) < len(
+            self.row_numbers
+        ):
             return None
         return QuickCells(self._decoder, column).one(first.groups(b"")).formula
 
@@ -274,17 +288,40 @@ class QuickBatch:
         cells = ((column_number(name.decode()), pieces) for name, *pieces in found)
         return {column: QuickCells(self._decoder, column).one(pieces) for column, pieces in cells}
 
-    def _alike(self, column: int, usual: Pieces, size: int) -> tuple[Sequence[bytes], Sequence[bytes]]:
+    def _offsets(self, column: int) -> Sequence[int]:
+        """Of the rows that have a cell there."""
+        if column in self.layout.in_every_row:
+            return range(len(self._shapes))
+        return [offset for offset, shape in enumerate(self._shapes) if column in shape.cells]
+
+    def _haystack(self, column: int) -> _Haystack:
+        self._searches += 1
+        if self._searches <= _MOST_SEARCHES:
+            return _Haystack(self._data, column, self.layout.edges, self._shortest)
+        start = b'<%sc r="A' % self._grammar.prefix  # so that all columns share their patterns
+        cells = [start + rest for rest in self._cells.get(letters(column).encode(), ())]
+        starts = zip(self._offsets(column), accumulate(map(len, cells), initial=0), strict=False)
+        return _Haystack(b"".join(cells), 1, dict(starts), 0)
+
+    @cached_property
+    def _cells(self) -> Mapping[bytes, list[bytes]]:
+        """By their column's letters, and from there on."""
+        pieces, found = self._grammar.cell_start.split(self._data), defaultdict(list)
+        for name, rest in zip(pieces[1::2], pieces[2::2], strict=True):
+            found[name].append(rest)
+        return found
+
+    def _alike(self, within: _Haystack, usual: Pieces, size: int) -> tuple[Sequence[bytes], Sequence[bytes]]:
         """The plain formulas and the values of a column's `size` cells. Both are empty for another kind."""
         attributes, tag = usual[:2]
         formula = _PLAIN_FORMULA if tag == b"f" else b"<~%s>" % re.escape(tag) if tag else b""
         rest = b"(?:%s>%s%s|)" % (re.escape(attributes), formula, _VALUE)
         # Most of a row lies between two of its cells, and the search is quicker for leaping that.
-        leap = max(self._shortest - sum(map(len, usual)) - _TAGS_AND_SLACK, 0)
+        leap = max(within.shortest - sum(map(len, usual)) - _TAGS_AND_SLACK, 0)
         leap &= -1 << max(leap.bit_length() - 3, 4)  # rounded down, for few patterns
-        found = self._grammar.column(column, rest + b"(?s:.{0,%d})" % leap).findall(self._data)
+        found = self._grammar.column(within.column, rest + b"(?s:.{0,%d})" % leap).findall(within.data)
         if len(found) < size:
-            found = self._grammar.column(column, rest).findall(self._data)
+            found = self._grammar.column(within.column, rest).findall(within.data)
         texts, stored = zip(*found, strict=True) if tag == b"f" else ((), found)
         return texts, stored
 

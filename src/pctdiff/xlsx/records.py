@@ -12,7 +12,8 @@ from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.size_caps import damaged, exceeded
 
 _T = TypeVar("_T")
-_FEWEST_RECORDS = 100  # in a batch: each column costs a little in each batch, however few rows that has
+# Each column costs a little in each batch, so long rows are gathered until there are enough of them.
+_LONG_RECORD, _ENOUGH_RECORDS = 2000, 100
 
 # Text that needs no parser: entities are the named ones, and there are no line ends to normalise.
 PLAIN_TEXT = rb"[^<&\r]*+(?:&[a-z]++;[^<&\r]*+)*+"
@@ -56,12 +57,13 @@ class Records:
             if batch is None:
                 batch, length = parsed(self._buffer)
             last_record = closed - self._buffer.rfind(start_tag, 0, closed) if closed >= 0 else 0
+            wanted = _ENOUGH_RECORDS * last_record if last_record > _LONG_RECORD else 0
             self._buffer = self._buffer[length:]
             if length:
                 yield batch, length
             if len(self._buffer) > size_caps.RECORD_BYTES:
                 raise exceeded(f"a row or string of {self.part} is over {size_caps.RECORD_BYTES >> 20} MB")
-            if not self._closed and not self._extend(_FEWEST_RECORDS * last_record) and not length:
+            if not self._closed and not self._extend(wanted) and not length:
                 raise damaged(f"{self.part} is cut short")
 
     def take(self, length: int) -> bytes:
