@@ -155,7 +155,7 @@ def test_long_rows_are_not_read_a_few_at_a_time():
     data = spell({number: dict.fromkeys(range(1, 100), CELLS[0]) for number in range(1, 151)}).encode()
     sizes = [len(batch.row_numbers) for batch in reader(cut(data, 10_000)).read()]
     assert sum(sizes) == 150
-    assert len(sizes) <= 4
+    assert len(sizes) <= 5
 
 
 @pytest.mark.parametrize("respellings", [[], ["comment", "cdata", "pretty"]])

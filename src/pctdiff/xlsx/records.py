@@ -13,7 +13,7 @@ from pctdiff.xlsx.size_caps import damaged, exceeded
 
 _T = TypeVar("_T")
 # Each column costs a little in each batch, so long rows are gathered until there are enough of them.
-_LONG_RECORD, _ENOUGH_RECORDS = 2000, 100
+_LONG_RECORD, _ENOUGH_RECORDS = 2000, 50
 
 # Text that needs no parser: entities are the named ones, and there are no line ends to normalise.
 PLAIN_TEXT = rb"[^<&\r]*+(?:&[a-z]++;[^<&\r]*+)*+"
