@@ -4,7 +4,7 @@ from pctdiff.xlsx.cell_xml import CellWriter
 from pctdiff.xlsx.decoding import Decoder
 from pctdiff.xlsx.markup import as_utf8
 from pctdiff.xlsx.model import EMPTY, ROW, CellStyle, Patch
-from pctdiff.xlsx.quick_rows import QuickBatch
+from pctdiff.xlsx.quick_batch import QuickBatch
 from pctdiff.xlsx.rows import SheetRows
 from pctdiff.xlsx.sheet_settings import around
 

@@ -8,7 +8,7 @@ from lxml import etree
 from pctdiff.errors import WorkbookError
 from pctdiff.xlsx import strings
 from pctdiff.xlsx.markup import as_utf8
-from pctdiff.xlsx.quick_rows import QuickBatch
+from pctdiff.xlsx.quick_batch import QuickBatch
 from pctdiff.xlsx.records import Records
 from pctdiff.xlsx.references import letters
 from support.books import MAIN

@@ -18,7 +18,7 @@ from pctdiff.regions.packed import extended
 from pctdiff.regions.region import Region
 from pctdiff.regions.scan import Series
 from pctdiff.xlsx.model import UNCACHED, ColumnCells, Formula, RowBatch
-from pctdiff.xlsx.quick_rows import QuickBatch
+from pctdiff.xlsx.quick_batch import QuickBatch
 
 _REMEMBERED_FORMULAS = 10_000
 _ROW_NUMBER = regex(r"(?<=[A-Z])[0-9]+")

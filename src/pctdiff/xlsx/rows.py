@@ -10,7 +10,8 @@ from pctdiff.xlsx.decoding import Decoder
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import Patches, RowBatch
 from pctdiff.xlsx.parsed_rows import decode_rows, parse_rows
-from pctdiff.xlsx.quick_rows import Layout, QuickBatch, QuickReader
+from pctdiff.xlsx.quick_batch import Layout, QuickBatch
+from pctdiff.xlsx.quick_rows import QuickReader
 from pctdiff.xlsx.records import Records
 from pctdiff.xlsx.references import Area
 from pctdiff.xlsx.row_numbers import continued

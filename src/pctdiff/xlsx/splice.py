@@ -8,7 +8,8 @@ from pctdiff.xlsx import markup
 from pctdiff.xlsx.cell_xml import CellWriter, Layer, WriterFor, each_as_digits, woven
 from pctdiff.xlsx.model import UNTOUCHED, Patch
 from pctdiff.xlsx.parsed_rows import ParsedRow
-from pctdiff.xlsx.quick_rows import Grammar, Layout, grammar_for
+from pctdiff.xlsx.quick_batch import Layout
+from pctdiff.xlsx.quick_grammar import Grammar, grammar_for
 from pctdiff.xlsx.references import column_number
 
 # spans is only a hint for readers, and the new cells would make it wrong.
