@@ -158,6 +158,12 @@ def test_long_rows_are_not_read_a_few_at_a_time():
     assert len(sizes) <= 5
 
 
+def test_short_strings_are_not_gathered_as_long_rows_are():
+    data = f'<sst xmlns="{MAIN}">{"<si><t>1.5</t></si>" * 5000}</sst>'.encode()
+    records = Records(cut(data, 5000), "strings", ("sst",))
+    assert max(map(len, strings.read(records))) < 300
+
+
 @pytest.mark.parametrize("respellings", [[], ["comment", "cdata", "pretty"]])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_cut_at_every_byte(respellings, encoding):

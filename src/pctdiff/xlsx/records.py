@@ -56,7 +56,7 @@ class Records:
             batch = quick(self._buffer[:length]) if length > 0 else None
             if batch is None:
                 batch, length = parsed(self._buffer)
-            last_record = closed - self._buffer.rfind(start_tag, 0, closed) if closed >= 0 else 0
+            last_record = closed - self._buffer.rfind(end_tag, 0, closed) if closed >= 0 else 0
             wanted = _ENOUGH_RECORDS * last_record if last_record > _LONG_RECORD else 0
             self._buffer = self._buffer[length:]
             if length:
