@@ -14,7 +14,7 @@ from timing import measure
 
 PAIR = ["-a", "First", "-b", "Second"]
 HEADER = ["ID", "First", "Second"]
-SECONDS, MEGABYTES = 120, 1500
+SECONDS, MEGABYTES, ROUNDS = 120, 1500, 5
 
 
 def write(path: Path, rows: Iterable[list[object]]) -> None:
@@ -101,7 +101,8 @@ def main() -> None:
                 )
             output = "out/" if arguments[0] == "in" else "out.xlsx"
             command = [sys.executable, "-m", "pctdiff", "annotate", *arguments, "-o", output, "--force"]
-            costs.append(measure(command, SECONDS, MEGABYTES, folder))
+            runs = (measure(command, SECONDS, MEGABYTES, folder) for _ in range(ROUNDS))
+            costs.append(min(runs, key=lambda cost: cost.seconds))
         print(
             f"| {name} | {costs[1]} | {costs[1].status} | {costs[1].seconds / costs[0].seconds:.1f} |",
             flush=True,
