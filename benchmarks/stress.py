@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from timing import measure
+from timing import fastest, measure
 
 PAIR = ["-a", "First", "-b", "Second"]
 HEADER = ["ID", "First", "Second"]
@@ -101,8 +101,10 @@ def main() -> None:
                 )
             output = "out/" if arguments[0] == "in" else "out.xlsx"
             command = [sys.executable, "-m", "pctdiff", "annotate", *arguments, "-o", output, "--force"]
-            runs = (measure(command, SECONDS, MEGABYTES, folder) for _ in range(ROUNDS))
-            costs.append(min(runs, key=lambda cost: cost.seconds))
+            runs = [measure(command, SECONDS, MEGABYTES, folder) for _ in range(ROUNDS)]
+            if len(statuses := {run.status for run in runs}) > 1:  # the fastest would hide a stopped run
+                sys.exit(f"{name}: runs of size {part} ended differently, with {sorted(statuses)}")
+            costs.append(fastest(runs))
         print(
             f"| {name} | {costs[1]} | {costs[1].status} | {costs[1].seconds / costs[0].seconds:.1f} |",
             flush=True,

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -45,13 +46,18 @@ def measure(
     return Cost(seconds, usage.ru_utime + usage.ru_stime, megabytes, process.returncode)
 
 
+def fastest(costs: Sequence[Cost]) -> Cost:
+    """With the greatest memory. On a shared machine, noise only adds time."""
+    best = min(costs, key=lambda cost: cost.seconds)
+    return replace(best, megabytes=max(cost.megabytes for cost in costs))
+
+
 def in_turns(commands: list[list[object]], rounds: int, patience: float) -> list[Cost]:
-    """The fastest run of each, with its greatest memory. On a shared machine, noise only adds time."""
+    """The fastest run of each."""
     runs = [[measure(command, patience) for command in commands] for _ in range(rounds)]
     found = []
     for command, costs in zip(commands, zip(*runs, strict=True), strict=True):
         if any(cost.status > ("--limit" in command) for cost in costs):  # with a limit, rows may fail
             sys.exit(f"{command} failed")
-        fastest = min(costs, key=lambda cost: cost.seconds)
-        found.append(replace(fastest, megabytes=max(cost.megabytes for cost in costs)))
+        found.append(fastest(costs))
     return found
