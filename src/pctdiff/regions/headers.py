@@ -137,7 +137,9 @@ def unit_in_header(rows: Rows, header: int | None, column: int) -> HeaderUnit:
     if not header:
         return HeaderUnit()
     stack = [{column: label(value_at(rows, header, column))}, *_group_labels(rows, header)]
-    for up, texts in enumerate(stack if any(texts.get(column) for texts in stack) else ()):
+    if not any(texts.get(column) for texts in stack):
+        return HeaderUnit()
+    for up, texts in enumerate(stack):
         start = max((c for c in texts if c <= column), default=0)
         if (unit := units.in_header(texts.get(start, ""))) != units.BARE:
             return HeaderUnit(unit, header - up, start)

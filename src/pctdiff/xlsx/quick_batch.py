@@ -65,7 +65,9 @@ class QuickBatch:
 
     def column(self, column: int) -> ColumnCells:
         """One search takes the values of all cells that are like the commonest of a few."""
-        offsets, within = self._offsets(column), self._haystack(column)
+        if not (offsets := self._offsets(column)):
+            return spread(ColumnCells([], [], {}), (), len(self._shapes))
+        within = self._haystack(column)
         pattern, cells = self._grammar.column(within.column, BODY), QuickCells(self._decoder, column)
 
         def pieces(offset: int) -> Pieces:
@@ -73,8 +75,6 @@ class QuickBatch:
             assert found
             return found.groups(b"")
 
-        if not offsets:
-            return spread(ColumnCells([], [], {}), (), len(self._shapes))
         sample = list(map(pieces, offsets[:: len(offsets) // _SAMPLED + 1]))
         kinds = [cell[:2] for cell in sample]
         attributes, tag = max(kinds, key=kinds.count)
@@ -95,9 +95,8 @@ class QuickBatch:
         if not first or not first[2] or not first[2].endswith(b"/"):
             return None
         rest = rb"[^>]*+><~%s>" % re.escape(first[2])
-        if len(self._grammar.column(within.column, rest + b"()").findall(within.data)) < len(
-            self.row_numbers
-        ):
+        sharing = self._grammar.column(within.column, rest + b"()").findall(within.data)
+        if len(sharing) < len(self.row_numbers):
             return None
         return QuickCells(self._decoder, column).one(first.groups(b"")).formula
 
