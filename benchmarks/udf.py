@@ -60,7 +60,7 @@ def compare(server, function, pair, rounds):
 def measure(rows, folder):
     from addin_excel.windows import com
 
-    from pctdiff.catalog import FUNCTIONS
+    from pctdiff.functions.catalog import FUNCTIONS
 
     definitions = "".join(f"{name} = idle({len(f.fields) or 1})\n" for name, f in FUNCTIONS.items())
     Path(folder, "idle_udfs.py").write_text(IDLE + definitions)

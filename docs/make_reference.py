@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
-from pctdiff import core, formulas, lambdas, worksheet
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.files import replacing
+from pctdiff import core
+from pctdiff.functions import formulas, lambdas, worksheet
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.run.files import replacing
 
 PAGE = Path(__file__).with_name("functions.md")
 

@@ -14,10 +14,10 @@ from zipfile import ZipFile
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
-from pctdiff import lambdas
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import CellError
-from pctdiff.files import replacing
+from pctdiff.functions import lambdas
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.run.files import replacing
+from pctdiff.values.cells import CellError
 
 EXAMPLES = Path(__file__).parent
 sys.path.insert(0, str(EXAMPLES.parent / "tests"))

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import pctdiff
 from pctdiff import UndefinedError, abs_diff, compare, pct_change, pct_diff, pct_error, pct_within, rel_diff
-from pctdiff.cells import NUM
-from pctdiff.measures import MEASURES
+from pctdiff.rules.measures import MEASURES
+from pctdiff.values.cells import NUM
 
 floats = st.floats(allow_nan=False, allow_infinity=False)
 moderate = st.floats(-1e50, 1e50).filter(lambda x: abs(x) > 1e-50)

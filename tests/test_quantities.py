@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pctdiff import quantities
-from pctdiff.quantities import DecimalStyle, Nondetect, Unreadable, parse
+from pctdiff.values import quantities
+from pctdiff.values.quantities import DecimalStyle, Nondetect, Unreadable, parse
 
 
 def read(text, *others, mark=None):

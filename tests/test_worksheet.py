@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import NA, NUM, VALUE
-from pctdiff.worksheet import call
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.functions.worksheet import call
+from pctdiff.values.cells import NA, NUM, VALUE
 from support.cases import CASES, same
 
 

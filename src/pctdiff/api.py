@@ -10,13 +10,13 @@ from inspect import Parameter, signature
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, TypeVar
 
-from pctdiff import recipe
-from pctdiff.combinations import check_columns, check_rule
 from pctdiff.errors import WorkbookError
 from pctdiff.jobs.progress import Progress
+from pctdiff.options import recipe
+from pctdiff.options.combinations import check_columns, check_rule
+from pctdiff.options.settings import Settings, options_of
 from pctdiff.report import EmbedReport, InspectReport, MatchReport, Report
 from pctdiff.run import batch, commands, paths, pool, report_file, streams
-from pctdiff.settings import Settings, options_of
 from pctdiff.sources.source import open_source
 
 if TYPE_CHECKING:

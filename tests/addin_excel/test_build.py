@@ -11,7 +11,7 @@ from pyopenvba import ExcelFile
 from pctdiff.addin.excel import vba, xlam
 from pctdiff.addin.excel.functions import xlwings_functions
 from pctdiff.addin.excel.launch import Launch
-from pctdiff.catalog import FUNCTIONS, Argument
+from pctdiff.functions.catalog import FUNCTIONS, Argument
 from support import cli, findings
 
 off_windows = pytest.mark.skipif(sys.platform == "win32", reason="is about other systems")

@@ -9,10 +9,11 @@ import zipfile
 
 import pytest
 
-from pctdiff import WorkbookError, worksheet
+from pctdiff import WorkbookError
 from pctdiff.addin import libreoffice
 from pctdiff.addin.libreoffice.bundle import PACKAGE
-from pctdiff.catalog import FUNCTIONS
+from pctdiff.functions import worksheet
+from pctdiff.functions.catalog import FUNCTIONS
 from support import require
 from support.calls import cases_as_ranges, mixtures, single
 from support.cases import CASES

@@ -6,8 +6,8 @@ from dataclasses import asdict
 
 import pytest
 
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import NA, NUM, VALUE, CellError
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.values.cells import NA, NUM, VALUE, CellError
 from support.calc_user import scratch_user
 from support.calls import agrees, call_of, cases_as_ranges, depth, disagreements, lay_out, mixtures, single
 from support.cases import CASES

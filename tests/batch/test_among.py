@@ -7,8 +7,8 @@ import pandas
 import pytest
 
 import pctdiff
-from pctdiff.cells import CellError
-from pctdiff.several_measures import SEVERAL_MEASURES
+from pctdiff.rules.several_measures import SEVERAL_MEASURES
+from pctdiff.values.cells import CellError
 from support import findings
 from support.books import column, differences, load, make, rows
 from support.libreoffice import recalculate

@@ -6,7 +6,7 @@ from python_calamine import CalamineWorkbook
 
 import pctdiff
 from pctdiff import RowCounts, WorkbookError
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 from support import findings
 from support.books import CLEAN, annotate, column, load, make, pairs, parts, rows, tree
 

@@ -10,15 +10,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pctdiff
-from pctdiff import core, formulas, quantities
-from pctdiff.cells import NA
+from pctdiff import core
 from pctdiff.comparing import evaluation, inputs
 from pctdiff.comparing.earlier_rows import Earlier
 from pctdiff.comparing.readings import CellReader
 from pctdiff.comparing.shapes import Pair
-from pctdiff.output import terms
+from pctdiff.functions import formulas
+from pctdiff.output.columns import terms
 from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.scan import Series
+from pctdiff.values import quantities
+from pctdiff.values.cells import NA
 from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import UNCACHED, DateSerial
 

@@ -9,11 +9,12 @@ import chardet.models
 import pytest
 
 import pctdiff
-from pctdiff import WorkbookError, quantities
-from pctdiff.quantities import DecimalStyle
+from pctdiff import WorkbookError
 from pctdiff.sources import delimited, encodings, text, text_rows
 from pctdiff.sources.number_fields import numbers_in
 from pctdiff.sources.source import open_source
+from pctdiff.values import quantities
+from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx import new_rows, size_caps
 from support import findings
 from support.books import annotate, column, load, rows

@@ -3,8 +3,8 @@ import pytest
 
 import pctdiff
 from pctdiff import WorkbookError
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.measures import MEASURES
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.rules.measures import MEASURES
 from support import cli, findings
 from support.books import annotate, differences, load, make, pairs, parts, rewrite
 

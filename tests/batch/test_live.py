@@ -5,7 +5,7 @@ import pytest
 
 import pctdiff
 from pctdiff import WorkbookError
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 from support.books import CLEAN, annotate, differences, load, make
 
 

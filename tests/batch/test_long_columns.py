@@ -8,7 +8,7 @@ import pytest
 from openpyxl.worksheet.table import Table
 
 import pctdiff
-from pctdiff.output import annotation
+from pctdiff.output.columns import annotation
 from pctdiff.xlsx import archive
 from support import findings
 from support.books import rewrite

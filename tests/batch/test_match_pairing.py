@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import pctdiff
 from pctdiff import WorkbookError
-from pctdiff.comparing import pairing
+from pctdiff.matching import pairing
 from support import cli
 from support.books import make, rows
 from support.judging import FAIL, PASS, REVIEW, Calculated, Sheet, recalculation_differences

@@ -2,8 +2,9 @@
 
 import pytest
 
-from pctdiff import WorkbookError, palette
-from pctdiff.cells import CellError
+from pctdiff import WorkbookError
+from pctdiff.values.cells import CellError
+from pctdiff.xlsx import palette
 from support.books import annotate, column, edit, load, make, pairs, rows
 from support.libreoffice import recalculate
 

@@ -17,10 +17,10 @@ from python_calamine import CalamineWorkbook
 
 import pctdiff
 from pctdiff import WorkbookError
-from pctdiff.cells import NA, CellError
 from pctdiff.sources import titles
 from pctdiff.sources.converted import compound
 from pctdiff.sources.source import open_source
+from pctdiff.values.cells import NA, CellError
 from support import ROOT, SHARED, cli, findings, require
 from support.books import annotate, column, load, make, parts, rewrite, rows
 from support.libreoffice import recalculate

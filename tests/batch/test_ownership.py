@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 
 import pctdiff
-from pctdiff import recipe
-from pctdiff.output import markers
+from pctdiff.options import recipe
+from pctdiff.output.ownership import markers
 from pctdiff.xlsx.live import LiveBook
 from support import findings
 from support.books import CLEAN, annotate, column, edit, load, make, rewrite, rows

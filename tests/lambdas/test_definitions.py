@@ -6,8 +6,8 @@ from itertools import accumulate
 import openpyxl
 import pytest
 
-from pctdiff import lambdas
-from pctdiff.catalog import FUNCTIONS
+from pctdiff.functions import lambdas
+from pctdiff.functions.catalog import FUNCTIONS
 from support import iron
 from support.libreoffice import recalculate
 

@@ -4,9 +4,9 @@ from itertools import count, takewhile
 
 import pytest
 
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import NA, NUM, VALUE, CellError
-from pctdiff.worksheet import OMITTED
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.functions.worksheet import OMITTED
+from pctdiff.values.cells import NA, NUM, VALUE, CellError
 from support import iron
 from support.calls import call_of, cases_as_ranges, depth, disagreements, lay_out, mixtures, single
 from support.cases import CASES

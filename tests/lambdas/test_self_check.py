@@ -7,8 +7,8 @@ import openpyxl
 import pytest
 from openpyxl.workbook.defined_name import DefinedName
 
-from pctdiff import lambdas
-from pctdiff.catalog import FUNCTIONS
+from pctdiff.functions import lambdas
+from pctdiff.functions.catalog import FUNCTIONS
 from support import ROOT, findings, iron
 from support.cases import CASES
 from support.libreoffice import recalculate

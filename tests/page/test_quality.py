@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from page.visitor import NARROW, WIDE, example
+from pctdiff.options.settings import options_of
 from pctdiff.page.bridge.options import OF_THE_RUN
-from pctdiff.settings import options_of
 from support import ROOT, require
 from support.books import make, parts
 

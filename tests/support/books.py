@@ -8,7 +8,7 @@ import xlsxwriter
 from lxml import etree
 
 import pctdiff
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 from support import cli
 from support.cases import same
 

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from openpyxl.utils import get_column_letter
 
-from pctdiff import core, worksheet
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import CellError
+from pctdiff import core
+from pctdiff.functions import worksheet
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.values.cells import CellError
 from support.cases import CASES, same
 
 ERRORS = [CellError(code) for code in ("#DIV/0!", "#N/A", "#REF!", "#NUM!")]

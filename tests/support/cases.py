@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 from typing import NamedTuple
 
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 
 DATA = Path(__file__).parents[1] / "data"
 

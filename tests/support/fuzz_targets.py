@@ -14,13 +14,15 @@ from functools import cache
 from lxml import etree
 
 import pctdiff
-from pctdiff import WorkbookError, quantities, recipe
-from pctdiff.cells import as_number
-from pctdiff.qualifiers import Meaning, is_codes, meaning
+from pctdiff import WorkbookError
+from pctdiff.options import recipe
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.sources import delimited
 from pctdiff.sources.fields import Fields
-from pctdiff.units import BARE, DURATION
+from pctdiff.values import quantities
+from pctdiff.values.cells import as_number
+from pctdiff.values.qualifiers import Meaning, is_codes, meaning
+from pctdiff.values.units import BARE, DURATION
 from pctdiff.xlsx.memory import new_book
 from pctdiff.xlsx.model import DateSerial
 from support import books

@@ -4,9 +4,9 @@ import ironcalc
 import openpyxl
 from openpyxl.workbook.defined_name import DefinedName
 
-from pctdiff import lambdas
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import CellError
+from pctdiff.functions import lambdas
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.values.cells import CellError
 
 
 def workbook_with_lambdas():

@@ -3,7 +3,7 @@
 import datetime
 import itertools
 
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 from support.books import make, pairs
 from support.cases import CASES, table
 

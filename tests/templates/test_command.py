@@ -69,7 +69,7 @@ def test_a_bad_call_is_refused_and_writes_nothing(tmp_path, arguments, advice):
 
 def test_handing_out_a_template_needs_no_workbook_library(tmp_path):
     imports = cli("template", "new", "calculator", cwd=tmp_path, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr
-    assert "pctdiff.templates.shelf" in imports
+    assert "pctdiff.templates.bundled" in imports
     assert "openpyxl" not in imports
     assert "ironcalc" not in imports
 
@@ -79,7 +79,7 @@ def test_the_wheel_hands_out_its_own_workbooks(tmp_path):
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(site := tmp_path / "site")
     modules = {path.name for path in (site / "pctdiff" / "templates").rglob("*.py")}
-    assert modules == {"__init__.py", "shelf.py"}
+    assert modules == {"__init__.py", "bundled.py"}
     shipped = site / "pctdiff" / "templates" / "workbooks"
     assert {path.stem: path.read_bytes() for path in shipped.iterdir()} == {
         name: path.read_bytes() for name, path in WORKBOOKS.items()

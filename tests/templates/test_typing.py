@@ -13,11 +13,12 @@ import pytest
 from openpyxl.formula.translate import Translator
 from openpyxl.utils import get_column_letter, range_boundaries
 
-from pctdiff import core, worksheet
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cell_formulas import BOTH_LOW, MISSING, NO_LIMIT, NOT_A_NUMBER, WITHIN_ABSOLUTE
-from pctdiff.cells import NA, CellError
-from pctdiff.templates.shelf import TEMPLATES
+from pctdiff import core
+from pctdiff.functions import worksheet
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.functions.cell_formulas import BOTH_LOW, MISSING, NO_LIMIT, NOT_A_NUMBER, WITHIN_ABSOLUTE
+from pctdiff.templates.bundled import TEMPLATES
+from pctdiff.values.cells import NA, CellError
 from support import ROOT
 from support.libreoffice import recalculate
 

@@ -12,9 +12,9 @@ from openpyxl.formula import Tokenizer
 from openpyxl.formula.translate import Translator
 from openpyxl.utils import get_column_letter
 
-from pctdiff import lambdas
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.templates.shelf import TEMPLATES
+from pctdiff.functions import lambdas
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.templates.bundled import TEMPLATES
 from support import ROOT, findings
 from tools.template_builder.build import build
 

@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pctdiff.cells import NUM
+from pctdiff.values.cells import NUM
 from pctdiff.xlsx.cell_xml import CellWriter
 from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, Patch, SharedFormula
 from pctdiff.xlsx.strings import NewStrings

@@ -5,7 +5,7 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook, load_workbook
 
-from pctdiff.cells import NUM
+from pctdiff.values.cells import NUM
 from pctdiff.xlsx.drawn import DrawnCell, DrawnSheet, Look
 from pctdiff.xlsx.live import LiveBook
 from pctdiff.xlsx.memory import new_book

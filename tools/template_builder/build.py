@@ -6,8 +6,8 @@ from pathlib import Path
 import typer
 from openpyxl import Workbook
 
-from pctdiff.files import replacing
-from pctdiff.templates.shelf import TEMPLATES
+from pctdiff.run.files import replacing
+from pctdiff.templates.bundled import TEMPLATES
 from tools.template_builder.saving import finished
 
 

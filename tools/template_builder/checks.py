@@ -3,8 +3,9 @@
 The listing supplies {allowed}: the largest difference that passes in each row, or "" where it has none.
 """
 
-from pctdiff import cell_formulas, formulas, palette
-from pctdiff.cell_formulas import Limits
+from pctdiff.functions import cell_formulas, formulas
+from pctdiff.functions.cell_formulas import Limits
+from pctdiff.xlsx import palette
 from tools.template_builder import look, pair
 from tools.template_builder.listing import Figure, ranking
 from tools.template_builder.pair import A, B

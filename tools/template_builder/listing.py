@@ -17,7 +17,7 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
-from pctdiff import formulas
+from pctdiff.functions import formulas
 from pctdiff.xlsx.references import Area
 from tools.template_builder import look, table
 from tools.template_builder.inputs import Accepts

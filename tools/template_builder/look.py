@@ -17,7 +17,7 @@ from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from pctdiff.palette import AMBER, BAD, BLUE, CREAM, GOOD, GREY, INK, LINE, MIST, NAVY, OPEN, SAND, WHITE
+from pctdiff.xlsx.palette import AMBER, BAD, BLUE, CREAM, GOOD, GREY, INK, LINE, MIST, NAVY, OPEN, SAND, WHITE
 
 _VERDICTS = {"PASS": GOOD, "Favourable": GOOD, "FAIL": BAD, "Unfavourable": BAD, "REVIEW": OPEN}
 

@@ -1,6 +1,6 @@
 """Formulas for a pair of inputs, {a} and {b}, that may hold anything. The batch tool writes the same."""
 
-from pctdiff import cell_formulas, formulas
+from pctdiff.functions import cell_formulas, formulas
 
 A, B = "{a}", "{b}"
 UNDEFINED = formulas.text("n/a")

@@ -10,8 +10,8 @@ import ironcalc
 from openpyxl import Workbook
 from openpyxl.utils.cell import coordinate_to_tuple, rows_from_range
 
-from pctdiff import formulas
-from pctdiff.cells import Cell, CellError
+from pctdiff.functions import formulas
+from pctdiff.values.cells import Cell, CellError
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.drawn import Chart
 from pctdiff.xlsx.live_drawn import add_chart

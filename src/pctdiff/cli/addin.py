@@ -9,7 +9,7 @@ import typer
 
 from pctdiff.addin.links import Link
 from pctdiff.cli.terminal import show
-from pctdiff.files import check_writable
+from pctdiff.run.files import check_writable
 
 app = typer.Typer(help="Put the functions into Excel on Windows, or into LibreOffice.", no_args_is_help=True)
 

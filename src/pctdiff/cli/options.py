@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperCommand
 
 from pctdiff.errors import flag
-from pctdiff.settings import OPTIONS, Settings, options_of
+from pctdiff.options.settings import OPTIONS, Settings, options_of
 
 File = Annotated[str, typer.Argument(metavar="FILE")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

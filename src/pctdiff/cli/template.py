@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from pctdiff.cli.terminal import show, tell
-from pctdiff.templates.shelf import TEMPLATES, copy_template
+from pctdiff.templates.bundled import TEMPLATES, copy_template
 
 app = typer.Typer(help="Ready-made workbooks that need no add-in.", no_args_is_help=True)
 _OUTPUT = typer.Option("-o", "--output", metavar="OUT", help="An .xlsx file or a folder. Default: NAME.xlsx.")

@@ -10,13 +10,13 @@ from operator import eq
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from pctdiff.comparing.operands import Indexed
-from pctdiff.dates import Lag
 from pctdiff.errors import Message, message, refusal
+from pctdiff.regions.date_cells import as_date, read_dates
 from pctdiff.regions.keys import key_text, key_texts
-from pctdiff.regions.moments import as_date, read_dates
 from pctdiff.regions.region import Region, RowKind
+from pctdiff.regions.resolved import Wanted
 from pctdiff.regions.scan import Series, runs
-from pctdiff.regions.wanted import Wanted
+from pctdiff.values.dates import Lag
 
 TWICE, NO_DATE, NO_GROUP = "A date stands twice", "No usable date", "No group"
 _NAMED_ROWS = 10

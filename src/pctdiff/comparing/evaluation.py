@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from pctdiff.comparing.evaluate import evaluate
 from pctdiff.comparing.findings import WORST_ROWS, Flagged, compared, doubts, failures, ranked_by, worst_rows
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.results import evaluate
 from pctdiff.comparing.statistics import Statistics, statistics_of
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.scan import Series, runs
-from pctdiff.several_measures import is_measure
+from pctdiff.rules.several_measures import is_measure
 from pctdiff.xlsx.model import Value
 
 MOST_FINDINGS, MOST_REPORTED = 1000, 100_000

@@ -7,12 +7,12 @@ from itertools import compress, count, filterfalse, repeat
 from operator import eq
 from typing import NamedTuple
 
-from pctdiff.comparing.evaluate import Results
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
-from pctdiff.limit_table import LIMITS
-from pctdiff.measures import CHECK, FAIL, MEASURES, NOTE, REVIEW, Measure
-from pctdiff.several_measures import RANGE
+from pctdiff.comparing.results import Results
+from pctdiff.rules.limit_table import LIMITS
+from pctdiff.rules.measures import CHECK, FAIL, MEASURES, NOTE, REVIEW, Measure
+from pctdiff.rules.several_measures import RANGE
 from pctdiff.xlsx.model import Value
 
 WORST_ROWS = 10

@@ -7,9 +7,6 @@ from itertools import repeat
 from operator import not_
 from typing import NamedTuple
 
-from pctdiff import units
-from pctdiff.cell_formulas import MISSING
-from pctdiff.cells import VALUE, CellError
 from pctdiff.comparing.earlier_rows import Withheld
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import (
@@ -24,9 +21,12 @@ from pctdiff.comparing.readings import (
     why_open,
 )
 from pctdiff.comparing.surroundings import Qualifier, clashes
+from pctdiff.functions.cell_formulas import MISSING
 from pctdiff.patterns import regex
 from pctdiff.regions.region import RowKind
-from pctdiff.units import BARE, Unit
+from pctdiff.values import units
+from pctdiff.values.cells import VALUE, CellError
+from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 

@@ -5,12 +5,12 @@ from pctdiff.comparing.lookup import TableIndex, key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import State, shown
 from pctdiff.errors import bad_option, refusal
-from pctdiff.limit_table import LIMITS
-from pctdiff.quantities import DecimalStyle
 from pctdiff.regions import headers, places
 from pctdiff.regions.region import Region
-from pctdiff.regions.wanted import LimitColumn, Wanted, is_number, multiple
-from pctdiff.units import Unit, clash, shared_unit
+from pctdiff.regions.resolved import LimitColumn, Wanted, is_number, multiple
+from pctdiff.rules.limit_table import LIMITS
+from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.units import Unit, clash, shared_unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED
 

@@ -8,11 +8,11 @@ from typing import TypeAlias
 from pctdiff.comparing.lookup import ERROR_LINE, UNKNOWN_LINE, TableIndex
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
-from pctdiff.quantities import DecimalStyle
 from pctdiff.regions.limit_sheet import AT_MOST
 from pctdiff.regions.places import Location
 from pctdiff.regions.region import Region
-from pctdiff.units import BARE, Unit, shared_unit
+from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.units import BARE, Unit, shared_unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 

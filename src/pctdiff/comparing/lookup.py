@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 
-from pctdiff.cells import CellError
 from pctdiff.errors import refusal, unless
-from pctdiff.limit_table import LimitTable
 from pctdiff.regions.headers import label
 from pctdiff.regions.region import Region
 from pctdiff.regions.top_rows import ColumnMatch, listed
+from pctdiff.rules.limit_table import LimitTable
+from pctdiff.values.cells import CellError
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 
 NO_LINE, UNKNOWN_LINE, ERROR_LINE = 0, -1, -2

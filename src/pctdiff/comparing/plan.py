@@ -12,13 +12,13 @@ from pctdiff.comparing.limits import LimitSource
 from pctdiff.comparing.operands import Operand, SameRow
 from pctdiff.comparing.surroundings import Surroundings
 from pctdiff.errors import Message
-from pctdiff.quantities import Quantity, parse
+from pctdiff.options.settings import Settings
 from pctdiff.regions.headers import HeaderUnit, unit_in_header
 from pctdiff.regions.region import Region, RowKind
+from pctdiff.regions.resolved import Wanted
 from pctdiff.regions.scan import runs
-from pctdiff.regions.wanted import Wanted
-from pctdiff.settings import Settings
-from pctdiff.units import BARE, Unit
+from pctdiff.values.quantities import Quantity, parse
+from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 
 

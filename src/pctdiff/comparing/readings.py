@@ -5,13 +5,13 @@ from enum import Enum
 from itertools import combinations, permutations
 from typing import NamedTuple
 
-from pctdiff import quantities, units
-from pctdiff.cell_formulas import MISSING, NOT_A_NUMBER
-from pctdiff.cells import CellError
+from pctdiff.functions.cell_formulas import MISSING, NOT_A_NUMBER
 from pctdiff.patterns import regex
-from pctdiff.qualifiers import Meaning
-from pctdiff.quantities import DATE, WORDS, DecimalStyle
-from pctdiff.units import BARE, DURATION, Unit
+from pctdiff.values import quantities, units
+from pctdiff.values.cells import CellError
+from pctdiff.values.qualifiers import Meaning
+from pctdiff.values.quantities import DATE, WORDS, DecimalStyle
+from pctdiff.values.units import BARE, DURATION, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 

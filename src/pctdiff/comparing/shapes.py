@@ -6,12 +6,12 @@ from math import hypot, isfinite
 from typing import Any, TypeAlias
 
 from pctdiff import core
-from pctdiff.cells import NUM
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import State
-from pctdiff.measures import Measure
-from pctdiff.several_measures import GAPS, LOWEST_OF, average
+from pctdiff.rules.measures import Measure
+from pctdiff.rules.several_measures import GAPS, LOWEST_OF, average
+from pctdiff.values.cells import NUM
 from pctdiff.xlsx.model import Value
 
 LEFT_OUT, ZERO = "Blanks are left out", "A zero among positive values"

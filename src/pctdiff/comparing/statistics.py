@@ -10,14 +10,14 @@ from operator import ne
 from typing import NamedTuple
 
 from pctdiff import core
-from pctdiff.comparing.evaluate import Results, verdicts_of
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT
-from pctdiff.measures import CHECK, FAIL, PASS, REVIEW
+from pctdiff.comparing.results import Results, verdicts_of
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, RowCounts
+from pctdiff.rules.measures import CHECK, FAIL, PASS, REVIEW
 
 _MOST_UNREADABLE = 50
 _NAMED = 10

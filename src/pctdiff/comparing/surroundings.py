@@ -6,14 +6,14 @@ from functools import cache, cached_property
 from itertools import combinations, repeat
 from typing import NamedTuple
 
-from pctdiff import units
 from pctdiff.comparing.operands import Indexed, SameRow
 from pctdiff.comparing.readings import Stated, different_units
-from pctdiff.qualifiers import Meaning, meaning
 from pctdiff.regions.headers import HeaderUnit
 from pctdiff.regions.region import Region
 from pctdiff.regions.scan import Series
-from pctdiff.units import BARE, Unit
+from pctdiff.values import units
+from pctdiff.values.qualifiers import Meaning, meaning
+from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 

@@ -9,24 +9,24 @@ from pctdiff.comparing.evaluation import evaluate_all
 from pctdiff.comparing.lookup import key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.dates import Lag
 from pctdiff.errors import bad_option, located, message, refusal, unless
 from pctdiff.jobs.finishing import Finished, finish
 from pctdiff.jobs.limit_tables import with_homes, with_tables
 from pctdiff.jobs.progress import Meter
-from pctdiff.output import markers, own_sheets
-from pctdiff.output.layout import SheetLayout
-from pctdiff.output.watching import Watch, places
+from pctdiff.options.settings import Pairs, Settings
+from pctdiff.output.columns.layout import SheetLayout
+from pctdiff.output.ownership import markers, own_sheets
+from pctdiff.output.ownership.candidates import Watch, places
 from pctdiff.regions.choices import comparisons, left_over
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, decimal_style
 from pctdiff.regions.headers import is_quantity
 from pctdiff.regions.labels import label_columns
 from pctdiff.regions.region import Region
+from pctdiff.regions.resolved import Wanted, beside, filters, limit_columns
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, letter_column
-from pctdiff.regions.wanted import Wanted, beside, filters, limit_columns
-from pctdiff.settings import Pairs, Settings
 from pctdiff.sources.source import Source
+from pctdiff.values.dates import Lag
 from pctdiff.xlsx.model import Sheet
 from pctdiff.xlsx.references import letters
 

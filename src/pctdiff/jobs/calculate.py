@@ -2,10 +2,11 @@
 
 from dataclasses import asdict, dataclass
 
-from pctdiff import core, quantities, units
+from pctdiff import core
 from pctdiff.comparing.readings import CellReader, State, Stated, reconcile
 from pctdiff.errors import Message, refusal
-from pctdiff.settings import Settings
+from pctdiff.options.settings import Settings
+from pctdiff.values import quantities, units
 
 _CAUSES = {State.BLANK: "a missing value, which is never zero", State.NONDETECT: "a result below detection"}
 

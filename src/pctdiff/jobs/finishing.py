@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.errors import Message, message
-from pctdiff.output import markers, own_sheets
-from pctdiff.output.annotation import marker_of
-from pctdiff.output.digest import Digest, digest_of
-from pctdiff.output.functions import check_free, embed_functions
-from pctdiff.output.layout import SheetLayout
-from pctdiff.output.printing import keep_one_page_wide
-from pctdiff.output.reporting import sheet_report
-from pctdiff.output.stored import stored
+from pctdiff.options.settings import Settings
+from pctdiff.output.columns.annotation import marker_of
+from pctdiff.output.columns.embedding import check_free, embed_functions
+from pctdiff.output.columns.layout import SheetLayout
+from pctdiff.output.columns.printing import keep_one_page_wide
+from pctdiff.output.columns.run_record import stored
+from pctdiff.output.ownership import markers, own_sheets
+from pctdiff.output.reports.digest import Digest, digest_of
+from pctdiff.output.reports.sheet_report import sheet_report
 from pctdiff.regions.top_rows import WHOLE_COLUMN
 from pctdiff.report import CheckCounts, RowCounts, SheetReport
-from pctdiff.settings import Settings
 from pctdiff.xlsx.model import Book
 
 
@@ -52,11 +52,11 @@ def finish(book: Book, layouts: Sequence[SheetLayout], warnings: list[Message]) 
         _apply(book, layout)
     for table in {one.limits.sheet: one.limits for one in settings if one.limits}.values():
         if table.sheet not in book.sheet_names:
-            from pctdiff.output.limits_copy import add_limits
+            from pctdiff.output.reports.limits_copy import add_limits
 
             add_limits(book, table)
     if has_summary:
-        from pctdiff.output.summary import add_summary
+        from pctdiff.output.reports.summary import add_summary
 
         add_summary(book, title, digests)
     return finished

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from pctdiff.errors import refusal
-from pctdiff.limit_table import LIMITS
-from pctdiff.measures import CHECK, MEASURES
-from pctdiff.output.evidence import digest, fingerprint
-from pctdiff.output.markers import Marker
-from pctdiff.output.titles import rule_in
+from pctdiff.output.columns.titles import rule_in
+from pctdiff.output.ownership.fingerprints import digest, fingerprint
+from pctdiff.output.ownership.markers import Marker
 from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import TopRows
+from pctdiff.rules.limit_table import LIMITS
+from pctdiff.rules.measures import CHECK, MEASURES
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Book, Sheet
 from pctdiff.xlsx.references import letters

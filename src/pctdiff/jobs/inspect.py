@@ -8,10 +8,9 @@ from itertools import combinations
 from math import log10
 from statistics import median
 
-from pctdiff import quantities, units
 from pctdiff.errors import unless
-from pctdiff.output import markers, own_sheets
-from pctdiff.output.watching import Watch, places
+from pctdiff.output.ownership import markers, own_sheets
+from pctdiff.output.ownership.candidates import Watch, places
 from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.arrangements import down_a_column, side_by_side
@@ -20,6 +19,7 @@ from pctdiff.regions.periods import older_first
 from pctdiff.regions.top_rows import TopRows, letter_column
 from pctdiff.report import NumericColumn, SheetView
 from pctdiff.sources.source import Source
+from pctdiff.values import quantities, units
 from pctdiff.xlsx.model import Sheet, Value
 from pctdiff.xlsx.references import letters
 

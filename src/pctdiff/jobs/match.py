@@ -5,33 +5,33 @@ from dataclasses import replace
 from operator import itemgetter
 from pathlib import PurePath
 
-from pctdiff.comparing import pairing
 from pctdiff.comparing.evaluation import evaluate_all
-from pctdiff.comparing.matched_table import MatchedTable, Sides
 from pctdiff.comparing.operands import Indexed, Operand
-from pctdiff.comparing.pairing import Pairing, Partners, Unmatched
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, WorkbookError, bad_option, located, message, refusal
 from pctdiff.jobs.annotate import with_other_columns
 from pctdiff.jobs.finishing import finish
 from pctdiff.jobs.limit_tables import with_homes, with_tables
-from pctdiff.jobs.matched_tables import pair_rows, read_table
 from pctdiff.jobs.progress import Meter
-from pctdiff.output.digest import Outcome
-from pctdiff.output.layout import SheetLayout
-from pctdiff.output.pairs_sheet import PairsSheet
-from pctdiff.output.unmatched import unmatched_sheet, unpaired
-from pctdiff.quantities import DecimalStyle
+from pctdiff.matching import pairing
+from pctdiff.matching.matched_table import MatchedTable, Sides
+from pctdiff.matching.pairing import Pairing, Partners, Unmatched
+from pctdiff.matching.pairs_sheet import PairsSheet
+from pctdiff.matching.reading import pair_rows, read_table
+from pctdiff.matching.unmatched import unmatched_sheet, unpaired
+from pctdiff.options.settings import Settings, sides
+from pctdiff.output.columns.layout import SheetLayout
+from pctdiff.output.reports.digest import Outcome
 from pctdiff.regions.choices import MOST_AMONG
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.region import Extent, Region, RowKind
+from pctdiff.regions.resolved import Wanted
 from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.top_rows import WHOLE_SHEET, ColumnMatch, TopRows
-from pctdiff.regions.wanted import Wanted
 from pctdiff.report import FileReport, MatchReport, RowCounts
-from pctdiff.settings import Settings, sides
 from pctdiff.sources.source import Source
+from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx.memory import new_book
 from pctdiff.xlsx.workbook import FileBook
 

@@ -4,21 +4,22 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pctdiff import formulas, recipe
-from pctdiff.combinations import check_rule
 from pctdiff.errors import Message, located, message, refusal
+from pctdiff.functions import formulas
 from pctdiff.jobs.first_release import recovered
-from pctdiff.limit_table import LIMITS
-from pctdiff.measures import CHECK, NOTE
-from pctdiff.output import markers, own_sheets
-from pctdiff.output.markers import Marker, Stored
+from pctdiff.options import recipe
+from pctdiff.options.combinations import check_rule
+from pctdiff.options.settings import Settings
+from pctdiff.output.ownership import markers, own_sheets
+from pctdiff.output.ownership.markers import Marker, Stored
 from pctdiff.regions import headers, places
 from pctdiff.regions.choices import spelling
+from pctdiff.regions.resolved import multiple
 from pctdiff.regions.sheets import place
 from pctdiff.regions.top_rows import WHOLE_SHEET, TopRows
-from pctdiff.regions.wanted import multiple
-from pctdiff.settings import Settings
-from pctdiff.several_measures import is_measure
+from pctdiff.rules.limit_table import LIMITS
+from pctdiff.rules.measures import CHECK, NOTE
+from pctdiff.rules.several_measures import is_measure
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Book, Sheet
 

@@ -11,10 +11,10 @@ from string import Template
 from tempfile import TemporaryDirectory
 
 from pctdiff.errors import refusal
-from pctdiff.files import check_writable, replacing
 from pctdiff.page import bundle, notices, runtime
 from pctdiff.page.bridge.options import described
-from pctdiff.templates.shelf import TEMPLATES, copy_template
+from pctdiff.run.files import check_writable, replacing
+from pctdiff.templates.bundled import TEMPLATES, copy_template
 
 _EXAMPLES = ("duplicates.xlsx", "supplier-a.csv", "supplier-b.csv")
 # A wheel carries the examples in the package; an editable install reads the checkout's.

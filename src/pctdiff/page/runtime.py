@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from platformdirs import user_cache_path
 
 from pctdiff.errors import refusal
-from pctdiff.files import replacing
+from pctdiff.run.files import replacing
 
 VERSION = "314.0.8"
 SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"

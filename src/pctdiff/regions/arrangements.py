@@ -10,7 +10,7 @@ from pctdiff.errors import unless
 from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.choices import MOST_AMONG, named, spelling
-from pctdiff.regions.moments import read_dates
+from pctdiff.regions.date_cells import read_dates
 from pctdiff.regions.periods import older_first, period
 from pctdiff.regions.top_rows import TopRows
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pctdiff.errors import WorkbookError, bad_option, refusal, unless
+from pctdiff.options.settings import Settings
 from pctdiff.regions import headers
 from pctdiff.regions.companions import is_companion
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.top_rows import WHOLE_COLUMN, TopRows, listed
-from pctdiff.settings import Settings
 from pctdiff.xlsx.references import letters
 
 MOST_AMONG = 50

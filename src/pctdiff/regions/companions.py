@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from pctdiff.patterns import regex
-from pctdiff.qualifiers import is_codes
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import ColumnMatch
+from pctdiff.values.qualifiers import is_codes
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import Value
 

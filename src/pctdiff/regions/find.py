@@ -8,17 +8,17 @@ from functools import cache
 from typing import TYPE_CHECKING, TypeAlias
 
 from pctdiff.errors import Message, located, message, refusal
-from pctdiff.quantities import DecimalStyle, Quantity, parse
 from pctdiff.regions import headers
 from pctdiff.regions.blocks import Block, blocks
 from pctdiff.regions.keys import key_text, key_texts
 from pctdiff.regions.region import Extent, Region, RowKind
+from pctdiff.regions.resolved import Filter, Wanted
 from pctdiff.regions.rows import Classifier
 from pctdiff.regions.scan import Observer, SheetScan
 from pctdiff.regions.top_rows import ColumnMatch, listed
 from pctdiff.regions.totals import TotalLabels, totals
-from pctdiff.regions.wanted import Filter, Wanted
 from pctdiff.sources.source import Source
+from pctdiff.values.quantities import DecimalStyle, Quantity, parse
 from pctdiff.xlsx.model import DateSerial, Sheet
 from pctdiff.xlsx.references import Area
 

@@ -9,8 +9,9 @@ from functools import lru_cache
 from itertools import chain, combinations, pairwise, takewhile, zip_longest
 from typing import NamedTuple, TypeAlias, cast
 
-from pctdiff import cells, formulas, quantities, units
+from pctdiff.functions import formulas
 from pctdiff.patterns import regex
+from pctdiff.values import cells, quantities, units
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import EMPTY, UNCACHED, DateSerial, Row, Sheet, Table, Value
 from pctdiff.xlsx.references import Area

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pctdiff.cells import PLAIN_NUMBER, is_blank
 from pctdiff.errors import WorkbookError, refusal
-from pctdiff.limit_table import LIMITS, LimitTable
 from pctdiff.patterns import regex
-from pctdiff.quantities import DecimalStyle, Quantity, parse
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import WHOLE_SHEET
-from pctdiff.units import BARE
+from pctdiff.rules.limit_table import LIMITS, LimitTable
+from pctdiff.values.cells import PLAIN_NUMBER, is_blank
+from pctdiff.values.quantities import DecimalStyle, Quantity, parse
+from pctdiff.values.units import BARE
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED, Book, Row, Sheet, Value
 from pctdiff.xlsx.references import letters

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pctdiff import quantities
-from pctdiff.cells import is_blank
 from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.scan import SheetScan, runs
+from pctdiff.values import quantities
+from pctdiff.values.cells import is_blank
 from pctdiff.xlsx.model import Value
 
 _NOTE_START = regex(r"[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s", re.I)

@@ -13,9 +13,9 @@ from struct import Struct
 from typing import Protocol, cast
 
 from pctdiff.patterns import regex
-from pctdiff.quantities import are_usual
 from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
 from pctdiff.regions.packed import FilledColumns, PackedValues, extended
+from pctdiff.values.quantities import are_usual
 from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import UNCACHED, Book, ColumnCells, Formula, Row, RowBatch, Sheet, Value
 from pctdiff.xlsx.references import Area, letters

@@ -5,12 +5,12 @@ from functools import cache
 from typing import TypeAlias
 
 from pctdiff.errors import bad_option, located, refusal, unless
-from pctdiff.option_kinds import nearest
+from pctdiff.options.kinds import nearest
+from pctdiff.options.settings import Settings
 from pctdiff.patterns import regex
 from pctdiff.regions import places
 from pctdiff.regions.places import Location
 from pctdiff.regions.top_rows import WHOLE_COLUMN, WHOLE_SHEET, ColumnMatch, TopRows, letter_column, listed
-from pctdiff.settings import Settings
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Sheet
 

@@ -8,7 +8,7 @@ from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 from pctdiff.errors import Message, WorkbookError, message, refusal
-from pctdiff.option_kinds import nearest
+from pctdiff.options.kinds import nearest
 from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name

@@ -19,10 +19,10 @@ from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from math import isclose
 from operator import add
 
-from pctdiff import units
 from pctdiff.patterns import regex
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.scan import SheetScan
+from pctdiff.values import units
 from pctdiff.xlsx.model import ColumnCells, RowBatch
 
 _WORDS = r"totals?|totale|totaal|sum|summe|gesamt|suma|average|mean|合计|合計"

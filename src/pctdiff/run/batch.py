@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from pctdiff.errors import WorkbookError, refusal
 from pctdiff.jobs.progress import Progress
-from pctdiff.output.digest import Outcome
+from pctdiff.options.settings import Pairs, Settings
+from pctdiff.output.reports.digest import Outcome
 from pctdiff.report import Report
 from pctdiff.run import commands, paths, pool, report_file, streams
-from pctdiff.settings import Pairs, Settings
 from pctdiff.sources.source import Source
 
 

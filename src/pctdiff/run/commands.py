@@ -7,18 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from pctdiff.errors import bad_option, message, refusal
-from pctdiff.files import check_writable
 from pctdiff.jobs.annotate import annotate_book
 from pctdiff.jobs.limit_tables import table_in_file
 from pctdiff.jobs.progress import Meter, Progress
-from pctdiff.limit_table import HEADERS, LimitTable
-from pctdiff.output.digest import Outcome
-from pctdiff.output.functions import clashes, embed_functions
-from pctdiff.recipe import TABLE_SUFFIXES
+from pctdiff.options.recipe import TABLE_SUFFIXES
+from pctdiff.options.settings import Pairs, Settings
+from pctdiff.output.columns.embedding import clashes, embed_functions
+from pctdiff.output.reports.digest import Outcome
 from pctdiff.report import EmbedReport, FileReport, MatchReport
+from pctdiff.rules.limit_table import HEADERS, LimitTable
 from pctdiff.run import paths, streams
+from pctdiff.run.files import check_writable
 from pctdiff.run.streams import is_file_object, name_of
-from pctdiff.settings import Pairs, Settings
 from pctdiff.sources.kinds import CONVERTED_SUFFIXES, Kind, kind_of, suffix_of
 from pctdiff.sources.source import Source, open_source, open_workbook, signature_warning
 from pctdiff.xlsx.package import SAVE_AS

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pctdiff.errors import Message, bad_option, message, refusal
+from pctdiff.options.settings import Settings
 from pctdiff.run.streams import is_file_object
-from pctdiff.settings import Settings
 from pctdiff.sources.kinds import CONVERTED_SUFFIXES, WORKBOOK_SUFFIXES
 
 _OUTPUT_MARK = ".annotated"

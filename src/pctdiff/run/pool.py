@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 
 from pctdiff.errors import Message, WorkbookError, message, refusal
 from pctdiff.jobs.progress import Progress
-from pctdiff.output.digest import Outcome
+from pctdiff.output.reports.digest import Outcome
 from pctdiff.report import FileReport
 from pctdiff.run.paths import Task
 

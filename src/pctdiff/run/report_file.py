@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from pctdiff.errors import bad_option, refusal
-from pctdiff.files import check_writable
-from pctdiff.output.digest import Outcome
+from pctdiff.options.settings import Settings
+from pctdiff.output.reports.digest import Outcome
 from pctdiff.run import streams
-from pctdiff.settings import Settings
+from pctdiff.run.files import check_writable
 
 
 def check(run: Settings, others: Iterable[Any], folder: Path | None = None) -> None:
@@ -28,6 +28,6 @@ def check(run: Settings, others: Iterable[Any], folder: Path | None = None) -> N
 
 def write(run: Settings, outcomes: Sequence[Outcome]) -> None:
     if run.report is not None and not run.dry_run:
-        from pctdiff.output.report_book import report_book
+        from pctdiff.output.reports.report_book import report_book
 
         streams.save(report_book(outcomes), run.report, [], overwrite=run.force)

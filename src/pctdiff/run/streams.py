@@ -8,9 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from pctdiff import files
 from pctdiff.errors import located, refusal
-from pctdiff.run import web_mark
+from pctdiff.run import files, web_mark
 from pctdiff.xlsx.workbook import FileBook
 
 

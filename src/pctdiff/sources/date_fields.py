@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pctdiff import dates, quantities
 from pctdiff.patterns import regex
+from pctdiff.values import dates, quantities
 from pctdiff.xlsx.model import DateSerial, Value
 
 _MONTH = regex(r"\d{4}-\d\d")

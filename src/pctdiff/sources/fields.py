@@ -6,10 +6,10 @@ from itertools import chain
 
 from pctdiff.errors import Message, message, refusal
 from pctdiff.patterns import regex
-from pctdiff.quantities import DecimalStyle
 from pctdiff.sources.date_fields import DateSurvey
 from pctdiff.sources.number_fields import AMOUNT, NumberSurvey, numbers_in, witnesses_of
 from pctdiff.sources.text_rows import TextRows
+from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx.formats import GENERAL
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.new_sheet import Content

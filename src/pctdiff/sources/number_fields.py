@@ -8,10 +8,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from pctdiff import quantities
 from pctdiff.patterns import regex
-from pctdiff.quantities import DecimalStyle, Parsed, Quantity
-from pctdiff.units import BARE, DURATION
+from pctdiff.values import quantities
+from pctdiff.values.quantities import DecimalStyle, Parsed, Quantity
+from pctdiff.values.units import BARE, DURATION
 from pctdiff.xlsx.model import Value
 
 AMOUNT = regex(r"\s*-?[0-9][0-9.,]*(?:[eE][+-][0-9]+)?\s*")

@@ -6,7 +6,7 @@ from itertools import compress, count, repeat
 from operator import is_not, ne, or_
 from typing import TypeAlias, cast
 
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.digits import digits
 from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, NewFormula, Patch, SharedFormula, Value

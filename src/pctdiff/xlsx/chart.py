@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
-from pctdiff import palette
-from pctdiff.cells import Cell
-from pctdiff.xlsx import markup
+from pctdiff.values.cells import Cell
+from pctdiff.xlsx import markup, palette
 from pctdiff.xlsx.drawn import Chart, Plot
 from pctdiff.xlsx.references import Area, letters, sheet_prefix
 

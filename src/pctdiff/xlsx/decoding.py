@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
-from pctdiff.cells import NUM, PLAIN_NUMBER, CellError
+from pctdiff.values.cells import NUM, PLAIN_NUMBER, CellError
 from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Formula, StoredCell, Value
 from pctdiff.xlsx.references import Area

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pctdiff import palette
-from pctdiff.cells import Cell
+from pctdiff.values.cells import Cell
+from pctdiff.xlsx import palette
 from pctdiff.xlsx.formats import GENERAL
 from pctdiff.xlsx.references import Area
 

@@ -18,8 +18,8 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.table import TableColumn, TableFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
-from pctdiff.cells import NUM, CellError
 from pctdiff.errors import refusal
+from pctdiff.values.cells import NUM, CellError
 from pctdiff.xlsx import formats, markup, model, page_setup, sheet_settings, styles, tables
 from pctdiff.xlsx.drawn import DrawnSheet
 from pctdiff.xlsx.live_drawn import draw_on, put

@@ -12,7 +12,7 @@ from openpyxl.worksheet.pagebreak import Break
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.xml.functions import fromstring
 
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.chart import ValueAt, chart_xml
 from pctdiff.xlsx.drawn import FONT, FOOTER, MARGINS, Chart, DrawnSheet, Look

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
-from pctdiff.cells import Cell
+from pctdiff.values.cells import Cell
 from pctdiff.xlsx.references import Area
 
 if TYPE_CHECKING:

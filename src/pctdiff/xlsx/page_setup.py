@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from pctdiff.cells import as_number
 from pctdiff.patterns import regex
+from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import Fit, Page

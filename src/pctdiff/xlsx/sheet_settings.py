@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count, pairwise
 
-from pctdiff.cells import as_number
+from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import Edit, Highlight

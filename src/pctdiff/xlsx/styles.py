@@ -6,7 +6,7 @@ import copy
 import re
 from collections.abc import Callable, Hashable
 
-from pctdiff.cells import as_number
+from pctdiff.values.cells import as_number
 from pctdiff.xlsx import formats, markup
 from pctdiff.xlsx.drawn import FONT, Look
 from pctdiff.xlsx.markup import Element

@@ -4,8 +4,8 @@ from decimal import Decimal
 
 import pytest
 
-from pctdiff.catalog import FUNCTIONS
-from pctdiff.cells import NA, NUM, VALUE, CellError
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.values.cells import NA, NUM, VALUE, CellError
 from support.cases import CASES, same
 
 

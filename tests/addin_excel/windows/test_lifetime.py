@@ -14,8 +14,8 @@ from pyopenvba.interpreter._objects import MemberSpec
 from pyopenvba.interpreter._values import NOTHING, error
 
 from pctdiff.addin.excel import launch, xlam
-from pctdiff.catalog import CATEGORY, FUNCTIONS
-from pctdiff.cells import VALUE, CellError
+from pctdiff.functions.catalog import CATEGORY, FUNCTIONS
+from pctdiff.values.cells import VALUE, CellError
 
 NO_PYTHON = CellError("#NAME?")
 

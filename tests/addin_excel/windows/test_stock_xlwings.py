@@ -12,8 +12,8 @@ from pyopenvba.apps.excel import ExcelApplication
 from xlwings.udfs import generate_vba_wrapper
 
 from pctdiff.addin import udfs
-from pctdiff.catalog import CATEGORY, FUNCTIONS
-from pctdiff.cells import CellError
+from pctdiff.functions.catalog import CATEGORY, FUNCTIONS
+from pctdiff.values.cells import CellError
 from support.cases import CASES, same
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from openpyxl import Workbook
 from openpyxl.worksheet.worksheet import Worksheet
 
-from pctdiff import palette
+from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import inputs, look, pair
 from tools.template_builder.listing import Column, Figure, Listing, notes, ranking

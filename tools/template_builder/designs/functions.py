@@ -9,8 +9,8 @@ from openpyxl.workbook.defined_name import DefinedName
 from openpyxl.worksheet.formula import ArrayFormula
 from openpyxl.worksheet.worksheet import Worksheet
 
-from pctdiff import formulas, lambdas
-from pctdiff.catalog import FUNCTIONS, Function
+from pctdiff.functions import formulas, lambdas
+from pctdiff.functions.catalog import FUNCTIONS, Function
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import checks, inputs, look, pair
 from tools.template_builder.listing import Column, Listing, Setting, notes, ranking

@@ -2,8 +2,9 @@
 
 from openpyxl import Workbook
 
-from pctdiff import formulas, palette
-from pctdiff.cell_formulas import Limits
+from pctdiff.functions import formulas
+from pctdiff.functions.cell_formulas import Limits
+from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import checks, inputs, listing, look, pair
 from tools.template_builder.listing import Column, Figure, Listing, notes, whole_columns, working

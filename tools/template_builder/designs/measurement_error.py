@@ -2,8 +2,8 @@
 
 from openpyxl import Workbook
 
-from pctdiff import palette
-from pctdiff.cell_formulas import Limits
+from pctdiff.functions.cell_formulas import Limits
+from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import checks, inputs, look, pair
 from tools.template_builder.listing import Column, Listing, Setting, notes, working

@@ -2,7 +2,8 @@
 
 from openpyxl import Workbook
 
-from pctdiff import formulas, palette
+from pctdiff.functions import formulas
+from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import inputs, look, pair
 from tools.template_builder.listing import Column, Figure, Listing, notes, ranking, working

@@ -2,7 +2,7 @@
 
 from openpyxl import Workbook
 
-from pctdiff import palette
+from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import checks, inputs, look, pair
 from tools.template_builder.listing import Column, Figure, Listing, notes, ranking, working

@@ -12,12 +12,12 @@ from zlib import error as ZlibError
 
 from pyopenvba.exceptions import PyOpenVBAError  # type: ignore[import-untyped]
 
-from pctdiff import worksheet
 from pctdiff.addin.excel import xlam
 from pctdiff.addin.excel.launch import ARGUMENTS, FLAGS, SERVER, VARIABLE, Launch, dll_name, reinstall_xlwings
 from pctdiff.addin.links import Link
-from pctdiff.catalog import FUNCTIONS
 from pctdiff.errors import WorkbookError
+from pctdiff.functions import worksheet
+from pctdiff.functions.catalog import FUNCTIONS
 
 _INSTALL = "Close Excel and run: pctdiff addin install"
 _IMPORT_SECONDS = 60

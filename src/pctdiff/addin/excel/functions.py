@@ -6,11 +6,11 @@ from typing import Any
 
 import xlwings as xw
 
-from pctdiff import worksheet
 from pctdiff.addin.excel import values
 from pctdiff.addin.excel.vba import parameter_name
-from pctdiff.catalog import CATEGORY, FUNCTIONS, Argument, Function
-from pctdiff.cells import CellError
+from pctdiff.functions import worksheet
+from pctdiff.functions.catalog import CATEGORY, FUNCTIONS, Argument, Function
+from pctdiff.values.cells import CellError
 
 WriteError = Callable[[CellError], object]
 

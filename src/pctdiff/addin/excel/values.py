@@ -6,7 +6,7 @@ from decimal import Decimal
 from itertools import chain, compress, count
 from typing import Any
 
-from pctdiff.cells import CellError
+from pctdiff.values.cells import CellError
 
 # By the number that VBA's CVErr takes.
 _CODES = {

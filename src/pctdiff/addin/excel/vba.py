@@ -4,7 +4,7 @@ import re
 from importlib.resources import files
 
 from pctdiff.addin.excel import launch
-from pctdiff.catalog import CATEGORY, FUNCTIONS, Argument, Function
+from pctdiff.functions.catalog import CATEGORY, FUNCTIONS, Argument, Function
 
 PYTHON_CELL = "B1"
 DLL_FOLDER_CELL = "B2"

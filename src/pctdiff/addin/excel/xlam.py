@@ -10,7 +10,7 @@ from pyopenvba import ExcelFile  # type: ignore[import-untyped]
 
 from pctdiff.addin.excel import vba
 from pctdiff.addin.excel.launch import Launch
-from pctdiff.files import replacing
+from pctdiff.run.files import replacing
 from pctdiff.xlsx import markup
 
 _SHEET = "xl/worksheets/sheet1.xml"

@@ -36,7 +36,10 @@ class _Rewriter(ast.NodeTransformer):
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
         module = node.module or ""
         if module.partition(".")[0] == _OURS:
-            self.imported += [f"{module}.{x.name}" for x in node.names] if module == _OURS else [module]
+            if _is_package(module):
+                self.imported += [f"{module}.{alias.name}" for alias in node.names]
+            else:
+                self.imported.append(module)
             node.module = PACKAGE + module.removeprefix(_OURS)
         node.names = [alias for alias in node.names if alias.name != "TypeAlias"]
         return node if node.names else None
@@ -56,6 +59,10 @@ class _Rewriter(ast.NodeTransformer):
         elif called == "zip":
             node.keywords = []
         return self.generic_visit(node)
+
+
+def _is_package(module: str) -> bool:
+    return files(_OURS).joinpath("/".join(module.split(".")[1:])).is_dir()
 
 
 def _members(kind: ast.expr) -> list[str]:

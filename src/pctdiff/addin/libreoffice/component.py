@@ -11,7 +11,7 @@ import unohelper
 
 from pctdiff.addin.libreoffice.identity import INTERFACE, SERVICE
 from pctdiff.addin.libreoffice.values import answer
-from pctdiff.catalog import FUNCTIONS, Function
+from pctdiff.functions.catalog import FUNCTIONS, Function
 
 
 def _create(context: Any) -> object:

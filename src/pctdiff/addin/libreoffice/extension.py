@@ -10,8 +10,8 @@ from pctdiff.addin.libreoffice.bundle import PACKAGE, bundle
 from pctdiff.addin.libreoffice.identity import EXTENSION, INTERFACE, SERVICE
 from pctdiff.addin.libreoffice.type_library import type_library
 from pctdiff.addin.libreoffice.values import parameter_type
-from pctdiff.catalog import FUNCTIONS, Argument, Function
-from pctdiff.files import replacing
+from pctdiff.functions.catalog import FUNCTIONS, Argument, Function
+from pctdiff.run.files import replacing
 
 _COMPONENT = "addin.libreoffice.component"
 _MEDIA_TYPES = {

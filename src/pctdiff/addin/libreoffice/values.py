@@ -6,9 +6,9 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from pctdiff import worksheet
-from pctdiff.catalog import Argument, Function
-from pctdiff.cells import NA, NUM, VALUE, Cell, CellError, as_number
+from pctdiff.functions import worksheet
+from pctdiff.functions.catalog import Argument, Function
+from pctdiff.values.cells import NA, NUM, VALUE, Cell, CellError, as_number
 
 # Calc keeps an error as a NaN with the error's number in its low bits.
 _QUIET_NAN = 0x7FF8 << 48

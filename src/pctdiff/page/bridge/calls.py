@@ -12,14 +12,14 @@ from zipfile import ZipFile
 import tomli_w
 
 import pctdiff
-from pctdiff import recipe
 from pctdiff.errors import located
 from pctdiff.jobs.calculate import calculate
 from pctdiff.jobs.progress import Progress
+from pctdiff.options import recipe
+from pctdiff.options.settings import Settings
 from pctdiff.page.bridge import grid, results, runs
 from pctdiff.page.bridge.runs import NamedFile, Upload
 from pctdiff.page.bridge.wording import worded
-from pctdiff.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any, BinaryIO
 
 from pctdiff.errors import unless
 from pctdiff.jobs.inspect import inspect_book
+from pctdiff.options.settings import Settings
 from pctdiff.page.bridge.display import cell_text
 from pctdiff.regions.choices import named, spelling
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.report import SheetView
 from pctdiff.run import streams
-from pctdiff.settings import Settings
 from pctdiff.sources.source import open_source
 from pctdiff.xlsx.model import EMPTY, Book
 from pctdiff.xlsx.references import letters

@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from pctdiff.settings import OPTIONS, Settings
+from pctdiff.options.settings import OPTIONS, Settings
 
 # The page has no paths and no processes, and settles these itself.
 OF_THE_RUN = frozenset({"report", *(key for key, option in OPTIONS.items() if option.group == "The run")})

@@ -6,11 +6,11 @@ from itertools import chain, islice
 from typing import Any
 
 from pctdiff import SheetReport
-from pctdiff.cells import as_number
-from pctdiff.output.digest import Digest, Entry, Outcome
+from pctdiff.output.reports.digest import Digest, Entry, Outcome
 from pctdiff.page.bridge.display import cell_text, result_text
 from pctdiff.page.bridge.wording import worded
-from pctdiff.several_measures import LOWEST_OF, is_measure
+from pctdiff.rules.several_measures import LOWEST_OF, is_measure
+from pctdiff.values.cells import as_number
 
 _MOST_LISTED = 200
 _AS_THEY_ARE = ("count", LOWEST_OF)  # a header may look like a number

@@ -9,14 +9,15 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
-from pctdiff import FileReport, WorkbookError, recipe
-from pctdiff.combinations import check_columns, check_rule
+from pctdiff import FileReport, WorkbookError
 from pctdiff.errors import message, refusal
 from pctdiff.jobs.progress import Progress
-from pctdiff.output.digest import Outcome
+from pctdiff.options import recipe
+from pctdiff.options.combinations import check_columns, check_rule
+from pctdiff.options.settings import Pairs, Settings
+from pctdiff.output.reports.digest import Outcome
 from pctdiff.page.bridge.options import OF_THE_RUN
 from pctdiff.run import commands, paths, report_file, streams
-from pctdiff.settings import Pairs, Settings
 
 
 class NamedFile(io.BytesIO):

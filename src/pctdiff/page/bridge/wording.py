@@ -4,8 +4,8 @@ import re
 
 from pctdiff import Message
 from pctdiff.errors import flag
+from pctdiff.options.settings import OPTIONS
 from pctdiff.page.bridge.options import OF_THE_RUN, label
-from pctdiff.settings import OPTIONS
 
 _WAYS_OUT = {
     "basis": "For a budget or a period, choose “Budget or period change”.",

@@ -10,12 +10,12 @@ from itertools import chain, compress, repeat
 from math import isfinite
 from typing import BinaryIO, TypeAlias
 
-from pctdiff.cells import NUM, CellError
 from pctdiff.errors import Message, message, refusal
 from pctdiff.sources import titles
 from pctdiff.sources.converted import ods, ods_values, xls, xlsb
 from pctdiff.sources.converted.survey import Note, SheetSurvey, Survey
 from pctdiff.sources.kinds import Kind
+from pctdiff.values.cells import NUM, CellError
 from pctdiff.xlsx import formats, markup
 from pctdiff.xlsx.memory import NewSheet, new_book
 from pctdiff.xlsx.model import DateSerial, Value

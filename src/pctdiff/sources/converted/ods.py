@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import BinaryIO
 from xml.parsers import expat
 
-from pctdiff.cells import NA
 from pctdiff.errors import refusal
 from pctdiff.patterns import regex
 from pctdiff.sources.converted import ods_values
 from pctdiff.sources.converted.survey import Note, SheetSurvey, Survey, error_named, long_text
+from pctdiff.values.cells import NA
 from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.archive import ZipReader, ZipWriter
 from pctdiff.xlsx.package import SAVE_AS, encrypted

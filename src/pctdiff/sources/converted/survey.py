@@ -10,8 +10,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from pctdiff.cells import VALUE, CellError
 from pctdiff.errors import WorkbookError, refusal
+from pctdiff.values.cells import VALUE, CellError
 from pctdiff.xlsx import formats, size_caps
 from pctdiff.xlsx.memory import check_size
 from pctdiff.xlsx.package import SAVE_AS

@@ -1,0 +1,1 @@
+"""The worksheet functions and their formulas are defined here."""

@@ -1,0 +1,1 @@
+"""These modules pair the rows of tables, and put each pair side by side."""

@@ -1,0 +1,1 @@
+"""The options of a run are declared, read and checked here."""

@@ -1,0 +1,1 @@
+"""These modules make the new columns: their places, headers, formulas and looks."""

@@ -1,0 +1,1 @@
+"""These modules recognise what an earlier run wrote, so that only that is replaced."""

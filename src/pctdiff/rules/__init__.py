@@ -1,0 +1,1 @@
+"""What is measured, and what makes a row pass, are defined here."""
