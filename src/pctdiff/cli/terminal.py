@@ -1,14 +1,13 @@
 """Printing. Text from a workbook never reaches the terminal as a control sequence."""
 
 import json
+import re
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from typing import Any
 
-from pctdiff.patterns import regex
-
-_CONTROL = regex("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:

@@ -1,5 +1,6 @@
 """Reads a run of rows. Rows of plain numbers go through in bulk; the others one by one."""
 
+import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,7 +23,6 @@ from pctdiff.comparing.readings import (
 )
 from pctdiff.comparing.surroundings import Qualifier, clashes
 from pctdiff.functions.cell_formulas import MISSING
-from pctdiff.patterns import regex
 from pctdiff.regions.region import RowKind
 from pctdiff.values import units
 from pctdiff.values.cells import VALUE, CellError
@@ -30,7 +30,7 @@ from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 
-_STANDS_FOR_ZERO = regex(r"[\s\-−‐‑‒–—]*")
+_STANDS_FOR_ZERO = re.compile(r"[\s\-−‐‑‒–—]*")
 
 
 class Outcome(NamedTuple):

@@ -1,12 +1,12 @@
 """What a cell of the data is worth."""
 
+import re
 from collections.abc import Mapping, Sequence
 from enum import Enum
 from itertools import combinations, permutations
 from typing import NamedTuple
 
 from pctdiff.functions.cell_formulas import MISSING, NOT_A_NUMBER
-from pctdiff.patterns import regex
 from pctdiff.values import quantities, units
 from pctdiff.values.cells import CellError
 from pctdiff.values.qualifiers import Meaning
@@ -21,7 +21,7 @@ AN_ERROR, NOT_DETECTED, NO_RESULT = (
     "A formula has no stored result",
 )
 ONLY_ONE = "Only one value"
-_PREFIXED = regex("[kKMGTm]([JB])")  # beside 5 kJ, the J of "900 J" is no qualifier
+_PREFIXED = re.compile("[kKMGTm]([JB])")  # beside 5 kJ, the J of "900 J" is no qualifier
 
 
 class State(Enum):

@@ -1,8 +1,9 @@
 """The catalog's functions as LAMBDA definitions, which a workbook carries as defined names."""
 
+import re
+
 from pctdiff.functions import formulas
 from pctdiff.functions.catalog import Argument, Function
-from pctdiff.patterns import regex
 
 # Workbooks store these two, so neither may ever change. The mark is text inside the formula,
 # because LibreOffice drops a name's comment on saving and people who paste leave it out.
@@ -10,9 +11,9 @@ _SIGNATURE = "[pctdiff]"
 _MARK = '"pctdiff:{}"'
 
 _STEPS = ("heights", "widths", "sizes", "grid", "x", "y")
-_NEWER_FUNCTION = regex(r"\b(?=(?:LAMBDA|LET|ISOMITTED|HSTACK|TOCOL|SEQUENCE)\()")
-_IS_LOGICAL = regex(r"ISLOGICAL\(([\w.]+)\)")
-_WRECKED = regex(r"=?(#[A-Z/0]+[!?]?)?")
+_NEWER_FUNCTION = re.compile(r"\b(?=(?:LAMBDA|LET|ISOMITTED|HSTACK|TOCOL|SEQUENCE)\()")
+_IS_LOGICAL = re.compile(r"ISLOGICAL\(([\w.]+)\)")
+_WRECKED = re.compile(r"=?(#[A-Z/0]+[!?]?)?")
 
 
 def definition(function: Function) -> str:

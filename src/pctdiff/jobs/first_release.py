@@ -1,5 +1,6 @@
 """The first release stored no settings. Its headers and formulas show most of them."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,7 +8,6 @@ from pctdiff.errors import refusal
 from pctdiff.output.columns.titles import rule_in
 from pctdiff.output.ownership.fingerprints import digest, fingerprint
 from pctdiff.output.ownership.markers import Marker
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.rules.limit_table import LIMITS
@@ -16,7 +16,7 @@ from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Book, Sheet
 from pctdiff.xlsx.references import letters
 
-_RULE = regex(
+_RULE = re.compile(
     r"abs diff ≤ (?P<alone>.+)|\|?pct (?P<limit_on>diff|change|error)\|? ≤ (?P<limit>.+?)"
     r"(?:; under (?P<level>.+), abs diff ≤ (?P<under>.+)"
     r"| or abs diff ≤ (?P<either>.+)| or both under (?P<both>.+))?"
@@ -28,7 +28,7 @@ _OPTION_OF = {
     "level": "below",
     "both": "below",
 }
-_UNDEFINED = regex(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
+_UNDEFINED = re.compile(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
 
 
 def recovered(book: Book, sheet: Sheet, group: Sequence[Marker]) -> dict[str, Any]:

@@ -11,7 +11,6 @@ from statistics import median
 from pctdiff.errors import unless
 from pctdiff.output.ownership import markers, own_sheets
 from pctdiff.output.ownership.candidates import Watch, places
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.arrangements import down_a_column, side_by_side
 from pctdiff.regions.headers import normalise_name
@@ -24,7 +23,9 @@ from pctdiff.xlsx.model import Sheet, Value
 from pctdiff.xlsx.references import letters
 
 _MOST_COLUMNS = 50
-_NOT_A_MEASURE = regex(r"\b(?:id|no|nr|number|code|year|batch|limit|level|zip|sku|qty|quantity)\b|#", re.I)
+_NOT_A_MEASURE = re.compile(
+    r"\b(?:id|no|nr|number|code|year|batch|limit|level|zip|sku|qty|quantity)\b|#", re.I
+)
 
 
 def inspect_book(source: Source) -> tuple[SheetView, ...]:

@@ -7,7 +7,6 @@ from itertools import combinations, groupby, pairwise
 from typing import TypeAlias
 
 from pctdiff.errors import unless
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.choices import MOST_AMONG, named, spelling
 from pctdiff.regions.date_cells import read_dates
@@ -15,7 +14,7 @@ from pctdiff.regions.periods import older_first, period
 from pctdiff.regions.top_rows import TopRows
 
 Flags: TypeAlias = list[str]
-_NUMBERED = regex(r"(.*?[^\W\d])[ #_-]*(?:\d\d?|(?<=[ _-])[A-Z])( ?[(\[].*)?")
+_NUMBERED = re.compile(r"(.*?[^\W\d])[ #_-]*(?:\d\d?|(?<=[ _-])[A-Z])( ?[(\[].*)?")
 _FEWEST_IN_A_ROW, _FEWEST_PAIRS, _MOST_VARIANTS = 3, 2, 20
 
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import ColumnMatch
 from pctdiff.values.qualifiers import is_codes
@@ -16,7 +15,7 @@ _NAMES = {
     "unit": r"units? of measure(?:ment)?|units?|uom|currency|ccy|einheit|unité|dr cr|cr dr",
     "qualifier": r"(?:non ?)?detect(?:ed)?(?: flag| y n|$)|qualifiers?|quals?|flags?|^q$",
 }
-_HEADERS = {kind: regex(rf"(.*?)\b(?:{names})\b(.*)") for kind, names in _NAMES.items()}
+_HEADERS = {kind: re.compile(rf"(.*?)\b(?:{names})\b(.*)") for kind, names in _NAMES.items()}
 # "Result Unit" is about the values. "Business Unit" and "RL Unit" are not.
 _OF_ANY_VALUE = {
     "result", "results", "lab", "laboratory", "report", "reported", "final", "data", "value", "conc", "code",

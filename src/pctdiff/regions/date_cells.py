@@ -1,15 +1,15 @@
 """The dates in a column, whether real ones, text or years."""
 
+import re
 from datetime import datetime, timedelta
 
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.values import dates
 from pctdiff.xlsx.model import DateSerial, Value
 
 _LAST_DAY = 2_958_465
 _SERIALS = range(20_000, 80_000)  # 1954 to 2119
-_RUN_TOGETHER = regex(r"((?:19|20)\d\d)(\d\d)(\d\d)?")
+_RUN_TOGETHER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)?")
 
 
 def as_date(cell: Value) -> Value:

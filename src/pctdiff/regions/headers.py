@@ -10,7 +10,6 @@ from itertools import chain, combinations, pairwise, takewhile, zip_longest
 from typing import NamedTuple, TypeAlias, cast
 
 from pctdiff.functions import formulas
-from pctdiff.patterns import regex
 from pctdiff.values import cells, quantities, units
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import EMPTY, UNCACHED, DateSerial, Row, Sheet, Table, Value
@@ -20,15 +19,15 @@ Rows: TypeAlias = Mapping[int, Row]
 
 TOP_ROWS, MOST_HEADER_ROWS = 100, 4
 _LAST_DATE = 2_958_465
-_REMARK = regex(
+_REMARK = re.compile(
     r"\b(?:tb[acd]|pending|lost|broken|spil+(?:t|ed)|missing|not?|none|dry|error|failed|rejected|void|see|"
     r"cancell?ed|insufficient|tntc|n[rst]|await\w+|re-?run|leaked|damaged|unknown)\b|\?",
     re.IGNORECASE,
 )
-_YEAR = regex(r"(?:19|20)\d\d(?![\d.,])")
-_UNIT_SIGNS = regex(r"[/%°$€£]")
+_YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
+_UNIT_SIGNS = re.compile(r"[/%°$€£]")
 _UNITS_ROW_STARTS = ("", "-", "unit", "units")
-_BRACKETED = regex(r"[(\[].*[)\]]")
+_BRACKETED = re.compile(r"[(\[].*[)\]]")
 
 
 def read_top(sheet: Sheet, around: int | None, area: Area) -> dict[int, Row]:

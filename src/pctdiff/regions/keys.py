@@ -2,17 +2,16 @@
 
 import re
 
-from pctdiff.patterns import regex
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.scan import Series
 from pctdiff.xlsx.model import Book, Value
 
-_PROTECTED = regex(r'="(.*)"|\'(\d+)', re.DOTALL)  # how exports keep a spreadsheet from dropping zeros
-_WHOLE = regex(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}")  # how pandas saves a column with a gap
-_MOMENT = regex(r"(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(:\d\d)?(?:\.0+)?")
+_PROTECTED = re.compile(r'="(.*)"|\'(\d+)', re.DOTALL)  # how exports keep a spreadsheet from dropping zeros
+_WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,]0{1,2}")  # how pandas saves a column with a gap
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(:\d\d)?(?:\.0+)?")
 _HYPHENS = str.maketrans("‐–−", "---")  # as a word processor sets them
-_SIMPLE = regex(r"[A-Za-z0-9_/#-]++(?: [A-Za-z0-9_/#-]++)*+")  # none of the above, and most keys
-_PADDED = regex(r"00+")
+_SIMPLE = re.compile(r"[A-Za-z0-9_/#-]++(?: [A-Za-z0-9_/#-]++)*+")  # none of the above, and most keys
+_PADDED = re.compile(r"00+")
 
 
 def key_text(value: Value) -> str:

@@ -1,9 +1,9 @@
 """Reads a table of limits from a sheet."""
 
+import re
 from collections.abc import Iterator
 
 from pctdiff.errors import WorkbookError, refusal
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import WHOLE_SHEET
 from pctdiff.rules.limit_table import LIMITS, LimitTable
@@ -16,7 +16,7 @@ from pctdiff.xlsx.references import letters
 
 MOST_ROWS = 50_000
 AT_MOST = "<≤=± "  # may stand before a limit
-_HEADER = regex(
+_HEADER = re.compile(
     r"(?:(?P<limit>(?:rpd |percent |pct |% ?)?limit)|(?P<abs_limit>abs(?:olute|\.)?[ _-]limit)"
     r"|(?P<below>below)) ?(?:%|\(%\))?"
 )

@@ -1,24 +1,25 @@
 """What a header says of when its column's values are from."""
 
-from pctdiff.patterns import regex
+import re
+
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import TopRows
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = regex(
+_MONTH = re.compile(
     r"\b(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
-_YEAR = regex(r"(?<!\d)((?:19|20)\d\d)(?!\d)|(?:\b(?:fy|cy) ?|'|[a-z]{3}-)(\d\d)(?!\d)")
-_ISO = regex(r"(\d{4})-(\d\d)(?:-(\d\d))?")
-_NUMERIC = regex(r"(?<!\d)(\d\d?)[./-](\d\d?)[./-]((?:19|20)\d\d)")
-_DAY = regex(r"(?<![\d-])\b(\d\d?)(?:st|nd|rd|th)?\b")
-_QUARTER = regex(r"(?<![a-z])[qh]([1-4])(?!\d)")
-_EARLIER = regex(
+_YEAR = re.compile(r"(?<!\d)((?:19|20)\d\d)(?!\d)|(?:\b(?:fy|cy) ?|'|[a-z]{3}-)(\d\d)(?!\d)")
+_ISO = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
+_NUMERIC = re.compile(r"(?<!\d)(\d\d?)[./-](\d\d?)[./-]((?:19|20)\d\d)")
+_DAY = re.compile(r"(?<![\d-])\b(\d\d?)(?:st|nd|rd|th)?\b")
+_QUARTER = re.compile(r"(?<![a-z])[qh]([1-4])(?!\d)")
+_EARLIER = re.compile(
     r"\b(?:prior|previous|prev|last|old|before|budget(?:ed)?|plan(?:ned)?|target|baseline|opening|py|ly"
     r"|expected|accepted|certified|true|reference|nominal|original|primary|forecast)\b"
 )
-_LATER = regex(
+_LATER = re.compile(
     r"\b(?:current|this|new|after|actuals?|closing|cy|ty|measured|found|observed|dup(?:licate)?)\b"
 )
 

@@ -3,12 +3,11 @@
 import re
 from typing import NamedTuple
 
-from pctdiff.patterns import regex
 from pctdiff.regions.headers import normalise_name
 from pctdiff.xlsx.model import EMPTY, Book, Sheet, StoredCell
 from pctdiff.xlsx.references import Area, letters, sheet_prefix
 
-_REFERENCE = regex(r"=?(?:(?:'((?:[^']|'')+)'|([^!]+))!)?([$A-Za-z0-9:]+)")
+_REFERENCE = re.compile(r"=?(?:(?:'((?:[^']|'')+)'|([^!]+))!)?([$A-Za-z0-9:]+)")
 
 
 class Location(NamedTuple):

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from pctdiff.errors import unless
 from pctdiff.options.settings import Settings, sides
-from pctdiff.patterns import regex
 from pctdiff.regions.companions import Companions, companions
 from pctdiff.regions.top_rows import ColumnMatch
 from pctdiff.values import quantities
 
-_MULTIPLE = regex(r"\s*(?:([0-9.,]+)\s*[*×x]\s*(.+?)|(.+?)\s*[*×]\s*([0-9.,]+))\s*", re.DOTALL)
+_MULTIPLE = re.compile(r"\s*(?:([0-9.,]+)\s*[*×x]\s*(.+?)|(.+?)\s*[*×]\s*([0-9.,]+))\s*", re.DOTALL)
 
 
 class Filter(NamedTuple):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.region import RowKind
@@ -14,7 +13,9 @@ from pctdiff.values import quantities
 from pctdiff.values.cells import is_blank
 from pctdiff.xlsx.model import Value
 
-_NOTE_START = regex(r"[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s", re.I)
+_NOTE_START = re.compile(
+    r"[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s", re.I
+)
 _MOST_NOTE_CELLS = 2
 _FEWEST_SENTENCE_WORDS = 4
 _NARROW_TABLE = 3  # in a wider one, a row with a single cell is a heading and not data with gaps

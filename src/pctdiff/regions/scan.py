@@ -12,7 +12,6 @@ from operator import countOf, itemgetter, not_
 from struct import Struct
 from typing import Protocol, cast
 
-from pctdiff.patterns import regex
 from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
 from pctdiff.regions.packed import FilledColumns, PackedValues, extended
 from pctdiff.values.quantities import are_usual
@@ -25,7 +24,7 @@ _SUM = (
     r"(?:[-+(),:\s]|\$?[A-Z]{1,3}\$?\d+(?![\w(!])|(?:SUM|AVERAGE|MEDIAN)\("
     r"|(?:SUBTOTAL|(?:_xlfn\.)?AGGREGATE)\((?:\d+,)+)++"
 )
-_ADDING = regex(rf"{_SUM}|ROUND\({_SUM}\d+\)", re.IGNORECASE)
+_ADDING = re.compile(rf"{_SUM}|ROUND\({_SUM}\d+\)", re.IGNORECASE)
 _ZEROED = str.maketrans("123456789", "0" * 9)
 _RUN_ROWS = 4096
 

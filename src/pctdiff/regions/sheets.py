@@ -1,5 +1,6 @@
 """Picks the sheets that a request means."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeAlias
@@ -7,7 +8,6 @@ from typing import TypeAlias
 from pctdiff.errors import bad_option, located, refusal, unless
 from pctdiff.options.kinds import nearest
 from pctdiff.options.settings import Settings
-from pctdiff.patterns import regex
 from pctdiff.regions import places
 from pctdiff.regions.places import Location
 from pctdiff.regions.top_rows import WHOLE_COLUMN, WHOLE_SHEET, ColumnMatch, TopRows, letter_column, listed
@@ -16,7 +16,7 @@ from pctdiff.xlsx.model import Sheet
 
 Requests: TypeAlias = list[tuple[Settings, ColumnMatch]]
 Look: TypeAlias = Callable[[Sheet, TopRows], Requests]  # refuses a sheet that lacks the columns
-_LETTERS = regex(r"\s*\$?[A-Z]{1,2}:\$?[A-Z]{1,2}\s*")
+_LETTERS = re.compile(r"\s*\$?[A-Z]{1,2}:\$?[A-Z]{1,2}\s*")
 
 
 def place(source: Source, sheet: Sheet) -> str | None:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from pctdiff.errors import Message, WorkbookError, message, refusal
 from pctdiff.options.kinds import nearest
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 from pctdiff.xlsx import size_caps
@@ -17,8 +16,8 @@ from pctdiff.xlsx.model import Row, Sheet, StoredCell, Table
 from pctdiff.xlsx.references import Area, column_number, letters
 
 WHOLE_SHEET = Area(1, 1, size_caps.ROWS, size_caps.COLUMNS)
-WHOLE_COLUMN = regex(r"\$?([A-Za-z]{1,3}):\$?\1", re.IGNORECASE)
-_LETTERS = regex(r"[A-Za-z]{1,3}")
+WHOLE_COLUMN = re.compile(r"\$?([A-Za-z]{1,3}):\$?\1", re.IGNORECASE)
+_LETTERS = re.compile(r"[A-Za-z]{1,3}")
 _LISTED = 30
 
 

@@ -19,7 +19,6 @@ from collections.abc import Callable, Collection, Container, Mapping, Sequence
 from math import isclose
 from operator import add
 
-from pctdiff.patterns import regex
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.scan import SheetScan
 from pctdiff.values import units
@@ -27,9 +26,9 @@ from pctdiff.xlsx.model import ColumnCells, RowBatch
 
 _WORDS = r"totals?|totale|totaal|sum|summe|gesamt|suma|average|mean|合计|合計"
 _CERTAIN = r"(?:sub|grand)[ -]?totals?|zwischensumme|gesamtsumme|sous-total"
-_WORD = regex(rf"\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?", re.IGNORECASE)
+_WORD = re.compile(rf"\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?", re.IGNORECASE)
 # Also under a heading of that name, these are results of their own.
-_ANALYTES = regex(
+_ANALYTES = re.compile(
     r"nitrogen|phosph\w+|solids|hardness|alkalinity|carbon|chlorine|coliforms?|protein|bilirubin|cholesterol"
 )
 _MOST_LABELS = 2  # a totals row leaves most of a row's other columns empty

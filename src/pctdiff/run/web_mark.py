@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from pctdiff.errors import refusal
-from pctdiff.patterns import regex
 
 # Zones 0 to 2 are this computer, the intranet and trusted sites; 4 is restricted sites.
 _INTERNET = 3
-_ZONE = regex(rb"ZoneId\s*=\s*(\d{1,9})", re.IGNORECASE)
+_ZONE = re.compile(rb"ZoneId\s*=\s*(\d{1,9})", re.IGNORECASE)
 _MACRO_FREE = (".xlsx", ".xltx")
 _FILE_NAMED_STREAMS = 0x40000
 

@@ -1,13 +1,13 @@
 """Dates in the fields of a text file. A column becomes dates only if it holds nothing else, beyond doubt."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pctdiff.patterns import regex
 from pctdiff.values import dates, quantities
 from pctdiff.xlsx.model import DateSerial, Value
 
-_MONTH = regex(r"\d{4}-\d\d")
+_MONTH = re.compile(r"\d{4}-\d\d")
 _FORMATS = ("yyyy-mm", "yyyy-mm-dd", "yyyy-mm-dd hh:mm", "yyyy-mm-dd hh:mm:ss")
 _MONTHS, _DAYS, _MINUTES, _SECONDS = range(len(_FORMATS))
 _REMEMBERED = 4096

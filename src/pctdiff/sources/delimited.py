@@ -9,7 +9,6 @@ from itertools import islice
 from typing import BinaryIO
 
 from pctdiff.errors import Message, message, refusal
-from pctdiff.patterns import regex
 from pctdiff.sources import encodings
 from pctdiff.sources.text import Text
 from pctdiff.sources.text_rows import TextRows
@@ -18,7 +17,7 @@ from pctdiff.xlsx import size_caps
 LARGEST_BYTES = 512 * size_caps.MB
 
 _DELIMITERS = "\t;|,"  # in a tie the comma loses, since it may be a decimal mark
-_DECLARED = regex(r'"?sep=(.)"?(?:\r\n?|\n)', re.IGNORECASE)
+_DECLARED = re.compile(r'"?sep=(.)"?(?:\r\n?|\n)', re.IGNORECASE)
 _LONG_FILE_BYTES = 4 * size_caps.MB  # past this, memory counts for more than a tenth of a second
 _SAMPLE_ROWS, _SAMPLE_LENGTH = 200, 100_000
 _NAME_THE_ENCODING = "name its encoding with --encoding, or save it as UTF-8."

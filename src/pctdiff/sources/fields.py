@@ -1,11 +1,11 @@
 """A text file as a sheet, and which of its fields become numbers. What might be an identifier stays text."""
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain
 
 from pctdiff.errors import Message, message, refusal
-from pctdiff.patterns import regex
 from pctdiff.sources.date_fields import DateSurvey
 from pctdiff.sources.number_fields import AMOUNT, NumberSurvey, numbers_in, witnesses_of
 from pctdiff.sources.text_rows import TextRows
@@ -14,7 +14,7 @@ from pctdiff.xlsx.formats import GENERAL
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.new_sheet import Content
 
-_SPLIT_NUMBER = regex(r"[0-9],[0-9]")
+_SPLIT_NUMBER = re.compile(r"[0-9],[0-9]")
 _SAMPLE_ROWS = 1000
 
 

@@ -6,7 +6,6 @@ from pathlib import PurePath
 from typing import BinaryIO
 
 from pctdiff.errors import refusal
-from pctdiff.patterns import regex
 from pctdiff.sources import encodings
 from pctdiff.xlsx.archive import ZipReader
 from pctdiff.xlsx.package import COMPOUND_SIGNATURE, SAVE_AS
@@ -16,8 +15,8 @@ CONVERTED_SUFFIXES = (".xls", ".xlsb", ".ods")
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt")
 _SAMPLE_BYTES = 4096
-_BARE_RECORDS = regex(rb"\x09[\x00\x02\x04\x08][\x04-\x14]\x00")  # an .xls without its container
-_MARKUP = regex(rb"<(?:\?xml|!doctype|html|head|meta|style|table|workbook)\b|^mime-version:", re.I)
+_BARE_RECORDS = re.compile(rb"\x09[\x00\x02\x04\x08][\x04-\x14]\x00")  # an .xls without its container
+_MARKUP = re.compile(rb"<(?:\?xml|!doctype|html|head|meta|style|table|workbook)\b|^mime-version:", re.I)
 
 
 class Kind(Enum):

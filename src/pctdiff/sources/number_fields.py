@@ -8,15 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
-from pctdiff.patterns import regex
 from pctdiff.values import quantities
 from pctdiff.values.quantities import DecimalStyle, Parsed, Quantity
 from pctdiff.values.units import BARE, DURATION
 from pctdiff.xlsx.model import Value
 
-AMOUNT = regex(r"\s*-?[0-9][0-9.,]*(?:[eE][+-][0-9]+)?\s*")
-_IDENTIFIER = regex(r"\s*(?:0[0-9]|\+|[0-9]{16}|[0-9]+[eE][0-9]+\s*$)")
-_LIKE_A_NUMBER = regex(r"\s*[-+0-9]")
+AMOUNT = re.compile(r"\s*-?[0-9][0-9.,]*(?:[eE][+-][0-9]+)?\s*")
+_IDENTIFIER = re.compile(r"\s*(?:0[0-9]|\+|[0-9]{16}|[0-9]+[eE][0-9]+\s*$)")
+_LIKE_A_NUMBER = re.compile(r"\s*[-+0-9]")
 _POINT, _COMMA, _EITHER = ".", ",", "either"
 _OTHER = {_POINT: _COMMA, _COMMA: _POINT}
 

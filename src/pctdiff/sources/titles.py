@@ -1,12 +1,11 @@
 """Sheet titles that an .xlsx allows."""
 
+import re
 from collections.abc import Sequence
 from itertools import count
 
-from pctdiff.patterns import regex
-
 _LENGTH = 31  # in units of UTF-16
-_FORBIDDEN = regex(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_FORBIDDEN = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def allowed(name: str) -> str:

@@ -8,8 +8,6 @@ from datetime import datetime, timedelta
 from functools import cache
 from typing import NamedTuple, TypeVar
 
-from pctdiff.patterns import regex
-
 _Said = TypeVar("_Said")
 
 MONTHS = (
@@ -45,8 +43,8 @@ _PERIODS = (
     rf"q(?P<quarter>[1-4])[- /]?{_YEAR}",
     rf"(?:fy ?)?{_YEAR}",
 )
-_ISO = regex(r"\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?", re.ASCII)  # the quickest to read
-_LAG = regex(
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?", re.ASCII)  # the quickest to read
+_LAG = re.compile(
     r"([1-9]\d{0,5}) ?(?:(y)(?:ears?|r)?|(q)(?:uarters?)?|(m)(?:onths?|o)?|(w)(?:eeks?)?|(d)(?:ays?)?)?"
 )
 _UNITS = {"y": "year", "q": "quarter", "m": "month", "w": "week", "d": "day", "": "row"}

@@ -4,8 +4,6 @@ import re
 from enum import Enum
 from functools import lru_cache
 
-from pctdiff.patterns import regex
-
 
 class Meaning(Enum):
     USABLE = "the number stands"
@@ -17,11 +15,11 @@ class Meaning(Enum):
 # After a number, only codes that are no unit or currency: not U/L, USD, EUR or RH.
 _FIRST_CODE = r"(?:U[JBDEHQR]{0,2}|[JB]U|N?J[BDEHQ]?|B[JDE]?|[DE]J?|R|ND|BDL)[*+-]{0,2}"
 AFTER_A_NUMBER = rf"{_FIRST_CODE}(?:[ ,;]+(?:[A-Z][A-Z0-9]?[*+-]?|\*[+-]?))*"
-_NONDETECT = regex(r"[BJN]?U[B-FH-JL-NQTX-Z]{0,2}|<=?|≤|ND|BDL|BQL|LT")  # not USD, UK or "up"
-_REJECTED = regex(r"[BJNU]?R[BJ]?|REJ|REJECTED")
-_SPELT_OUT = regex(r"N\.D|(?:NOT|NON)[ -]?DETECT(?:ED)?")
-_A_UNIT = regex(r"U/(?:[MD]?L|[KM]?G)\b")
-_ASKS_IF_DETECTED = regex(r"(non[ _-]?)?detect", re.IGNORECASE)
+_NONDETECT = re.compile(r"[BJN]?U[B-FH-JL-NQTX-Z]{0,2}|<=?|≤|ND|BDL|BQL|LT")  # not USD, UK or "up"
+_REJECTED = re.compile(r"[BJNU]?R[BJ]?|REJ|REJECTED")
+_SPELT_OUT = re.compile(r"N\.D|(?:NOT|NON)[ -]?DETECT(?:ED)?")
+_A_UNIT = re.compile(r"U/(?:[MD]?L|[KM]?G)\b")
+_ASKS_IF_DETECTED = re.compile(r"(non[ _-]?)?detect", re.IGNORECASE)
 _YES, _NO = ("y", "yes", "true"), ("n", "no", "false")
 
 

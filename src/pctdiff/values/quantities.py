@@ -10,7 +10,6 @@ from math import isfinite
 from typing import NamedTuple, TypeAlias, cast
 
 from pctdiff.errors import Message, message
-from pctdiff.patterns import regex
 from pctdiff.values.qualifiers import AFTER_A_NUMBER, Meaning, meaning
 from pctdiff.values.units import BARE, CURRENCY, DURATION, Unit, same_currency
 
@@ -47,34 +46,34 @@ _SAME_AS = {
     **dict.fromkeys(map(ord, "’ʼ"), ord("'")),
     **dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"), None),
 }
-_FORM = regex(
+_FORM = re.compile(
     rf"""(?P<outer>[+-])?\ ?(?P<open>\()?\ ?(?P<before>{CURRENCY}\ ?)?(?P<inner>[+(-])?\ ?
     (?P<digits>[0-9]++(?:[.,' ][0-9]++)*+\.?|[.,][0-9]++)(?P<exponent>[eE][+-]?[0-9]{{1,4}})?
     (?P<after>.*)""",
     re.VERBOSE,
 )
-_CURRENCY_AFTER = regex(CURRENCY)
-_USUAL = regex(r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})")
+_CURRENCY_AFTER = re.compile(CURRENCY)
+_USUAL = re.compile(r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})")
 _DIGITS_BY_KIND = str.maketrans("23456789", "1" * 8)  # all that matters to that pattern
 _NUMBER = {
-    mark: regex(
+    mark: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])(?:[0-9]{{3}}\1)*[0-9]{{3}}"
         rf"|[1-9][0-9]?([{other}])(?:[0-9]{{2}}\2)+[0-9]{{3}})(?:[{mark}][0-9]*)?"  # lakh and crore
     )
     for mark, other in (".,", ",.")
 }
 # Digits belong in a unit only as a power (m2, s-1), in a formula (NO3) or as a divisor (CFU/100 mL).
-_UNIT = regex(
+_UNIT = re.compile(
     r"(?=[^\W\d]|[°%‰/\"])(?![²³¹⁰-⁹¼-¾⅐-⅞])"
     r"(?:[^\W\d]|[°%‰/·*.()\" ⁻-](?![0-9])"
     r"|(?<=[^\W\d])(?:\^-?|-)?[1-4](?![0-9a-z])|(?:/|per\ )10*(?![0-9]))+"
 )
-_REMARK = regex(r"\b(?:or|and|to|not?|than|less|more|max|approx|est|about|see)\b|(?: \S+){4}", re.I)
-_MULTIPLIER = regex(
+_REMARK = re.compile(r"\b(?:or|and|to|not?|than|less|more|max|approx|est|about|see)\b|(?: \S+){4}", re.I)
+_MULTIPLIER = re.compile(
     rf"(?:(?i:thousands?|millions?|billions?|trillions?|lakhs?|crores?|mio|mrd|tsd|bn|mn|mln)|k)\b"
     rf"|[kKM](?={CURRENCY})|[万亿億千]"
 )
-_CALENDAR = regex(
+_CALENDAR = re.compile(
     r"[ -]?(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|am|a\.m|p\.m|(?-i:PM)|q[1-4])\b"
     r"|(?:nd|rd|th)$|[-/.]\d+[-/.]\d|:\d\d",
@@ -84,13 +83,13 @@ _NOT_DETECTED = (
     r"n[./]? ?d\.?|n\.n\.|b\.?d\.?l\.?|bql|blq|blo[dq]|bmdl|lod|loq|mdl|u|uj|non-? ?detect(?:ed)?"
     r"|(?:not|none) detected|undetected|below (?:the )?(?:detection|reporting|lod|loq|mdl|rl|dl)[a-z ]*"
 )
-_NONDETECT = regex(
+_NONDETECT = re.compile(
     rf"(?:(?:{_NOT_DETECTED})(?![a-z0-9-]) ?\(? ?(?:<=?|≤)?|<=?|≤|less than) ?(?P<rest>.*?)\)?", re.IGNORECASE
 )
-_QUALIFIED = regex(rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{AFTER_A_NUMBER})\)?")
-_CODES_BEFORE_UNIT = regex(rf"(?<=[0-9]) ({AFTER_A_NUMBER}) ([mµμunp]?g/\w+|pp[mbt])$")
-_ACCOUNTING_ZERO = regex(rf"(?P<before>{CURRENCY} ?)-|-(?P<after> ?{CURRENCY})")
-_DURATION = regex(r"(-?)(?:(\d{1,5}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)|()(\d{1,4}):([0-5]\d[.,]\d+))")
+_QUALIFIED = re.compile(rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{AFTER_A_NUMBER})\)?")
+_CODES_BEFORE_UNIT = re.compile(rf"(?<=[0-9]) ({AFTER_A_NUMBER}) ([mµμunp]?g/\w+|pp[mbt])$")
+_ACCOUNTING_ZERO = re.compile(rf"(?P<before>{CURRENCY} ?)-|-(?P<after> ?{CURRENCY})")
+_DURATION = re.compile(r"(-?)(?:(\d{1,5}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)|()(\d{1,4}):([0-5]\d[.,]\d+))")
 _SECONDS_A_DAY = 86_400
 _LONGEST = 120
 

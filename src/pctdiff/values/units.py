@@ -5,8 +5,6 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from pctdiff.patterns import regex
-
 
 class Unit(NamedTuple):
     currency: str = ""
@@ -30,10 +28,10 @@ CURRENCY = rf"(?:[A-Z]{{0,3}}{_SYMBOL}|(?:{_CODES}|kr\.?|S?Fr\.?|Rs\.?|zł|Kč)(
 _SAME_CURRENCY = {"EUR": "€", "GBP": "£", "INR": "₹", "US$": "USD", "￥": "¥"}
 _SAME_NAME = {"ea": "each", "pc": "pcs", "lbs": "lb", "percent": "%", "degc": "°c", "degf": "°f"}
 # A capital M that means mega or molar. In MG/L and Mg/L it is only a program's capitals.
-_MEGA = regex(
+_MEGA = re.compile(
     r"\bM(?!g/(?i:l|kg))(?=(?:W|Wh|WH|Pa|PA|J|V|Hz|N|Ω|g|m|t|B|Bq|eV)\b)|^M(?=[Ll]?$)|(?<=\b[munp])M\b"
 )
-_LEDGER_SIDE = regex(r"(?:^|\W)(cr|dr)\.?$", re.IGNORECASE)
+_LEDGER_SIDE = re.compile(r"(?:^|\W)(cr|dr)\.?$", re.IGNORECASE)
 
 _PREFIXED = "[kMGcdmunp]?(?:g|L|l|m|mol|eq|Eq|Wh|W|Pa|J|Hz|V|Bq|Ci|B)[23]?|[kmun](?:s|S|M|A|N)"
 _OTHERS = (
@@ -45,8 +43,8 @@ _MONEY = rf"(?:[kKmM] ?)?{CURRENCY}(?: ?(?:[kKmMbB]|MM|bn|mn))?"
 _SIMPLE = rf"(?:{_MONEY}|{_PREFIXED}|{_OTHERS})"
 _DIVISOR = r"(?:[ -][A-Z][A-Za-z0-9]{0,4})?(?: ?/ ?| per )(?:100 ?)?[^\W\d]+[23]?"  # as in mg N/L
 _BASIS = r"[ -](?i:(?:dry|wet)(?: (?:wt\.?|weight))?|dw|ww|as \w+)"
-_KNOWN = regex(rf"{_SCALE}|{_SIMPLE}(?:{_DIVISOR}){{0,2}}(?:{_BASIS})?")
-_BRACKETED = regex(r"[(\[]([^()\[\]]+)[)\]]")
+_KNOWN = re.compile(rf"{_SCALE}|{_SIMPLE}(?:{_DIVISOR}){{0,2}}(?:{_BASIS})?")
+_BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 
 
 def same_currency(typed: str) -> str:

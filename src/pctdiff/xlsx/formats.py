@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from pctdiff.patterns import regex
-
 GENERAL = "General"
 FIRST_CUSTOM_ID = 164
 
@@ -26,7 +24,7 @@ BUILT_IN = {
 }  # fmt: skip
 EAST_ASIAN_DATES = dict.fromkeys([*range(27, 37), *range(50, 59)], "yyyy/m/d")
 
-_DECORATION = regex(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$€£¥])|[_*].|\[(?![hms]+\])[^\]]*\]', re.I)
+_DECORATION = re.compile(r'"([^"]*)"|\\(.)|\[\$([^\]-]*)[^\]]*\]|([$€£¥])|[_*].|\[(?![hms]+\])[^\]]*\]', re.I)
 
 
 @lru_cache(maxsize=1024)

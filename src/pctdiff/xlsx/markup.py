@@ -8,7 +8,6 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 
 from pctdiff.errors import refusal
-from pctdiff.patterns import regex
 from pctdiff.xlsx import size_caps, trees
 
 Element: TypeAlias = ElementTree.Element
@@ -16,13 +15,13 @@ Element: TypeAlias = ElementTree.Element
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 STRICT_MAIN = "http://purl.oclc.org/ooxml/spreadsheetml/main"
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_TAG = regex(rb"""<([^\s/>]+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_TAG = re.compile(rb"""<([^\s/>]+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 
 _ENTITIES = ("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")
-_DOCTYPE = regex(rb"(?:\xef\xbb\xbf)?(?:\s+|<\?.*?\?>|<!--.*?-->)*+<!DOCTYPE", re.DOTALL)
-_ENCODING = regex(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
-_ESCAPE = regex("_x([0-9A-Fa-f]{4})_")
-_UNSAFE = regex("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\x00-\x1f])")
+_DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<\?.*?\?>|<!--.*?-->)*+<!DOCTYPE", re.DOTALL)
+_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\x00-\x1f])")
 
 
 def as_utf8(chunks: Iterable[bytes], part: str) -> Iterator[bytes]:

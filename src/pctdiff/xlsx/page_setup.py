@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from pctdiff.patterns import regex
 from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
@@ -16,7 +15,7 @@ _BEFORE_SETUP = (
     *BEFORE_HIGHLIGHTS,
     *("conditionalFormatting", "dataValidations", "hyperlinks", "printOptions", "pageMargins"),
 )
-_HEIGHT = regex(rb"""\sht\s*=\s*["']([^"']*)["']""")
+_HEIGHT = re.compile(rb"""\sht\s*=\s*["']([^"']*)["']""")
 
 
 def describe(root: Element, area: str) -> Page:

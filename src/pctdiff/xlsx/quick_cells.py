@@ -1,12 +1,12 @@
 """Decodes the cells that the quick reader picked out of a column, many at a time."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import repeat
 from math import isfinite
 from typing import TypeAlias, cast
 
-from pctdiff.patterns import regex
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.decoding import Decoder
 from pctdiff.xlsx.digits import floats
@@ -16,7 +16,7 @@ from pctdiff.xlsx.model import ColumnCells, DateSerial, Formula, StoredCell, Val
 Pieces: TypeAlias = Sequence[bytes]
 
 _DIGITS = b"0123456789"
-_ATTRIBUTE = regex(r'(\w+)="([^"]*)"')
+_ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
 class QuickCells:

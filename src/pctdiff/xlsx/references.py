@@ -6,11 +6,10 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from pctdiff.patterns import regex
 from pctdiff.xlsx import size_caps
 
 _CORNER = r"\$?([A-Za-z]{1,3})?\$?([0-9]{1,7})?"
-_AREA = regex(f"{_CORNER}(?::{_CORNER})?")
+_AREA = re.compile(f"{_CORNER}(?::{_CORNER})?")
 
 
 @cache
@@ -71,7 +70,7 @@ class Area(NamedTuple):
         return self._replace(right=max(self.right, new.right)) if beside else self
 
 
-_PIECE = regex(r"((?:'(?:[^']|'')+'|[^'!,()]+)!\$?[A-Z]+(?:\$?[0-9]+)?:\$?)([A-Z]+)((?:\$?[0-9]+)?)")
+_PIECE = re.compile(r"((?:'(?:[^']|'')+'|[^'!,()]+)!\$?[A-Z]+(?:\$?[0-9]+)?:\$?)([A-Z]+)((?:\$?[0-9]+)?)")
 
 
 def grow_named_areas(formula: str, new: Area) -> str:

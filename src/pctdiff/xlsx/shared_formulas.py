@@ -6,18 +6,18 @@
 A cell within `ref` may have a formula of its own.
 """
 
+import re
 from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from itertools import count
 
-from pctdiff.patterns import regex
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.decoding import SharedText
 from pctdiff.xlsx.model import ROW, UNTOUCHED, FilledDown, Patch, SharedFormula
 from pctdiff.xlsx.parsed_rows import ParsedRow
 from pctdiff.xlsx.references import letters
 
-_INDEX = regex(rb' si="([^"]*)"')
+_INDEX = re.compile(rb' si="([^"]*)"')
 
 
 class Sharing:

@@ -1,9 +1,9 @@
 """Puts new cells into a batch of rows. The cells that are there keep their bytes."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, repeat
 
-from pctdiff.patterns import regex
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.cell_xml import CellWriter, Layer, WriterFor, each_as_digits, woven
 from pctdiff.xlsx.model import UNTOUCHED, Patch
@@ -13,8 +13,8 @@ from pctdiff.xlsx.quick_grammar import Grammar, grammar_for
 from pctdiff.xlsx.references import column_number
 
 # spans is only a hint for readers, and the new cells would make it wrong.
-_USUAL_SPANS = regex(rb' spans="[^"]*"')
-_ATTRIBUTE = regex(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
+_USUAL_SPANS = re.compile(rb' spans="[^"]*"')
+_ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
 
 def splice_quick(

@@ -5,12 +5,11 @@ Excel repair the file. So here a declaration is an attribute of its element, and
 Comments and processing instructions are not kept.
 """
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import Any
 from xml.etree.ElementTree import Element, XMLPullParser
-
-from pctdiff.patterns import regex
 
 _DEEPEST = 256
 _PIECE = 1 << 16  # characters read between two looks at the depth
@@ -25,7 +24,7 @@ _USUAL_PREFIXES = {
 _IN_TEXT = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#13;"}
 _TEXT_ESCAPES = str.maketrans(_IN_TEXT)
 _VALUE_ESCAPES = str.maketrans(_IN_TEXT | {'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
-_NOT_XML = regex("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class TooDeepError(Exception):

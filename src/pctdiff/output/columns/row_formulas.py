@@ -1,5 +1,6 @@
 """The formulas of a comparison's columns, and those of its odd rows."""
 
+import re
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
@@ -18,7 +19,6 @@ from pctdiff.output.columns.limit_terms import LimitTerm, LimitTerms
 from pctdiff.output.columns.pair_formulas import PairFormulas
 from pctdiff.output.columns.several_formulas import SeveralFormulas
 from pctdiff.output.columns.terms import PARTNER, Term, Terms, Typed, all_of, holds
-from pctdiff.patterns import regex
 from pctdiff.rules.limit_table import LIMITS
 from pctdiff.rules.measures import CHECK, NOTE, REVIEW
 from pctdiff.rules.several_measures import is_measure
@@ -29,7 +29,7 @@ from pctdiff.xlsx.model import ROW, UNCACHED, Value
 from pctdiff.xlsx.references import letters
 
 _OPEN, _CLOSE = "\1", "\2"  # no formula holds a control character, so these can mark places in one
-_PLACE = regex(f"({_OPEN}[0-9]+{_CLOSE}|{ROW}|{PARTNER})")
+_PLACE = re.compile(f"({_OPEN}[0-9]+{_CLOSE}|{ROW}|{PARTNER})")
 _TO_REFRESH = "Not compared yet: refresh"
 _HUGE = sys.float_info.max / 2  # the sum of two such values overflows
 

@@ -1,5 +1,6 @@
 """How a formula names a cell. An odd cell gets a term that holds for as long as the cell stays as it is."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, repeat, starmap
@@ -11,7 +12,6 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import Reading, State
 from pctdiff.comparing.surroundings import Qualifier
 from pctdiff.functions import formulas
-from pctdiff.patterns import regex
 from pctdiff.values import units
 from pctdiff.values.cells import CellError
 from pctdiff.xlsx.digits import digits, each_as_text
@@ -21,7 +21,7 @@ from pctdiff.xlsx.references import letters
 NO_NUMBER = '"?"'  # text that no spreadsheet converts, unlike 1/2 or $90
 PARTNER = "\3"  # stands for the number of the row that a row is compared with
 _LONGEST_CONVERTIBLE = 120
-_NEEDS_NO_ESCAPE = regex("[-+0-9., ]*")
+_NEEDS_NO_ESCAPE = re.compile("[-+0-9., ]*")
 
 
 class Term(NamedTuple):

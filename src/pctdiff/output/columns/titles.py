@@ -5,14 +5,13 @@ from collections.abc import Iterable
 
 from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.patterns import regex
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 from pctdiff.rules.limit_table import LIMITS
 from pctdiff.rules.measures import CHECK, NOTE, Measure
 
 _OWN_TITLES = {"limit": "Limit (%)", "abs_limit": "Abs limit", "below": "Level", NOTE: "Note"}
-_UNIT_IN_HEADER = regex(r"[(\[]([^()\[\]]{1,16})[)\]]$")
+_UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
 _LONGEST_NAME = 40
 _GAPS = {"spread": "highest − lowest", "rsd": "SD"}
 _ASSUMED = {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
@@ -11,7 +12,6 @@ from typing import NamedTuple, TypeAlias
 
 from pctdiff.output.ownership.fingerprints import columns_read, digest, fingerprint
 from pctdiff.output.ownership.markers import Marker
-from pctdiff.patterns import regex
 from pctdiff.regions.headers import Rows
 from pctdiff.regions.packed import extended
 from pctdiff.regions.region import Region
@@ -21,8 +21,8 @@ from pctdiff.xlsx.model import UNCACHED, ColumnCells, Formula, RowBatch
 from pctdiff.xlsx.quick_batch import QuickBatch
 
 _REMEMBERED_FORMULAS = 10_000
-_ROW_NUMBER = regex(r"(?<=[A-Z])[0-9]+")
-_TYPED_NUMBER = regex(r'IF\(([A-Z]{1,3}\0)="[-0-9.,]+",-?[0-9.]+,\1\)')
+_ROW_NUMBER = re.compile(r"(?<=[A-Z])[0-9]+")
+_TYPED_NUMBER = re.compile(r'IF\(([A-Z]{1,3}\0)="[-0-9.,]+",-?[0-9.]+,\1\)')
 
 
 class Holds(IntEnum):

@@ -7,11 +7,10 @@ import re
 import zlib
 from collections.abc import Iterable
 
-from pctdiff.patterns import regex
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.references import column_number
 
-_TOKEN = regex(
+_TOKEN = re.compile(
     r"""(?P<text>"(?:[^"]|"")*")"""
     r"""|(?P<sheet>(?:'(?:[^']|'')+'|\b[\w.]+)!(?=[$A-Z#]))?(?P<cell>\$?\b(?P<column>[A-Z]{1,3})\$?[0-9\0]+(?![\w(])|\#REF!)"""
     r"|(?P<number>\b[0-9]+\.?[0-9]*(?:E[+-]?[0-9]+)?)|\s+|%|_XL\w+\.",
@@ -20,9 +19,9 @@ _TEXT = r'(?:"|\((?:"|CHAR\([0-9]+\))(?:&(?:"|CHAR\([0-9]+\)))*\))'
 _VALUE = rf"(?:{_TEXT}|-?[0-9.]+(?:e[+-][0-9]+)?|#NUM!)"
 _TEST = rf"(?:(?:@|TRIM\(@\))={_VALUE}|IS(?:LOGICAL|ERROR|NUMBER|TEXT)\(@\)|NOT\(EXACT\(@,@\)\))"
 _TESTS = rf"(?:{_TEST}|AND\((?:(?:{_TEST}|AND\((?:{_TEST},?)+\)),?)+\))"
-_MARK = regex(rf"-\({_TEST}\)")  # among several values, an n/a that is not counted
-_TERM = regex(rf"IF\({_TESTS},(?:{_VALUE}|@/2),@\)|IF\(ISNUMBER\(@\),@\*100,@\)")
-_EXCEPTION = regex(rf"IF\({_TESTS},{_VALUE},(.*)\)")
+_MARK = re.compile(rf"-\({_TEST}\)")  # among several values, an n/a that is not counted
+_TERM = re.compile(rf"IF\({_TESTS},(?:{_VALUE}|@/2),@\)|IF\(ISNUMBER\(@\),@\*100,@\)")
+_EXCEPTION = re.compile(rf"IF\({_TESTS},{_VALUE},(.*)\)")
 
 
 def fingerprint(formula: str) -> str:

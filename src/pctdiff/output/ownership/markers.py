@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 
 from pctdiff.errors import refusal
 from pctdiff.output.ownership.fingerprints import checksum, digest
-from pctdiff.patterns import regex
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import Book, Name, Sheet, Value
 from pctdiff.xlsx.references import Area, letters, quoted
@@ -23,9 +22,9 @@ from pctdiff.xlsx.references import Area, letters, quoted
 VERSION = 2
 PREFIX = f"_pctdiff.v{VERSION}."
 SUMMARY, _SETTINGS = "summary", "settings"
-_NAME = regex(r"_pctdiff\.v([0-9]{1,6})\.(\w+)(?:\.[0-9]+)?", re.IGNORECASE)
-_QUOTED = regex(r"""'(?:[^']|'')*'|"(?:[^"]|"")*\"""")
-_STATE = regex(r'"f=([0-9a-f.]*);h=([0-9a-f]+);v=([0-9a-f]+)(?:;s=([0-9a-f]+);n=([\w ]*))?"')
+_NAME = re.compile(r"_pctdiff\.v([0-9]{1,6})\.(\w+)(?:\.[0-9]+)?", re.IGNORECASE)
+_QUOTED = re.compile(r"""'(?:[^']|'')*'|"(?:[^"]|"")*\"""")
+_STATE = re.compile(r'"f=([0-9a-f.]*);h=([0-9a-f]+);v=([0-9a-f]+)(?:;s=([0-9a-f]+);n=([\w ]*))?"')
 _TEXT_LENGTH, _TEXTS_IN_A_NAME = 250, 30  # a text in a formula holds 255 characters, and a formula 8,192
 
 

@@ -1,20 +1,20 @@
 """Which sheet is our summary. It is redrawn only while it holds nothing but what we drew."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import count
 
 from pctdiff.output.ownership.fingerprints import checksum
 from pctdiff.output.ownership.markers import PREFIX, SUMMARY, our_names
-from pctdiff.patterns import regex
 from pctdiff.regions.headers import label
 from pctdiff.xlsx.model import EMPTY, Book, Name, Sheet, Value
 from pctdiff.xlsx.references import quoted
 
 _TITLE = "Summary"
-_MARKER = regex(r"""CHOOSE\(1,(?:'((?:[^']|'')+)'|([^'!]+))![^,]+,"v=([0-9a-f]+)"\)""")
+_MARKER = re.compile(r"""CHOOSE\(1,(?:'((?:[^']|'')+)'|([^'!]+))![^,]+,"v=([0-9a-f]+)"\)""")
 # Format 1 has no checksum, so its summary is known by its title and by the form of each row.
-_FIRST_TITLE = regex(rf"{_TITLE}(?: \d+)?")
-_FIRST_ROW = regex(
+_FIRST_TITLE = re.compile(rf"{_TITLE}(?: \d+)?")
+_FIRST_ROW = re.compile(
     r"Comparison summary|Figures as of [^\t]*time\.|[^\t]*: [^\t]* against [^\t]*|[ab]\tcolumn [^\t]*"
     r"|(?:Column [A-Z]+|Passes when)\t[^\t]* [=≤] [^\t]*|Worst rows(?:, failures first)?"
     r"|(?:Rows computed|With [a-z ]+|Un[a-z]+|Not detected|Passed|Failed|To review)\t#"

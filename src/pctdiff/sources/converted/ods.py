@@ -1,12 +1,12 @@
 """The first pass over an .ods. Names are matched with their usual prefixes, as calamine matches them."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import BinaryIO
 from xml.parsers import expat
 
 from pctdiff.errors import refusal
-from pctdiff.patterns import regex
 from pctdiff.sources.converted import ods_values
 from pctdiff.sources.converted.survey import Note, SheetSurvey, Survey, error_named, long_text
 from pctdiff.values.cells import NA
@@ -20,7 +20,7 @@ _TYPE, _MANIFEST, _CONTENT = "mimetype", "META-INF/manifest.xml", "content.xml"
 _CELLS = ("table:table-cell", "table:covered-table-cell")
 _NUMBERS = {"office:value", "office:date-value", "office:time-value"}
 _OTHER_VALUES = {"office:value-type", "office:string-value", "office:boolean-value", "table:formula"}
-_ERROR = regex(r"#(?:NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|N/A)|Err:[0-9]+")
+_ERROR = re.compile(r"#(?:NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|N/A)|Err:[0-9]+")
 
 
 def survey(file: BinaryIO) -> tuple[Survey, bytes]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 
-from pctdiff.patterns import regex
 from pctdiff.sources.converted.survey import usable_format
 from pctdiff.xlsx import formats
 
@@ -13,12 +12,12 @@ _DAY = timedelta(days=1)
 _DAY_ZERO = datetime(1899, 12, 30)
 _AFTER_FALSE_LEAP_DAY = datetime(1900, 3, 1)  # an .xlsx counts 29 February 1900
 _AMOUNT = r"([0-9]+(?:\.[0-9]+)?)"
-_ISO_DURATION = regex(rf"(-?)P(?:{_AMOUNT}D)?(?:T(?:{_AMOUNT}H)?(?:{_AMOUNT}M)?(?:{_AMOUNT}S)?)?")
+_ISO_DURATION = re.compile(rf"(-?)P(?:{_AMOUNT}D)?(?:T(?:{_AMOUNT}H)?(?:{_AMOUNT}M)?(?:{_AMOUNT}S)?)?")
 _UNIT_SECONDS = (86_400, 3_600, 60, 1)
-_PLAIN = regex(r"-?[1-9][0-9.,]*|0")
-_PADDED = regex(r"0[0-9]+")
-_AROUND_DIGITS = regex(r"(\D*)(?:.*\d)(\D*)", re.DOTALL)
-_PERCENT_DECIMALS = regex(r"[.,]([0-9]+)\s*%")
+_PLAIN = re.compile(r"-?[1-9][0-9.,]*|0")
+_PADDED = re.compile(r"0[0-9]+")
+_AROUND_DIGITS = re.compile(r"(\D*)(?:.*\d)(\D*)", re.DOTALL)
+_PERCENT_DECIMALS = re.compile(r"[.,]([0-9]+)\s*%")
 _NOT_UNIT = " \xa0\u202f()+-−.,"
 
 
