@@ -52,7 +52,7 @@ def bad_option(options: str, fault: str, way_out: str = "", code: str = "bad-opt
 
 
 @contextmanager
-def unless(*codes: str) -> Iterator[None]:
+def ignoring(*codes: str) -> Iterator[None]:
     """Leaves the block, and carries on, at a refusal with one of these codes."""
     try:
         yield

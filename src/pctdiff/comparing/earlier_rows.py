@@ -14,7 +14,7 @@ from pctdiff.errors import Message, message, refusal
 from pctdiff.regions.date_cells import as_date, read_dates
 from pctdiff.regions.keys import key_text, key_texts
 from pctdiff.regions.region import Region, RowKind
-from pctdiff.regions.resolved import Wanted
+from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.scan import Series, runs
 from pctdiff.values.dates import Lag
 
@@ -71,28 +71,30 @@ class Partners(NamedTuple):
 _Found: TypeAlias = dict[int, int | Withheld]
 
 
-def earlier_rows(wanted: Wanted, region: Region) -> Partners:
+def earlier_rows(resolved: ResolvedColumns, region: Region) -> Partners:
     """Only data rows are partners: never a total, a note, a header or a row that was filtered out."""
-    lag, span = Lag.parse(wanted.settings.lag or ""), region.span
+    lag, span = Lag.parse(resolved.settings.lag or ""), region.span
     assert lag
-    groups, loose = _groups(region, wanted.groups)
+    groups, loose = _groups(region, resolved.groups)
     # Taking a row with no group for one of the group above would be a guess.
-    doubts = {position: Withheld(NO_GROUP, wanted.groups[0], (position,)) for position in loose}
-    moments, partners = _moments(region, wanted.date) if wanted.date else [], array("I", range(span.stop))
+    doubts = {position: Withheld(NO_GROUP, resolved.groups[0], (position,)) for position in loose}
+    moments, partners = _moments(region, resolved.date) if resolved.date else [], array("I", range(span.stop))
     for rows in groups:
         by_place = zip(rows[lag.steps :], rows, strict=False)
-        for position, found in _by_date(rows, moments, lag, wanted.date).items() if wanted.date else by_place:
+        for position, found in (
+            _by_date(rows, moments, lag, resolved.date).items() if resolved.date else by_place
+        ):
             if isinstance(found, int):
                 partners[position] = found
             else:
                 doubts[position] = found
     withheld = dict.fromkeys(compress(span, map(eq, partners[span.start :], span)), Withheld())
     if len(withheld) == len(span) and not doubts:
-        cause = f"no row has a partner {lag} before it" + (" in its group." if wanted.groups else ".")
-        raise refusal("nothing-paired", cause, "Check --lag" + (" and --group." if wanted.groups else "."))
-    cells = region.scan.columns[wanted.values[-1]]
+        cause = f"no row has a partner {lag} before it" + (" in its group." if resolved.groups else ".")
+        raise refusal("nothing-paired", cause, "Check --lag" + (" and --group." if resolved.groups else "."))
+    cells = region.scan.columns[resolved.values[-1]]
     withheld |= {position: why for position, why in doubts.items() if cells[position] is not None}
-    warnings = _lone_rows(region, groups) + ([] if wanted.date else _newest_first(region, wanted))
+    warnings = _lone_rows(region, groups) + ([] if resolved.date else _newest_first(region, resolved))
     return Partners(partners, withheld, warnings)
 
 
@@ -180,15 +182,15 @@ def _by_date(rows: Sequence[int], moments: Sequence[datetime | None], lag: Lag, 
     return found
 
 
-def _newest_first(region: Region, wanted: Wanted) -> list[Message]:
+def _newest_first(region: Region, resolved: ResolvedColumns) -> list[Message]:
     """Judged by the first rows."""
     rows = [row for number, row in sorted(region.top_rows.items()) if number > (region.header or 0)]
-    for column in sorted({column for row in rows for column in row}.difference(wanted.values)):
+    for column in sorted({column for row in rows for column in row}.difference(resolved.values)):
         known, _ = read_dates({row[column].value for row in rows if column in row}, False)
         series = defaultdict(list)
         for row in rows:
             if column in row and row[column].value in known:
-                group = tuple(key_text(row[c].value) if c in row else "" for c in wanted.groups)
+                group = tuple(key_text(row[c].value) if c in row else "" for c in resolved.groups)
                 series[group].append(known[row[column].value])
         steps = [new < old for moments in series.values() for old, new in pairwise(moments) if new != old]
         if (

@@ -33,7 +33,7 @@ from pctdiff.xlsx.model import Value
 _STANDS_FOR_ZERO = re.compile(r"[\s\-−‐‑‒–—]*")
 
 
-class Outcome(NamedTuple):
+class NoResult(NamedTuple):
     """Of a row that has no result."""
 
     state: State
@@ -54,7 +54,7 @@ class Inputs:
     qualifiers: Sequence[Mapping[int, Qualifier]]
     clashes: Mapping[int, str]
     readings: Mapping[int, Sequence[Reading]]  # of the rows that hold more than bare numbers
-    outcomes: Mapping[int, Outcome]
+    outcomes: Mapping[int, NoResult]
     withheld: Mapping[int, Withheld]
     twins: Mapping[int, int]  # rows with no result for the same cause as an earlier one, and its readings
 
@@ -99,11 +99,11 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
         else {}
     )
     readings: dict[int, Sequence[Reading]] = {}
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, NoResult] = {}
     twins: dict[int, int] = {}
     firsts: dict[Hashable, int] = {}
     for offset, (reason, _, _) in withheld.items():
-        outcomes[offset] = Outcome(State.UNREADABLE if reason else State.BLANK, "", 1, reason)
+        outcomes[offset] = NoResult(State.UNREADABLE if reason else State.BLANK, "", 1, reason)
     offsets, special = sorted(unusual - ignored - withheld.keys()), set(clashing).union(*qualifiers)
     for offset, key in zip(offsets, _likenesses(offsets, others, numbers), strict=True):
         if key in firsts and offset not in special:
@@ -130,7 +130,7 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
         if any(reading.state is not State.NUMBER for reading in needed):
             state, (operand, reason) = state_of(needed), why_open(found, settings.missing)
             shown = _shown(state, row, settings.has_note or settings.is_several)
-            outcomes[offset] = Outcome(
+            outcomes[offset] = NoResult(
                 state, shown, operand, ONLY_ONE if settings.is_several and reason == MISSING else reason
             )
             if not has_unit and offset not in special:

@@ -7,7 +7,7 @@ from pctdiff.comparing.readings import State, shown
 from pctdiff.errors import bad_option, refusal
 from pctdiff.regions import headers, places
 from pctdiff.regions.region import Region
-from pctdiff.regions.resolved import LimitColumn, Wanted, is_number, multiple
+from pctdiff.regions.resolved import LimitColumn, ResolvedColumns, is_number, multiple
 from pctdiff.rules.limit_table import LIMITS
 from pctdiff.values.quantities import DecimalStyle
 from pctdiff.values.units import Unit, clash, shared_unit
@@ -15,11 +15,13 @@ from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED
 
 
-def limit_sources(wanted: Wanted, region: Region, first: Operand, units: set[Unit]) -> dict[str, LimitSource]:
+def limit_sources(
+    resolved: ResolvedColumns, region: Region, first: Operand, units: set[Unit]
+) -> dict[str, LimitSource]:
     """A limit has the decimal mark of the `first` value, and its cell is in that value's workbook."""
-    settings, mark = wanted.settings, first.decimal_style.mark
+    settings, mark = resolved.settings, first.decimal_style.mark
     table = settings.limits
-    index = TableIndex(table, key_columns(table, wanted.found)) if table else None
+    index = TableIndex(table, key_columns(table, resolved.found)) if table else None
     listed = (
         {key for key in table.limits if any(table.limits[key] in x for x in table.rows.values())}
         if table
@@ -28,11 +30,11 @@ def limit_sources(wanted: Wanted, region: Region, first: Operand, units: set[Uni
     found: dict[str, LimitSource] = {}
     for key in LIMITS:
         spec = settings.given_limits.get(key)
-        if key in wanted.limits and key in listed:
+        if key in resolved.limits and key in listed:
             cause = f"{key} is given both as a column and in the table of limits."
             raise refusal("bad-limits", cause, "Keep one of them.")
-        if key in wanted.limits:
-            found[key] = _column(key, wanted.limits[key], region, mark, units)
+        if key in resolved.limits:
+            found[key] = _column(key, resolved.limits[key], region, mark, units)
             continue
         style = DecimalStyle([spec] if isinstance(spec, str) else [], default=mark)
         if not isinstance(spec, str):
@@ -40,7 +42,7 @@ def limit_sources(wanted: Wanted, region: Region, first: Operand, units: set[Uni
         elif is_number(spec):
             constant = _typed(key, spec, style, units)
         else:
-            constant = _cell(key, spec, wanted, region, first)
+            constant = _cell(key, spec, resolved, region, first)
         if index and key in listed:
             yields = (
                 key == "limit"
@@ -75,11 +77,11 @@ def _typed(key: str, spec: str, style: DecimalStyle, units: set[Unit]) -> Consta
     return Constant(reading.number, style, reading.unit.name == "%")
 
 
-def _cell(key: str, spec: str, wanted: Wanted, region: Region, first: Operand) -> Constant:
+def _cell(key: str, spec: str, resolved: ResolvedColumns, region: Region, first: Operand) -> Constant:
     (factor, name), book, home = multiple(spec), first.region.source.book, first.region.scan.sheet
     place = places.defined(book, name, home) or places.reference(book, name)
     if not place or place.area[:2] != place.area[2:]:
-        cause = wanted.found.top.missing(name, wanted.found.header).cause
+        cause = resolved.found.top.missing(name, resolved.found.header).cause
         raise bad_option(key, f"takes a number, a column, one cell or its name, and {cause}")
     place = place._replace(sheet=place.sheet or home)
     value, style, _ = places.cell_at(place.sheet or home, place.area)

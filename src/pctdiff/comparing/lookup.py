@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
 
-from pctdiff.errors import refusal, unless
+from pctdiff.errors import ignoring, refusal
 from pctdiff.regions.headers import label
 from pctdiff.regions.region import Region
 from pctdiff.regions.top_rows import ColumnMatch, listed
@@ -22,7 +22,7 @@ def key_columns(table: LimitTable, found: ColumnMatch) -> dict[int, int]:
         return {own: found.top.column(name, found.header) for own, name in table.names.items()}
     keys = {}
     for own, name in table.names.items():
-        with unless("no-column"):
+        with ignoring("no-column"):
             if found.top.has_header(name, found.header):
                 keys[own] = found.top.column(name, found.header)
     if not keys and (table.names or len(table.rows) > 1):

@@ -15,7 +15,7 @@ from pctdiff.errors import Message
 from pctdiff.options.settings import Settings
 from pctdiff.regions.headers import HeaderUnit, unit_in_header
 from pctdiff.regions.region import Region, RowKind
-from pctdiff.regions.resolved import Wanted
+from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.scan import runs
 from pctdiff.values.quantities import Quantity, parse
 from pctdiff.values.units import BARE, Unit
@@ -24,7 +24,7 @@ from pctdiff.xlsx import formats
 
 @dataclass(frozen=True, eq=False)
 class ComparisonPlan:
-    wanted: Wanted  # in the target's columns
+    resolved: ResolvedColumns  # in the target's columns
     operands: Sequence[Operand]
     surroundings: Sequence[Surroundings]
     limits: Mapping[str, LimitSource]
@@ -35,16 +35,20 @@ class ComparisonPlan:
 
     @classmethod
     def of(
-        cls, wanted: Wanted, target: Region, operands: Sequence[Operand], partners: Partners | None = None
+        cls,
+        resolved: ResolvedColumns,
+        target: Region,
+        operands: Sequence[Operand],
+        partners: Partners | None = None,
     ) -> ComparisonPlan:
         if partners:
             operands = [replace(operands[0], row_map=Earlier(partners.positions)), *operands[1:]]
         typed = {unit for operand in operands for unit in operand.decimal_style.units}
-        reads_headers, surroundings = (wanted.settings.unit or "").lower() != "none", []
+        reads_headers, surroundings = (resolved.settings.unit or "").lower() != "none", []
         for column, operand, (unit, qualifiers) in zip(
-            wanted.values, operands, wanted.companions, strict=True
+            resolved.values, operands, resolved.companions, strict=True
         ):
-            unit = None if wanted.shares_units and not typed else unit
+            unit = None if resolved.shares_units and not typed else unit
             target.scan.require([unit] if unit else [])
             home, rows = operand.region, operand.row_map
             header = (
@@ -54,18 +58,18 @@ class ComparisonPlan:
                 header, rows = header._replace(row=target.header or 0, column=column), SameRow()
             surroundings.append(Surroundings(target, column, unit, qualifiers, header, rows))
         in_headers = {around.header.unit for around in surroundings} - {BARE}
-        limits = limit_sources(wanted, target, operands[0], typed or in_headers)
+        limits = limit_sources(resolved, target, operands[0], typed or in_headers)
         _, withheld, warnings = partners or Partners((), {}, ())
-        return cls(wanted, operands, surroundings, limits, target, typed, withheld, warnings)
+        return cls(resolved, operands, surroundings, limits, target, typed, withheld, warnings)
 
     @property
     def settings(self) -> Settings:
-        return self.wanted.settings
+        return self.resolved.settings
 
     @property
     def columns(self) -> Sequence[int]:
         """Where the operands' values stand in the target."""
-        return self.wanted.values
+        return self.resolved.values
 
     @property
     def title(self) -> str:

@@ -9,11 +9,11 @@ from pctdiff.comparing.evaluation import evaluate_all
 from pctdiff.comparing.lookup import key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.errors import bad_option, located, message, refusal, unless
+from pctdiff.errors import bad_option, ignoring, located, message, refusal
 from pctdiff.jobs.finishing import Finished, finish
-from pctdiff.jobs.limit_tables import with_homes, with_tables
+from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
-from pctdiff.options.settings import Pairs, Settings
+from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.ownership import markers, own_sheets
 from pctdiff.output.ownership.candidates import Watch, places
@@ -22,7 +22,7 @@ from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, 
 from pctdiff.regions.headers import is_quantity
 from pctdiff.regions.labels import label_columns
 from pctdiff.regions.region import Region
-from pctdiff.regions.resolved import Wanted, beside, filters, limit_columns
+from pctdiff.regions.resolved import ResolvedColumns, beside, filters, limit_columns
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, letter_column
 from pctdiff.sources.source import Source
@@ -31,10 +31,10 @@ from pctdiff.xlsx.model import Sheet
 from pctdiff.xlsx.references import letters
 
 
-def annotate_book(source: Source, pairs: Pairs, meter: Meter) -> Finished:
+def annotate_book(source: Source, pairs: Comparisons, meter: Meter) -> Finished:
     """Everything is checked and worked out before the book is changed."""
     book = source.book
-    pairs = with_homes(book, with_tables(source, pairs, stays=True))
+    pairs = with_limit_sheets(book, with_tables(source, pairs, is_in_result=True))
     book.on_read = meter.advance
     of_limits = {pair.limits.sheet for pair in pairs if pair.limits}
     sheets = Sheets(source, [sheet for sheet in own_sheets.data_sheets(book) if sheet.name not in of_limits])
@@ -60,7 +60,7 @@ def _requests(source: Source, asked: Settings, sheet: Sheet, top: TopRows) -> Re
     return found
 
 
-def with_other_columns(one: Wanted, ours: frozenset[int] = frozenset()) -> Wanted:
+def with_other_columns(one: ResolvedColumns, ours: frozenset[int] = frozenset()) -> ResolvedColumns:
     """Those of its limits, and those that name a row to a reader."""
     settings, found = one.settings, one.found
     keys = tuple(key_columns(settings.limits, found).values()) if settings.limits else ()
@@ -78,10 +78,10 @@ def _lay_out(source: Source, sheet: Sheet, requests: Requests, meter: Meter) -> 
     watch = Watch(places(markers.read(source.book, sheet), requests[0][1].top.rows))
     lags = {key: x.options.get("lag") for key, x in markers.stored_settings(source.book, sheet).items()}
 
-    def resolve(settings: Settings, found: ColumnMatch) -> Wanted:
+    def resolve(settings: Settings, found: ColumnMatch) -> ResolvedColumns:
         around = beside(found, found.values, settings, range(len(found.values)))
         both = 2 if settings.lag else 1  # down a column, it serves both sides
-        one = Wanted(settings, found, found.values * both, around * both, filters(found, settings))
+        one = ResolvedColumns(settings, found, found.values * both, around * both, filters(found, settings))
         return with_other_columns(one, watch.ours)
 
     asked = [resolve(*request) for request in requests]
@@ -104,7 +104,7 @@ def _lay_out(source: Source, sheet: Sheet, requests: Requests, meter: Meter) -> 
     return layout
 
 
-def _plan(one: Wanted, region: Region) -> ComparisonPlan:
+def _plan(one: ResolvedColumns, region: Region) -> ComparisonPlan:
     style = decimal_style(region, one.values, one.settings.decimal)
     operands = [Operand(region.name(column), region, column, style) for column in one.values]
     if not (lag := Lag.parse(one.settings.lag or "")):
@@ -126,14 +126,14 @@ def _check_distinct(requests: Requests) -> None:
             raise bad_option("a b", f"are both column {letters(same)}.", "Give two different columns.")
 
 
-def _with_data(blocks: dict[Wanted, Region]) -> Sequence[Wanted]:
+def _with_data(blocks: dict[ResolvedColumns, Region]) -> Sequence[ResolvedColumns]:
     """Among all sheets or several blocks, one without data is passed over. One that was meant is refused."""
-    found: list[Wanted] = []
+    found: list[ResolvedColumns] = []
     for index, (one, region) in enumerate(reversed(blocks.items()), 1):
         every, columns = one.settings.all_sheets, (region.scan.columns[column] for column in one.values)
         is_guess = every and set(map(letter_column, one.settings.columns)) == set(one.values)
         may_be_empty = every or one.settings.is_one_of_many or bool(found) or index < len(blocks)
-        with unless("no-data" if may_be_empty else "", "dates" if is_guess else ""):
+        with ignoring("no-data" if may_be_empty else "", "dates" if is_guess else ""):
             check_quantities(region, one.values)
             if not is_guess or all(any(map(is_quantity, x.values(0, region.span.stop))) for x in columns):
                 found.append(one)

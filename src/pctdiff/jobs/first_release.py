@@ -6,7 +6,7 @@ from typing import Any
 
 from pctdiff.errors import refusal
 from pctdiff.output.columns.titles import rule_in
-from pctdiff.output.ownership.fingerprints import digest, fingerprint
+from pctdiff.output.ownership.fingerprints import crc, fingerprint
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import TopRows
@@ -46,7 +46,7 @@ def recovered(book: Book, sheet: Sheet, group: Sequence[Marker]) -> dict[str, An
             x.formula.text for x in cells if x.formula and fingerprint(x.formula.text) in marker.formulas
         ]
         if marker.key == CHECK or marker.key in LIMITS:
-            options |= _limits(next((x for x in texts if digest(x) == marker.header), ""))
+            options |= _limits(next((x for x in texts if crc(x) == marker.header), ""))
         elif (measure := MEASURES.get(marker.key)) and cells:
             if measure.function and any(f"{measure.function.name}(" in text for text in written):
                 options["write"] = "functions"

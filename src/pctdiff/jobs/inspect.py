@@ -8,7 +8,7 @@ from itertools import combinations
 from math import log10
 from statistics import median
 
-from pctdiff.errors import unless
+from pctdiff.errors import ignoring
 from pctdiff.output.ownership import markers, own_sheets
 from pctdiff.output.ownership.candidates import Watch, places
 from pctdiff.regions import headers
@@ -99,7 +99,7 @@ def _command(source: Source, sheet: Sheet, flags: Sequence[str]) -> str:
 def _specs(top: TopRows, pair: tuple[int, int], names: dict[int, str]) -> list[str]:
     """Names, if `annotate` would find these very columns by them."""
     specs = [_spec(column, names) for column in pair]
-    with unless("no-column", "several-columns"):
+    with ignoring("no-column", "several-columns"):
         if top.find(specs).columns == pair:
             return specs
     return [f"{letters(column)}:{letters(column)}" for column in pair]

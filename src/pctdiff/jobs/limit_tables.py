@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import count
 
-from pctdiff.errors import located, refusal, unless
+from pctdiff.errors import ignoring, located, refusal
 from pctdiff.options.settings import Settings
 from pctdiff.regions.limit_sheet import has_limits, read_limits
 from pctdiff.regions.places import sheet_named
@@ -25,10 +25,10 @@ def table_in_file(source: Source) -> LimitTable:
         cause = f"several sheets have limits: {listed([x.name for x in sheets])}."
         raise refusal("bad-limits", cause, f'Name the one to use "{_TITLE}".')
     with located(place(source, sheet)):
-        return read_limits(source.book, sheet, stays=False)
+        return read_limits(source.book, sheet, is_in_result=False)
 
 
-def with_tables(source: Source, pairs: Sequence[Settings], *, stays: bool) -> list[Settings]:
+def with_tables(source: Source, pairs: Sequence[Settings], *, is_in_result: bool) -> list[Settings]:
     """Reads the sheets that `limits` names. A table `stays` if the results go into its own workbook."""
 
     @cache
@@ -38,12 +38,12 @@ def with_tables(source: Source, pairs: Sequence[Settings], *, stays: bool) -> li
             cause = f'there is no sheet "{name}" to take limits from.'
             raise refusal("bad-limits", cause, "Give --limits a sheet's name, or an .xlsx or .csv file.")
         with located(place(source, sheet)):
-            return read_limits(source.book, sheet, stays=stays)
+            return read_limits(source.book, sheet, is_in_result=is_in_result)
 
     return [replace(x, limits=read(x.limits)) if isinstance(x.limits, str) else x for x in pairs]
 
 
-def with_homes(book: Book, pairs: Sequence[Settings]) -> list[Settings]:
+def with_limit_sheets(book: Book, pairs: Sequence[Settings]) -> list[Settings]:
     """A table from elsewhere gets a sheet: one that holds just this already, or else a new one."""
     homes: dict[LimitTable, LimitTable] = {}
     for table in (pair.limits for pair in pairs if pair.limits and not pair.limits.sheet):
@@ -60,8 +60,8 @@ def _home(book: Book, table: LimitTable, planned: Iterable[LimitTable]) -> str:
         if title.casefold() not in taken:
             return grids.get(title.casefold(), table.grid()) == table.grid()
         for sheet in (sheet for sheet in book.sheets if sheet.name == title):
-            with unless("bad-limits", "too-large"):
-                there, wanted = read_limits(book, sheet, stays=True), table.copied_to(title)
+            with ignoring("bad-limits", "too-large"):
+                there, wanted = read_limits(book, sheet, is_in_result=True), table.copied_to(title)
                 is_alike = (there.names, there.limits, there.rows) == (
                     wanted.names,
                     wanted.limits,

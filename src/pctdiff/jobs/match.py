@@ -11,7 +11,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, WorkbookError, bad_option, located, message, refusal
 from pctdiff.jobs.annotate import with_other_columns
 from pctdiff.jobs.finishing import finish
-from pctdiff.jobs.limit_tables import with_homes, with_tables
+from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.matching import pairing
 from pctdiff.matching.matched_table import MatchedTable, Sides
@@ -21,12 +21,12 @@ from pctdiff.matching.reading import pair_rows, read_table
 from pctdiff.matching.unmatched import unmatched_sheet, unpaired
 from pctdiff.options.settings import Settings, sides
 from pctdiff.output.columns.layout import SheetLayout
-from pctdiff.output.reports.digest import Outcome
+from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.regions.choices import MOST_AMONG
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.region import Extent, Region, RowKind
-from pctdiff.regions.resolved import Wanted
+from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.top_rows import WHOLE_SHEET, ColumnMatch, TopRows
 from pctdiff.report import FileReport, MatchReport, RowCounts
@@ -80,7 +80,7 @@ class Matching:
 
     def run(
         self, sources: list[Source], output: str | None, meter: Meter
-    ) -> tuple[FileBook, MatchReport, Outcome]:
+    ) -> tuple[FileBook, MatchReport, FileOutcome]:
         tables, labels = self._tables(sources), self._labels(sources)
         warnings = [
             x.at(s.name)
@@ -95,15 +95,17 @@ class Matching:
             for side in range(self._sides)
         ]
         with located(sources[0].name):
-            values = with_tables(sources[0], tables[0].settings, stays=False)
+            values = with_tables(sources[0], tables[0].settings, is_in_result=False)
         # A range gives several comparisons the same settings, and each needs its own.
         values = [replace(x, is_one_of_many=len(values) > len(self._values)) for x in values]
         sheet = PairsSheet(rows, labels, values)
         book = new_book([sheet.sheet, unmatched_sheet(tables, found.unmatched)])
         top, asked = TopRows.of(book.sheets[0], 1), []
-        for index, settings in enumerate(with_homes(book, sheet.settings)):
+        for index, settings in enumerate(with_limit_sheets(book, sheet.settings)):
             match = ColumnMatch(top, 1, sheet.values(index), value_count=self._sides)
-            asked.append(with_other_columns(Wanted(settings, match, match.values, sheet.companions(index))))
+            asked.append(
+                with_other_columns(ResolvedColumns(settings, match, match.values, sheet.companions(index)))
+            )
         book.on_read = meter.advance
         meter.expect(2 * book.sheets[0].size + book.sheets[1].size)
         target, layout = _pairs_region(Source(None, book), asked, rows), SheetLayout(book.sheets[0])
@@ -123,7 +125,7 @@ class Matching:
         )
         report = MatchReport((file,), len(found.pairs), len(found.unmatched), sum(is_open))
         listed = unpaired(tables, found.unmatched, is_open) if self._run.report else []
-        return book, report, Outcome(replace(file, input=output or file.input), digests, listed)
+        return book, report, FileOutcome(replace(file, input=output or file.input), digests, listed)
 
     def _tables(self, sources: Sequence[Source]) -> list[MatchedTable]:
         tables: list[MatchedTable] = []
@@ -183,7 +185,7 @@ def _in_order(pairs: Sequence[Partners], sides: int) -> list[Partners]:
     return ordered
 
 
-def _pairs_region(source: Source, asked: Sequence[Wanted], partners: Sides) -> Region:
+def _pairs_region(source: Source, asked: Sequence[ResolvedColumns], partners: Sides) -> Region:
     """Its rows were classified in their own tables. A pair is a total if all its rows are."""
     scan = SheetScan(source.book, source.book.sheets[0], {column for one in asked for column in one.columns})
     totals = [{None, *table.region.positions(RowKind.TOTAL)} for table, _ in partners]

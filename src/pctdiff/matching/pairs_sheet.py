@@ -10,7 +10,7 @@ from pctdiff.comparing.limits import as_limit, read_limit
 from pctdiff.comparing.operands import Indexed
 from pctdiff.functions import formulas
 from pctdiff.matching.matched_table import Cells, MatchedTable, Sides
-from pctdiff.options.settings import Pairs, Settings
+from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.regions import headers
 from pctdiff.regions.companions import Companions
 from pctdiff.regions.headers import normalise_name
@@ -30,7 +30,7 @@ class PairsSheet:
     The first place of a row map is the header's. `settings` name the columns of this sheet.
     """
 
-    def __init__(self, sides: Sides, labels: Sequence[str], values: Pairs) -> None:
+    def __init__(self, sides: Sides, labels: Sequence[str], values: Comparisons) -> None:
         self._sides, first = sides, sides[0][0]
         self._first_in, self._shared = zip(*_new_and_shared(sides), strict=True)
         self._columns: list[tuple[str, int, Cells]] = []  # each with its name and its side

@@ -4,18 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pctdiff.comparing.readings import NO_RESULT, CellReader
-from pctdiff.errors import located, refusal, unless
+from pctdiff.errors import ignoring, located, refusal
 from pctdiff.matching import pairing
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.matching.pairing import Keys, Pairing
 from pctdiff.matching.sums import Addend, added_up
-from pctdiff.options.settings import Pairs, Settings
+from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.ownership import markers
 from pctdiff.output.ownership.own_sheets import data_sheets
 from pctdiff.regions.choices import named
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, decimal_style
 from pctdiff.regions.region import Region, RowKind
-from pctdiff.regions.resolved import Filter, Wanted, beside, filters
+from pctdiff.regions.resolved import Filter, ResolvedColumns, beside, filters
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows
 from pctdiff.sources.source import Source
@@ -25,7 +25,7 @@ _NOT_ADDED = "its key stands more than once, with values that cannot be added up
 
 
 def read_table(
-    source: Source, specs: Sequence[str], values: Pairs, file: int, may_lack_filters: bool
+    source: Source, specs: Sequence[str], values: Comparisons, file: int, may_lack_filters: bool
 ) -> MatchedTable:
     """`specs` name its keys, its roles, and a column or a range for each of `values`."""
     run, book, first_value = values[0], source.book, len(specs) - len(values)
@@ -48,7 +48,7 @@ def read_table(
         for settings, column, around in zip(
             values, found.values, beside(found, found.values, run, [file] * len(values)), strict=True
         ):
-            asked.append(Wanted(settings, found, (column,), [around], where, keys=keys))
+            asked.append(ResolvedColumns(settings, found, (column,), [around], where, keys=keys))
         ours = frozenset(marker.column for marker in markers.read(book, sheet))
         regions = RegionFinder(source, sheet, _refuse_block, ours).find(asked, whole=True)
         check_filters(regions)
@@ -60,7 +60,7 @@ def read_table(
     )
 
 
-def pair_rows(tables: Sequence[MatchedTable], values: Pairs, types: Sequence[str]) -> Pairing:
+def pair_rows(tables: Sequence[MatchedTable], values: Comparisons, types: Sequence[str]) -> Pairing:
     run, in_order = values[0], values[0].repeats == "order"
     keys = [_summed(table, own, values) for table, own in zip(tables, _picked(tables), strict=True)]
     if types:
@@ -89,7 +89,7 @@ def _picked(tables: Sequence[MatchedTable]) -> list[Keys]:
     return [{position: key for position, key in own.items() if key not in unwanted} for own in keys]
 
 
-def _summed(table: MatchedTable, keys: Keys, values: Pairs) -> Keys:
+def _summed(table: MatchedTable, keys: Keys, values: Comparisons) -> Keys:
     if values[0].repeats != "sum":
         return keys
     kept = [*table.keys, *table.roles, *(x.unit for x in table.companions if x.unit)]
@@ -98,7 +98,7 @@ def _summed(table: MatchedTable, keys: Keys, values: Pairs) -> Keys:
     return left
 
 
-def _addends(table: MatchedTable, values: Pairs) -> list[Addend]:
+def _addends(table: MatchedTable, values: Comparisons) -> list[Addend]:
     found = []
     for settings, column, around in zip(values, table.values, table.companions, strict=True):
         reader = CellReader(decimal_style(table.region, [column], settings.decimal), settings.nondetect)
@@ -107,12 +107,12 @@ def _addends(table: MatchedTable, values: Pairs) -> list[Addend]:
 
 
 def _filters(found: ColumnMatch, run: Settings, may_lack: bool) -> list[Filter]:
-    with unless("no-column" if may_lack else ""):
+    with ignoring("no-column" if may_lack else ""):
         return filters(found, run)
     return []
 
 
-def _refuse_block(one: Wanted, found: ColumnMatch) -> Wanted:
+def _refuse_block(one: ResolvedColumns, found: ColumnMatch) -> ResolvedColumns:
     raise refusal("other-header", "match takes one table from a sheet.", "Give its area with --range.")
 
 

@@ -47,9 +47,9 @@ def _check_measures(settings: Settings) -> None:
     if settings.preset and settings.preset not in settings.presets:
         raise bad_option("preset", f"{settings.preset} {is_for}", "Leave it out.")
     for option, keys in (("add", settings.add), ("limit_on", [settings.limit_on])):
-        if key := next((key for key in keys if key not in (*settings.catalog, NOTE, None)), None):
+        if key := next((key for key in keys if key not in (*settings.known_measures, NOTE, None)), None):
             way_out = (
-                f"Here {flag('add')} takes {', '.join(settings.catalog)}."
+                f"Here {flag('add')} takes {', '.join(settings.known_measures)}."
                 if settings.is_several
                 else "Add --among."
             )

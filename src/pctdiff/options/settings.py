@@ -158,7 +158,8 @@ class Settings:
     recipe: Any = _running(kinds.AS_GIVEN, "FILE", "Options from a TOML file. Those given here override it.")
     output: Any = _running(kinds.AS_GIVEN, "OUT", "Where to write the result.", commands=_WRITERS)
     in_place: bool = _running(SWITCH, "", "Replace the input.", commands="annotate refresh embed")
-    force: bool = _running(SWITCH, "", "Replace an existing output, and cells typed over.", commands=_WRITERS)
+    overwrite: bool = _running(SWITCH, "", "Replace an existing output or report.", commands=_WRITERS)
+    force: bool = _running(SWITCH, "", "Overwrite, and also replace cells typed over.", commands=_WRITERS)
     dry_run: bool = _running(SWITCH, "", "Show the first rows and the counts; write nothing.")
     jobs: int | None = _running(
         count(1024), "N", "Files at a time; else one a core.", commands="annotate refresh"
@@ -184,6 +185,10 @@ class Settings:
         return settings
 
     @property
+    def may_overwrite(self) -> bool:
+        return self.overwrite or self.force
+
+    @property
     def given_limits(self) -> dict[str, float | str]:
         return {key: getattr(self, key) for key in LIMITS if getattr(self, key) is not None}
 
@@ -197,12 +202,12 @@ class Settings:
         return _PRESETS_OF_SEVERAL if self.is_several else PRESETS
 
     @property
-    def catalog(self) -> Mapping[str, Measure]:
+    def known_measures(self) -> Mapping[str, Measure]:
         return SEVERAL_MEASURES if self.is_several else MEASURES
 
     @property
     def measures(self) -> tuple[Measure, ...]:
-        return tuple(self.catalog[key] for key in self.add if key != NOTE)
+        return tuple(self.known_measures[key] for key in self.add if key != NOTE)
 
     @property
     def has_note(self) -> bool:
@@ -221,10 +226,10 @@ class Settings:
     @property
     def judged(self) -> Measure:
         usual = "spread" if self.is_several else next((key for key in JUDGED if key in self.add), JUDGED[0])
-        return self.catalog[self.chosen_basis or usual]
+        return self.known_measures[self.chosen_basis or usual]
 
 
-Pairs: TypeAlias = Sequence[Settings]
+Comparisons: TypeAlias = Sequence[Settings]
 OPTIONS: dict[str, Option] = {item.name: item.metadata["option"] for item in fields(Settings)}
 
 

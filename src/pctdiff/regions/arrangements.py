@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import combinations, groupby, pairwise
 from typing import TypeAlias
 
-from pctdiff.errors import unless
+from pctdiff.errors import ignoring
 from pctdiff.regions import headers
 from pctdiff.regions.choices import MOST_AMONG, named, spelling
 from pctdiff.regions.date_cells import read_dates
@@ -23,11 +23,11 @@ def side_by_side(top: TopRows, columns: Sequence[int], ours: Collection[int]) ->
     names = {column: name for column, name in top.names(top.header).items() if column in columns and name}
     for flag, run in (("--across", _periods(names)), ("--among", _replicates(names))):
         spec = ":".join(spelling(top, top.header, column).partition(":")[0] for column in run[:1] + run[-1:])
-        with unless("no-column", "several-columns"):
+        with ignoring("no-column", "several-columns"):
             if len(run) >= _FEWEST_IN_A_ROW and len(named(top, spec, ours)) == len(run):
                 yield [flag, spec]
     if patterns := _patterns(top, names):
-        with unless("no-column", "several-columns"):
+        with ignoring("no-column", "several-columns"):
             if all(named(top, pattern, ours) for pattern in patterns):
                 yield ["-a", patterns[0], "-b", patterns[1]]
 

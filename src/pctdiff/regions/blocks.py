@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count
 from typing import NamedTuple
 
-from pctdiff.errors import unless
+from pctdiff.errors import ignoring
 from pctdiff.regions import headers
 from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.top_rows import ColumnMatch, TopRows
@@ -99,7 +99,7 @@ def _follows_break(scan: SheetScan, position: int) -> bool:
 def _again(top: TopRows, match: ColumnMatch) -> ColumnMatch | None:
     if match.is_by_letter:
         return match._replace(top=top, header=top.header)
-    with unless("no-column", "several-columns"):
+    with ignoring("no-column", "several-columns"):
         found = top.find(match.specs, match.value_count)
         return None if found.is_by_letter else found
     return None

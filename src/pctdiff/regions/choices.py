@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from pctdiff.errors import WorkbookError, bad_option, refusal, unless
+from pctdiff.errors import WorkbookError, bad_option, ignoring, refusal
 from pctdiff.options.settings import Settings
 from pctdiff.regions import headers
 from pctdiff.regions.companions import is_companion
@@ -47,7 +47,7 @@ def named(top: TopRows, spec: str, ours: Collection[int] = ()) -> dict[int | str
         return _matching(top, spec, ours)
     colons = [found.start() for found in re.finditer(":", spec)][:_MOST_COLONS]
     for colon in colons[:-1]:
-        with unless("no-column"):
+        with ignoring("no-column"):
             return _between(top, spec[:colon], spec[colon + 1 :], ours)
     return _between(top, spec[: colons[-1]], spec[colons[-1] + 1 :], ours)
 
@@ -55,7 +55,7 @@ def named(top: TopRows, spec: str, ours: Collection[int] = ()) -> dict[int | str
 def spelling(top: TopRows, header: int | None, column: int, typed: str = "") -> str:
     """What names this column and no other: `typed` if it does, or its header, or its letter."""
     for spec in (typed, top.names(header).get(column, "")):
-        with unless("no-column", "several-columns"):
+        with ignoring("no-column", "several-columns"):
             if spec and top.column(spec, header) == column:
                 return spec
     return f"{letters(column)}:{letters(column)}"

@@ -12,7 +12,7 @@ from pctdiff.regions import headers
 from pctdiff.regions.blocks import Block, blocks
 from pctdiff.regions.keys import key_text, key_texts
 from pctdiff.regions.region import Extent, Region, RowKind
-from pctdiff.regions.resolved import Filter, Wanted
+from pctdiff.regions.resolved import Filter, ResolvedColumns
 from pctdiff.regions.rows import Classifier
 from pctdiff.regions.scan import Observer, SheetScan
 from pctdiff.regions.top_rows import ColumnMatch, listed
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from pctdiff.sources.fields import Fields
 
 # What a comparison needs of a table in which its columns were found.
-Resolve: TypeAlias = Callable[[Wanted, ColumnMatch], Wanted]
+Resolve: TypeAlias = Callable[[ResolvedColumns, ColumnMatch], ResolvedColumns]
 
 _FEWEST_NUMBERS = 3  # among dates, fewer than this are strays
 _ROWS_ABOVE, _ROWS_BELOW = 30, 10  # what is looked at around a header that lies far down
@@ -39,28 +39,28 @@ class RegionFinder:
         self._source, self._sheet, self._resolve, self._ours = source, sheet, resolve, ours
 
     def find(
-        self, wanted: Sequence[Wanted], observers: Sequence[Observer] = (), whole: bool = False
-    ) -> dict[Wanted, Region]:
+        self, wanted: Sequence[ResolvedColumns], observers: Sequence[Observer] = (), whole: bool = False
+    ) -> dict[ResolvedColumns, Region]:
         """A comparison comes back once for each block that has its columns.
 
         With `whole`, all the columns that hold something are scanned, and they are one table.
         """
         if self._source.fields:
             _convert(self._source.fields, wanted)
-        tables: dict[object, list[Wanted]] = {}
+        tables: dict[object, list[ResolvedColumns]] = {}
         for one in wanted:
             tables.setdefault(whole or _table_key(one), []).append(one)
         labels = [TotalLabels(_values(group), self._ours) for group in tables.values()]
         columns = {column for one in wanted for column in one.columns}
         scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *labels], whole)
-        found: dict[Wanted, Region] = {}
+        found: dict[ResolvedColumns, Region] = {}
         for group, total_labels in zip(tables.values(), labels, strict=True):
             found |= self._stacked(scan, group, total_labels)
         return found
 
     def _stacked(
-        self, scan: SheetScan, wanted: Sequence[Wanted], labels: TotalLabels
-    ) -> dict[Wanted, Region]:
+        self, scan: SheetScan, wanted: Sequence[ResolvedColumns], labels: TotalLabels
+    ) -> dict[ResolvedColumns, Region]:
         """The regions of columns that start under one header."""
         top = wanted[0].found.top
         header, stop = _header(scan, wanted), scan.position(top.area.bottom + 1)
@@ -90,7 +90,7 @@ class RegionFinder:
         ]
         scan.fetch(position for classifier in classifiers for position in classifier.rows_to_read)
         left_out = [_left_out(scan, span) for span, group in zip(spans, each, strict=True) if not group]
-        regions: dict[Wanted, Region] = {}
+        regions: dict[ResolvedColumns, Region] = {}
         for (block, span, group), classifier in zip(compared, classifiers, strict=True):
             region = Region(
                 self._source,
@@ -106,7 +106,7 @@ class RegionFinder:
             left_out = []
         return regions
 
-    def _in_block(self, wanted: Sequence[Wanted], block: Block) -> list[Wanted]:
+    def _in_block(self, wanted: Sequence[ResolvedColumns], block: Block) -> list[ResolvedColumns]:
         with located(f"the table under row {block.header}"):
             return [
                 self._resolve(one, match) for one, match in zip(wanted, block.matches, strict=True) if match
@@ -137,7 +137,7 @@ def check_quantities(region: Region, columns: Sequence[int]) -> None:
             raise refusal("dates", cause, way_out)
 
 
-def check_filters(found: dict[Wanted, Region]) -> None:
+def check_filters(found: dict[ResolvedColumns, Region]) -> None:
     """A filter that leaves nothing is most likely mistyped, and must not read as all clear."""
     one, region = next(iter(found.items()))
     if one.filters and not any(RowKind.DATA in x.kinds for x in found.values()):
@@ -147,11 +147,11 @@ def check_filters(found: dict[Wanted, Region]) -> None:
         raise refusal("no-rows", cause, "Check --where.")
 
 
-def _values(wanted: Sequence[Wanted]) -> list[int]:
+def _values(wanted: Sequence[ResolvedColumns]) -> list[int]:
     return list(dict.fromkeys(column for one in wanted for column in one.values))
 
 
-def _convert(fields: Fields, wanted: Sequence[Wanted]) -> None:
+def _convert(fields: Fields, wanted: Sequence[ResolvedColumns]) -> None:
     fields.start_below(wanted[0].found.header or wanted[0].found.top.header)
     fields.survey(
         compared={c for one in wanted for c in (*one.values, *(x.column for x in one.limits.values()))},
@@ -166,7 +166,7 @@ def _convert(fields: Fields, wanted: Sequence[Wanted]) -> None:
     fields.convert()
 
 
-def _table_key(one: Wanted) -> object:
+def _table_key(one: ResolvedColumns) -> object:
     """Columns are in one table if they have one header row, with no gap in it between them."""
     header, left = one.found.header or one.found.top.header, min(one.values)
     names = one.found.top.labels(header)
@@ -181,7 +181,7 @@ def _left_out(scan: SheetScan, span: range) -> Message:
     return message("other-header", cause, "To compare it, name its columns in another run.")
 
 
-def _header(scan: SheetScan, wanted: Sequence[Wanted]) -> int | None:
+def _header(scan: SheetScan, wanted: Sequence[ResolvedColumns]) -> int | None:
     """The header's last row."""
     found, given, columns = wanted[0].found, wanted[0].settings.header_row, _values(wanted)
     rows, tables, header, start = found.top.rows, scan.sheet.tables, found.header, None
@@ -227,7 +227,9 @@ def _first_values(scan: SheetScan, columns: Sequence[int], area: Area) -> int | 
     return None if complete is None else scan.row_numbers[complete]
 
 
-def _with_totals_and_filters(region: Region, wanted: Sequence[Wanted], labels: TotalLabels) -> Region:
+def _with_totals_and_filters(
+    region: Region, wanted: Sequence[ResolvedColumns], labels: TotalLabels
+) -> Region:
     columns, span, kinds = _values(wanted), region.span, bytearray(region.kinds)
     style = cache(lambda: decimal_style(region, columns, wanted[0].settings.decimal))
 

@@ -26,7 +26,7 @@ def has_limits(sheet: Sheet) -> bool:
     return any(map(_limit_columns, headers.read_top(sheet, None, WHOLE_SHEET).values()))
 
 
-def read_limits(book: Book, sheet: Sheet, *, stays: bool) -> LimitTable:
+def read_limits(book: Book, sheet: Sheet, *, is_in_result: bool) -> LimitTable:
     """If the table `stays` where it is, formulas must be able to read it as we do."""
     rows = _rows(sheet)
     header = next((row for _, row in rows if _limit_columns(row)), None)
@@ -43,22 +43,22 @@ def read_limits(book: Book, sheet: Sheet, *, stays: bool) -> LimitTable:
     for number, row in cells.items():
         for key, column in limits.items():
             place, cell = f"{letters(column)}{number}", row[column].value if column in row else None
-            if (limit := _limit(key, cell, style, place, stays)) is None:
+            if (limit := _limit(key, cell, style, place, is_in_result)) is None:
                 continue
             is_percent = type(cell) is float and formats.is_percent(book.number_format(row[column].style))
             found[number][column] = limit * 100 if is_percent and key == "limit" else limit
             if key == "limit":
                 in_percent.setdefault(is_percent, place)
-    if stays and len(in_percent) > 1:
+    if is_in_result and len(in_percent) > 1:
         cause = f"{in_percent[True]} is in percent format and {in_percent[False]} is not."
         raise _bad(cause, "Give all the limits of the column one format.")
     if any(UNCACHED in row.values() for row in found.values()):
         raise _bad("a key is a formula with no stored result.", "Open the workbook and save it.")
-    used = {key: c for key, c in limits.items() if stays or any(c in row for row in found.values())}
+    used = {key: c for key, c in limits.items() if is_in_result or any(c in row for row in found.values())}
     if not any(column in row for row in found.values() for column in used.values()):
         raise _bad("the table of limits has no limit in it.", "Add a row under its header.")
     rows_in_use = {number: row for number, row in found.items() if row}
-    return LimitTable(names, used, rows_in_use, sheet.name if stays else "", True in in_percent)
+    return LimitTable(names, used, rows_in_use, sheet.name if is_in_result else "", True in in_percent)
 
 
 def _rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
@@ -82,11 +82,11 @@ def _limit_columns(row: Row) -> dict[str, int]:
     return {key: found[key] for key in LIMITS if key in found}
 
 
-def _limit(key: str, cell: Value, style: DecimalStyle, place: str, stays: bool) -> float | None:
+def _limit(key: str, cell: Value, style: DecimalStyle, place: str, is_in_result: bool) -> float | None:
     if cell is None or (isinstance(cell, str) and parse(cell) is None):
         return None
     number = cell if type(cell) is float else None
-    if isinstance(cell, str) and (not stays or (cell.isdigit() and PLAIN_NUMBER.fullmatch(cell))):
+    if isinstance(cell, str) and (not is_in_result or (cell.isdigit() and PLAIN_NUMBER.fullmatch(cell))):
         bare = cell.lstrip(AT_MOST).strip()
         found = parse(bare.removesuffix("%") if key == "limit" else bare)
         is_plain = isinstance(found, Quantity) and (found.unit == BARE or found.unit.name == "%")

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pctdiff.errors import unless
+from pctdiff.errors import ignoring
 from pctdiff.options.settings import Settings, sides
 from pctdiff.regions.companions import Companions, companions
 from pctdiff.regions.top_rows import ColumnMatch
@@ -26,7 +26,7 @@ class LimitColumn(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Wanted:
+class ResolvedColumns:
     """The columns of one comparison, or of one file's side of it."""
 
     settings: Settings
@@ -93,7 +93,7 @@ def limit_columns(found: ColumnMatch, settings: Settings) -> dict[str, LimitColu
     for key, spec in settings.given_limits.items():
         if isinstance(spec, str) and (any(map(str.isalpha, spec)) or not is_number(spec)):
             for factor, name in (multiple(spec), (1.0, spec)):
-                with unless("no-column"):
+                with ignoring("no-column"):
                     columns[key] = LimitColumn(found.top.column(name, found.header), factor)
     return columns
 

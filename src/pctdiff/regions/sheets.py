@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeAlias
 
-from pctdiff.errors import bad_option, located, refusal, unless
+from pctdiff.errors import bad_option, ignoring, located, refusal
 from pctdiff.options.kinds import nearest
 from pctdiff.options.settings import Settings
 from pctdiff.regions import places
@@ -45,7 +45,7 @@ class Sheets:
             return {sheet: find(sheet) for sheet in named or [active]}
         fits = {}
         for sheet in sheets:
-            with unless("no-column"):
+            with ignoring("no-column"):
                 fits[sheet] = find(sheet)
         by_name = {sheet: found for sheet, found in fits.items() if not _is_by_letter(specs, found)}
         if (every and fits) or len(by_name) == 1:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from pctdiff.errors import WorkbookError, refusal
 from pctdiff.jobs.progress import Progress
-from pctdiff.options.settings import Pairs, Settings
-from pctdiff.output.reports.digest import Outcome
+from pctdiff.options.settings import Comparisons, Settings
+from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import Report
 from pctdiff.run import commands, paths, pool, report_file, streams
 from pctdiff.sources.source import Source
@@ -15,7 +15,7 @@ from pctdiff.sources.source import Source
 
 class Job(NamedTuple):
     on_file: pool.Job
-    pairs_of: Callable[[Source], Pairs]  # for a live worksheet
+    pairs_of: Callable[[Source], Comparisons]  # for a live worksheet
     is_refresh: bool = False
 
 
@@ -58,5 +58,5 @@ def _on_paths(
     return Report(tuple(outcome.report for outcome in outcomes))
 
 
-def _is_bystander(outcome: Outcome) -> bool:
+def _is_bystander(outcome: FileOutcome) -> bool:
     return outcome.report.error is not None and outcome.report.error.code == "not-annotated"

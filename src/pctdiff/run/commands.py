@@ -11,9 +11,9 @@ from pctdiff.jobs.annotate import annotate_book
 from pctdiff.jobs.limit_tables import table_in_file
 from pctdiff.jobs.progress import Meter, Progress
 from pctdiff.options.recipe import TABLE_SUFFIXES
-from pctdiff.options.settings import Pairs, Settings
+from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.columns.embedding import clashes, embed_functions
-from pctdiff.output.reports.digest import Outcome
+from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import EmbedReport, FileReport, MatchReport
 from pctdiff.rules.limit_table import HEADERS, LimitTable
 from pctdiff.run import paths, streams
@@ -25,12 +25,14 @@ from pctdiff.xlsx.package import SAVE_AS
 from pctdiff.xlsx.workbook import FileBook
 
 
-def annotate_file(pairs: Pairs, given: Any, target: Any, progress: Progress | None) -> Outcome:
+def annotate_file(pairs: Comparisons, given: Any, target: Any, progress: Progress | None) -> FileOutcome:
     expected = [name for pair in pairs for name in pair.columns]
     return _edit(given, target, pairs[0], expected, lambda source: pairs, progress)
 
 
-def refresh_file(changes: Mapping[str, Any], given: Any, target: Any, progress: Progress | None) -> Outcome:
+def refresh_file(
+    changes: Mapping[str, Any], given: Any, target: Any, progress: Progress | None
+) -> FileOutcome:
     from pctdiff.jobs.refresh import remembered
 
     return _edit(given, target, Settings.read(changes), (), partial(remembered, changes=changes), progress)
@@ -41,9 +43,9 @@ def _edit(
     target: Any,
     run: Settings,
     expected: Sequence[str],
-    pairs_of: Callable[[Source], Pairs],
+    pairs_of: Callable[[Source], Comparisons],
     progress: Progress | None,
-) -> Outcome:
+) -> FileOutcome:
     with streams.opened(given) as opened:
         if not run.dry_run:
             _check_target(opened, target, run)
@@ -53,12 +55,14 @@ def _edit(
         if not run.dry_run:
             streams.save(book, target, [opened], overwrite=run.force or run.in_place)
     meter.finish()
-    return Outcome(FileReport(opened.name, None if run.dry_run else name_of(target), None, sheets), digests)
+    return FileOutcome(
+        FileReport(opened.name, None if run.dry_run else name_of(target), None, sheets), digests
+    )
 
 
 def edit_worksheet(
-    worksheet: object, run: Settings, pairs_of: Callable[[Source], Pairs], progress: Progress | None
-) -> Outcome:
+    worksheet: object, run: Settings, pairs_of: Callable[[Source], Comparisons], progress: Progress | None
+) -> FileOutcome:
     from pctdiff.xlsx.live import LiveBook  # brings in openpyxl
 
     source = Source(None, LiveBook(worksheet), is_live=True)
@@ -67,12 +71,12 @@ def edit_worksheet(
         raise refusal("bad-option", cause, "Leave out output=, and save its workbook.")
     sheets, digests = annotate_book(source, pairs_of(source), Meter(progress))
     Meter(progress).finish()
-    return Outcome(FileReport(None, None, None, sheets), digests)
+    return FileOutcome(FileReport(None, None, None, sheets), digests)
 
 
 def match_files(
-    given: Sequence[Any], values: Pairs, progress: Progress | None
-) -> tuple[MatchReport, Outcome]:
+    given: Sequence[Any], values: Comparisons, progress: Progress | None
+) -> tuple[MatchReport, FileOutcome]:
     from pctdiff.jobs.match import Matching
 
     run, matching = values[0], Matching(values, len(given))

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 
 from pctdiff.errors import Message, WorkbookError, message, refusal
 from pctdiff.jobs.progress import Progress
-from pctdiff.output.reports.digest import Outcome
+from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import FileReport
 from pctdiff.run.paths import Task
 
-Job: TypeAlias = Callable[[Any, Any, Progress | None], Outcome]  # from a source to a target
+Job: TypeAlias = Callable[[Any, Any, Progress | None], FileOutcome]  # from a source to a target
 _WINDOWS_MOST_WORKERS = 61
 
 
@@ -27,7 +27,7 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run(tasks: Sequence[Task], job: Job, jobs: int | None, listener: Progress | None) -> list[Outcome]:
+def run(tasks: Sequence[Task], job: Job, jobs: int | None, listener: Progress | None) -> list[FileOutcome]:
     progress = listener or (lambda share: None)
     if (workers := min(jobs or 1, len(tasks), _WINDOWS_MOST_WORKERS)) > 1:
         return _in_parallel(tasks, job, workers, progress)
@@ -38,7 +38,7 @@ def run(tasks: Sequence[Task], job: Job, jobs: int | None, listener: Progress | 
     return [_attempt(task, job, partial(overall, done)) for done, task in enumerate(tasks)]
 
 
-def _attempt(task: Task, job: Job, progress: Progress) -> Outcome:
+def _attempt(task: Task, job: Job, progress: Progress) -> FileOutcome:
     if task.refusal:
         return _refused(task, task.refusal)
     try:
@@ -47,8 +47,8 @@ def _attempt(task: Task, job: Job, progress: Progress) -> Outcome:
         return _refused(task, error.message)
 
 
-def _refused(task: Task, why: Message) -> Outcome:
-    return Outcome(FileReport(str(task.source), None, why, ()))
+def _refused(task: Task, why: Message) -> FileOutcome:
+    return FileOutcome(FileReport(str(task.source), None, why, ()))
 
 
 @contextmanager
@@ -69,7 +69,7 @@ def made(folder: Path | None) -> Iterator[None]:
                 path.rmdir()
 
 
-def _in_parallel(tasks: Sequence[Task], job: Job, workers: int, progress: Progress) -> list[Outcome]:
+def _in_parallel(tasks: Sequence[Task], job: Job, workers: int, progress: Progress) -> list[FileOutcome]:
     import multiprocessing
     from concurrent.futures import as_completed
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -107,7 +107,7 @@ class _Worker:
         threading.Thread(target=cls._outlive_no_parent, daemon=True).start()
 
     @classmethod
-    def attempt(cls, task: Task, job: Job) -> Outcome:
+    def attempt(cls, task: Task, job: Job) -> FileOutcome:
         with cls.busy:
             cls._check(0)
             return _attempt(task, job, cls._check)

@@ -7,7 +7,7 @@ from typing import Any
 
 from pctdiff.errors import bad_option, refusal
 from pctdiff.options.settings import Settings
-from pctdiff.output.reports.digest import Outcome
+from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.run import streams
 from pctdiff.run.files import check_writable
 
@@ -26,7 +26,7 @@ def check(run: Settings, others: Iterable[Any], folder: Path | None = None) -> N
         check_writable(path, overwrite=run.force)
 
 
-def write(run: Settings, outcomes: Sequence[Outcome]) -> None:
+def write(run: Settings, outcomes: Sequence[FileOutcome]) -> None:
     if run.report is not None and not run.dry_run:
         from pctdiff.output.reports.report_book import report_book
 

@@ -13,7 +13,7 @@ from pctdiff.output.columns.run_record import named_columns
 from pctdiff.output.columns.styles import CellStyles
 from pctdiff.output.ownership.candidates import Holds
 from pctdiff.output.ownership.earlier_columns import EarlierColumn
-from pctdiff.output.ownership.fingerprints import checksum, digest, fingerprint
+from pctdiff.output.ownership.fingerprints import checksum, crc, fingerprint
 from pctdiff.output.ownership.markers import VERSION, Marker
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.xlsx.model import ROW, UNTOUCHED, FilledDown, NewFormula, Patch
@@ -76,7 +76,7 @@ def marker_of(annotation: Annotation, new: NewColumn, settings: str) -> Marker:
         range(first, max(min(foreign, default=annotation.rows.stop), first + 1)),
         tuple(plan.columns),
         tuple(fingerprint(form.replace(ROW, "1")) for form in forms),
-        digest(new.title),
+        crc(new.title),
         checksum(annotation.evaluation.value(new.key, position) for position in constants),
         settings,
         named_columns(plan),

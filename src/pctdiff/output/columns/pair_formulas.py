@@ -21,7 +21,7 @@ class PairFormulas:
         a, b = terms
         if key in (CHECK, NOTE):
             return self._check(a, b, limits) if key == CHECK else self._note(a, b, limits)
-        return self._measure(self._settings.catalog[key], a, b)
+        return self._measure(self._settings.known_measures[key], a, b)
 
     def variants(self, terms: Sequence[Term]) -> list[Sequence[Term]]:
         return [terms]

@@ -17,22 +17,22 @@ def stored(plan: ComparisonPlan) -> Stored:
             places[key] = constant.cell.seen_from(None)
     if settings.limits:
         places["limits"] = f"{quoted(settings.limits.sheet)}!$A:$XFD"
-    if settings.range and Area.parse(settings.range.rpartition("!")[2]) == plan.wanted.found.top.area:
-        places["range"] = Location(sheet, plan.wanted.found.top.area).seen_from(None)
+    if settings.range and Area.parse(settings.range.rpartition("!")[2]) == plan.resolved.found.top.area:
+        places["range"] = Location(sheet, plan.resolved.found.top.area).seen_from(None)
     command = "annotate" if plan.operands[0].region is plan.target else "match"
     return Stored(as_recipe(settings), full_rule(plan), places, command)
 
 
 def named_columns(plan: ComparisonPlan) -> dict[str, int]:
     """The columns that options name, besides the values. One of a list has its index after the option."""
-    wanted = plan.wanted
-    found = {key: limit.column for key, limit in wanted.limits.items()}
-    found |= {f"where{index}": where.column for index, where in enumerate(wanted.filters)}
-    if wanted.date:
-        found["date"] = wanted.date
+    resolved = plan.resolved
+    found = {key: limit.column for key, limit in resolved.limits.items()}
+    found |= {f"where{index}": where.column for index, where in enumerate(resolved.filters)}
+    if resolved.date:
+        found["date"] = resolved.date
     if plan.settings.group:
-        found |= {f"group{index}": column for index, column in enumerate(wanted.groups)}
-    for index, (unit, qualifiers) in enumerate(wanted.companions):
+        found |= {f"group{index}": column for index, column in enumerate(resolved.groups)}
+    for index, (unit, qualifiers) in enumerate(resolved.companions):
         if plan.settings.unit and unit:
             found[f"unit{index}"] = unit
         if plan.settings.qualifier and qualifiers:

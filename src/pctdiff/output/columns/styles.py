@@ -97,7 +97,7 @@ class CellStyles:
     def _code(self, key: str) -> str | None:
         """None where each row gets the number format of its own values."""
         settings = self._plan.settings
-        if not (measure := settings.catalog.get(key)):
+        if not (measure := settings.known_measures.get(key)):
             return formats.GENERAL
         if key == "average" and settings.is_several:
             return self._one_more_decimal

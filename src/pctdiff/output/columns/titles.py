@@ -27,7 +27,7 @@ def titles(plan: ComparisonPlan, keys: Iterable[str], taken: Iterable[str]) -> d
     used = set(map(normalise_name, taken))
     found: dict[str, str] = {}
     for key in keys:
-        if measure := plan.settings.catalog.get(key):
+        if measure := plan.settings.known_measures.get(key):
             title = measure_title(plan, measure)
         else:
             title = f"Check ({rule(plan)})" if key == CHECK else _OWN_TITLES[key]

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import IntEnum
 from typing import NamedTuple, TypeAlias
 
-from pctdiff.output.ownership.fingerprints import columns_read, digest, fingerprint
+from pctdiff.output.ownership.fingerprints import columns_read, crc, fingerprint
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.regions.headers import Rows
 from pctdiff.regions.packed import extended
@@ -38,7 +38,7 @@ def places(markers: Iterable[Marker], top: Rows) -> dict[Marker, list[int]]:
     headed = defaultdict(set)
     for column, cell in (item for row in top.values() for item in row.items()):
         if isinstance(cell.value, str):
-            headed[digest(cell.value)].add(column)
+            headed[crc(cell.value)].add(column)
     return {
         x: [x.column, *([] if x.column in headed[x.header] else sorted(headed[x.header]))] for x in markers
     }
@@ -155,7 +155,7 @@ class Watch:
             top, bottom = scan.position(marker.rows[0]), scan.position(marker.rows[-1])
             first, last = (max(bisect_right(starts, position) - 1, 0) for position in (top, bottom))
             cell = self.columns[marker.column].cells[top] if top < len(scan.filled) else None
-            is_in_place = marker.version > 1 and isinstance(cell, str) and digest(cell) == marker.header
+            is_in_place = marker.version > 1 and isinstance(cell, str) and crc(cell) == marker.header
             for index in range(first, last + 1):
                 region, operands = regions[index]
                 is_elsewhere = is_in_place and not (top < region.span.stop and bottom >= region.span.start)

@@ -13,7 +13,7 @@ from math import isclose
 
 from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
 from pctdiff.output.ownership.candidates import Candidate, Holds
-from pctdiff.output.ownership.fingerprints import digest
+from pctdiff.output.ownership.fingerprints import crc
 from pctdiff.regions.headers import label
 from pctdiff.regions.region import Region
 from pctdiff.xlsx.model import Value
@@ -92,7 +92,7 @@ class EarlierColumn:
         return max(scan.filled[position]) <= max([*scan.filled[header], self.column])
 
     def _is_our_header(self, position: int) -> bool:
-        return isinstance(cell := self._cells[position], str) and digest(cell) == self.marker.header
+        return isinstance(cell := self._cells[position], str) and crc(cell) == self.marker.header
 
     def _fresh(self, position: int) -> Value:
         return self._evaluation.value(self.marker.key, position)

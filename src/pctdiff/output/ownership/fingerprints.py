@@ -34,7 +34,7 @@ def fingerprint(formula: str) -> str:
 
     form = _TERM.sub("@", _TERM.sub("@", _TOKEN.sub(plain, formula.upper())))
     exception = _EXCEPTION.fullmatch(form := _MARK.sub("", form))
-    return digest(exception[1] if exception else form)
+    return crc(exception[1] if exception else form)
 
 
 def columns_read(formula: str) -> set[int]:
@@ -46,7 +46,7 @@ def columns_read(formula: str) -> set[int]:
     return found
 
 
-def digest(text: str) -> str:
+def crc(text: str) -> str:
     return f"{zlib.crc32(text.encode(errors='replace')):x}"
 
 

@@ -14,7 +14,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from pctdiff.errors import refusal
-from pctdiff.output.ownership.fingerprints import checksum, digest
+from pctdiff.output.ownership.fingerprints import checksum, crc
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import Book, Name, Sheet, Value
 from pctdiff.xlsx.references import Area, letters, quoted
@@ -74,13 +74,13 @@ def store_settings(book: Book, sheet: Sheet, stored: Stored) -> str:
     """Returns what markers know them by. Base64 keeps users' text out of the formula."""
     text = base64.b64encode(json.dumps(stored._asdict(), separators=(",", ":")).encode()).decode()
     texts = [f'"{text[start : start + _TEXT_LENGTH]}"' for start in range(0, len(text), _TEXT_LENGTH)]
-    stem = f"{PREFIX}{_SETTINGS}_{digest(text)}"
+    stem = f"{PREFIX}{_SETTINGS}_{crc(text)}"
     for number, start in enumerate(range(0, len(texts), _TEXTS_IN_A_NAME), 1):
         formula = f"CHOOSE(1,{','.join(texts[start : start + _TEXTS_IN_A_NAME])})"
         book.define(Name(f"{stem}.{number}", formula, sheet.name, hidden=True))
     for option, place in stored.places.items():
         book.define(Name(f"{stem}_at_{option}", place, sheet.name, hidden=True))
-    return digest(text)
+    return crc(text)
 
 
 def stored_settings(book: Book, sheet: Sheet) -> dict[str, Stored]:
@@ -98,7 +98,7 @@ def stored_settings(book: Book, sheet: Sheet) -> dict[str, Stored]:
     for known_by, pieces in texts.items():
         text = "".join(pieces[number] for number in sorted(pieces))
         with suppress(ValueError, TypeError):
-            if digest(text) == known_by:
+            if crc(text) == known_by:
                 stored = Stored(**json.loads(base64.b64decode(text)))
                 now = {option: places[known_by].get(option, "#REF!") for option in stored.places}
                 found[known_by] = stored._replace(options=dict(stored.options), places=now)

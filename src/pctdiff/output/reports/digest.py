@@ -71,7 +71,7 @@ class Unpaired(NamedTuple):
     entry: Entry
 
 
-class Outcome(NamedTuple):
+class FileOutcome(NamedTuple):
     """Of one file, with what a report needs."""
 
     report: FileReport
@@ -81,15 +81,15 @@ class Outcome(NamedTuple):
 
 def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
     plan, evaluation = annotation.plan, annotation.evaluation
-    measure, wanted = ranked_by(plan), plan.wanted
-    names = {x: plan.target.names.get(x) or "Name" for x in sorted({*wanted.labels, *wanted.groups})}
+    measure, resolved = ranked_by(plan), plan.resolved
+    names = {x: plan.target.names.get(x) or "Name" for x in sorted({*resolved.labels, *resolved.groups})}
 
     def entry(row: Flagged) -> Entry:
         labels = {name: _text(plan, column, row.position) for column, name in names.items()}
         values = _values(plan, row)
         return Entry(cell_of(plan, row), labels, values, row.measure, row.limit, row.verdict, row.reason)
 
-    grouped_by = wanted.groups or wanted.labels[:1]
+    grouped_by = resolved.groups or resolved.labels[:1]
     return Digest(
         plan.target.scan.sheet.name,
         ["Lowest", "Highest"] if plan.settings.is_several else [operand.label for operand in plan.operands],

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import TypeAlias
 
 from pctdiff.output.columns.layout import highlights
-from pctdiff.output.reports.digest import Digest, Entry, Outcome, Shown, limit_title
+from pctdiff.output.reports.digest import Digest, Entry, FileOutcome, Shown, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, count
 from pctdiff.output.reports.tallies import odd_rows, tally, tally_header
 from pctdiff.rules.measures import FAIL, PASS, REVIEW
@@ -26,7 +26,7 @@ _MOST_WARNINGS = 3
 _Finding: TypeAlias = tuple[str | None, str, Digest, Entry]  # its file and sheet first
 
 
-def report_book(outcomes: Sequence[Outcome]) -> FileBook:
+def report_book(outcomes: Sequence[FileOutcome]) -> FileBook:
     digests = [digest for outcome in outcomes for digest in outcome.digests]
     findings = list(islice((x for outcome in outcomes for x in _findings(outcome)), size_caps.ROWS - 1))
     paths = [*(x.report.input for x in outcomes), *(x.file for outcome in outcomes for x in outcome.unpaired)]
@@ -48,7 +48,7 @@ def _short_names(paths: Sequence[str | None]) -> dict[str | None, str]:
     return {None: "", **{path: "/".join(x[shared:]) for path, x in parts.items()}}
 
 
-def _findings(outcome: Outcome) -> list[_Finding]:
+def _findings(outcome: FileOutcome) -> list[_Finding]:
     found = [
         (outcome.report.input, x.sheet, x, entry)
         for x in outcome.digests
@@ -57,7 +57,7 @@ def _findings(outcome: Outcome) -> list[_Finding]:
     return found + [(file, sheet, outcome.digests[0], entry) for file, sheet, entry in outcome.unpaired]
 
 
-def _overview(outcomes: Sequence[Outcome], names: dict[str | None, str], listed: int) -> DrawnSheet:
+def _overview(outcomes: Sequence[FileOutcome], names: dict[str | None, str], listed: int) -> DrawnSheet:
     page = Drawing((20, 14, 24, 8, 9, 9, 11, 40, 32), (1, 2, 3, 8, 9), landscape=True)
     digests = [digest for outcome in outcomes for digest in outcome.digests]
     is_judged = any(digest.check for digest in digests)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any, BinaryIO
 
-from pctdiff.errors import unless
+from pctdiff.errors import ignoring
 from pctdiff.jobs.inspect import inspect_book
 from pctdiff.options.settings import Settings
 from pctdiff.page.bridge.display import cell_text
@@ -71,7 +71,7 @@ def _likely(top: TopRows, view: SheetView) -> tuple[list[str], list[str]]:
     """A pair of columns, and three or more that belong together. Either may be empty."""
     pair, several = list[str](), list[str]()
     for flags in _suggestions(view):
-        with unless("no-column", "several-columns"):
+        with ignoring("no-column", "several-columns"):
             if "-a" in (given := dict(flags)):
                 pair = [next(iter(named(top, given[flag]).values())) for flag in ("-a", "-b")]
             among = (spec for flag, spec in flags if flag == "--among")

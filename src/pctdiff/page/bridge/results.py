@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from pctdiff import SheetReport
-from pctdiff.output.reports.digest import Digest, Entry, Outcome
+from pctdiff.output.reports.digest import Digest, Entry, FileOutcome
 from pctdiff.page.bridge.display import cell_text, result_text
 from pctdiff.page.bridge.wording import worded
 from pctdiff.rules.several_measures import LOWEST_OF, is_measure
@@ -16,7 +16,7 @@ _MOST_LISTED = 200
 _AS_THEY_ARE = ("count", LOWEST_OF)  # a header may look like a number
 
 
-def shown(outcome: Outcome) -> dict[str, Any]:
+def shown(outcome: FileOutcome) -> dict[str, Any]:
     report = outcome.report
     unpaired = outcome.unpaired[:_MOST_LISTED]
     return {

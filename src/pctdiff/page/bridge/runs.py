@@ -14,8 +14,8 @@ from pctdiff.errors import message, refusal
 from pctdiff.jobs.progress import Progress
 from pctdiff.options import recipe
 from pctdiff.options.combinations import check_columns, check_rule
-from pctdiff.options.settings import Pairs, Settings
-from pctdiff.output.reports.digest import Outcome
+from pctdiff.options.settings import Comparisons, Settings
+from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.page.bridge.options import OF_THE_RUN
 from pctdiff.run import commands, paths, report_file, streams
 
@@ -40,11 +40,13 @@ class Upload(NamedTuple):
 
 
 class Done(NamedTuple):
-    outcome: Outcome
+    outcome: FileOutcome
     output: NamedFile | None
 
 
-def settings_of(command: str, choices: Mapping[str, Any], limits: Sequence[Upload], **run: Any) -> Pairs:
+def settings_of(
+    command: str, choices: Mapping[str, Any], limits: Sequence[Upload], **run: Any
+) -> Comparisons:
     own = {key: value for key, value in deepcopy(choices).items() if key not in OF_THE_RUN}
     stored = recipe.checked({"version": recipe.VERSION, **own})
     for table in (stored, *stored.get("pairs", ())):
@@ -61,7 +63,7 @@ def settings_of(command: str, choices: Mapping[str, Any], limits: Sequence[Uploa
     return pairs
 
 
-def annotate(uploads: Sequence[Upload], pairs: Pairs, progress: Progress) -> list[Done]:
+def annotate(uploads: Sequence[Upload], pairs: Comparisons, progress: Progress) -> list[Done]:
     def advance(index: int, share: float) -> None:
         progress((index + share) / len(uploads))
 
@@ -72,7 +74,7 @@ def annotate(uploads: Sequence[Upload], pairs: Pairs, progress: Progress) -> lis
     return done
 
 
-def _annotate_one(upload: Upload, pairs: Pairs, progress: Progress) -> Done:
+def _annotate_one(upload: Upload, pairs: Comparisons, progress: Progress) -> Done:
     output = upload.output()
     try:
         with streams.reading(upload.name):
@@ -81,10 +83,10 @@ def _annotate_one(upload: Upload, pairs: Pairs, progress: Progress) -> Done:
         fault = error.message
     except Exception as error:  # a fault of ours on one file must not cost the others
         fault = message("internal", f"{upload.name}: pctdiff failed on it ({error!r}).")
-    return Done(Outcome(FileReport(upload.name, None, fault, ())), None)
+    return Done(FileOutcome(FileReport(upload.name, None, fault, ())), None)
 
 
-def match(uploads: Sequence[Upload], values: Pairs, progress: Progress) -> list[Done]:
+def match(uploads: Sequence[Upload], values: Comparisons, progress: Progress) -> list[Done]:
     output = NamedFile("pairs.xlsx")
     values = [replace(value, output=output) for value in values]
     return [Done(commands.match_files([x.open() for x in uploads], values, progress)[1], output)]

@@ -13,7 +13,7 @@ const ROW_WORDS = {
   filtered: "filtered out",
 };
 
-/** @param {Outcome} outcome */
+/** @param {FileOutcome} outcome */
 export function drawPreview(outcome) {
   const isOneOfMany = outcome.comparisons.length > 1;
   const parts = outcome.comparisons.map((x) => comparison(x, isOneOfMany, outcome));
@@ -29,7 +29,7 @@ export function drawNoPreview(kind, reason) {
   byId("spoken").textContent = sentence(reason);
 }
 
-/** A line for each file of a run over many. @param {Outcome[]} outcomes */
+/** A line for each file of a run over many. @param {FileOutcome[]} outcomes */
 export function drawBatch(outcomes) {
   const rows = outcomes.map((outcome) => {
     if (outcome.error) return [outcome.name, "", "", "", "", notice("bad", `Not checked. ${outcome.error}`)];
@@ -49,7 +49,7 @@ export function drawBatch(outcomes) {
   byId("batch").scrollIntoView({ block: "center" });
 }
 
-/** @param {Outcome} outcome */
+/** @param {FileOutcome} outcome */
 function totals({ comparisons }) {
   const sum = (/** @type {(x: Comparison) => number | undefined} */ count) =>
     comparisons.reduce((total, one) => total + (count(one) ?? 0), 0);
@@ -67,7 +67,7 @@ function rowCount({ rows }) {
   return Object.values(rows).reduce((sum, count) => sum + count, 0) - rows.filtered;
 }
 
-/** @param {Comparison} one @param {boolean} isOneOfMany @param {Outcome} outcome */
+/** @param {Comparison} one @param {boolean} isOneOfMany @param {FileOutcome} outcome */
 function comparison(one, isOneOfMany, outcome) {
   const kinds = Object.entries(one.rows).filter(([, count]) => count);
   const counts = kinds.map(([kind, count]) => `${count.toLocaleString("en")} ${ROW_WORDS[kind] ?? kind}`);
@@ -130,7 +130,7 @@ function findings(one) {
   return [make("h3", {}, title), table(title, headers, rows, figures), leftOut(rows.length, one.findingCount)];
 }
 
-/** @param {Outcome} outcome */
+/** @param {FileOutcome} outcome */
 function unpaired({ unpaired, unpairedCount }) {
   if (!unpaired.length) return [];
   const title = "Rows with no single partner";

@@ -70,7 +70,7 @@ interface Comparison {
   findingCount: number;
 }
 
-interface Outcome {
+interface FileOutcome {
   name: string;
   error: string | null;
   comparisons: Comparison[];
@@ -80,8 +80,8 @@ interface Outcome {
 
 interface Answers {
   look: Grid[];
-  preview: Outcome;
-  save: Outcome[];
+  preview: FileOutcome;
+  save: FileOutcome[];
   readRecipe: Choices;
   writeRecipe: null;
   calculate: { lines: string[][]; assumption: string | null };
