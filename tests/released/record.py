@@ -1,45 +1,43 @@
-"""Dumps each scenario's snapshot. The release wrote `ee4d3f3.tsv` from these, and that is never remade.
-
-To see how two versions differ, run it with the src folder of each on PYTHONPATH, and compare the folders
-with diff -r. Dumps hold the content of the public corpus, so keep them out of the project.
-"""
+"""Records what this checkout gives, after a deliberate change. Read the result with git diff."""
 
 import argparse
 import sys
 import tempfile
+from fnmatch import fnmatch
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from released.scenarios import SCENARIOS
-from released.snapshots import take
-
-import pctdiff
+from released.snapshots import RECORDS, SECTIONS, read_record, take, write_record
 
 
-def snapshots(wanted=""):
-    for name, scenario in SCENARIOS.items():
-        if wanted in name:
-            with tempfile.TemporaryDirectory() as folder:
-                yield name, take(scenario, Path(folder).resolve())
-
-
-def write(path, lines):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes("".join(f"{line}\n" for line in lines).encode())
+def record(name, sections):
+    """Rewrites some sections of a record, and prints which changed and which others differ."""
+    with tempfile.TemporaryDirectory() as folder:
+        now = take(SCENARIOS[name], Path(folder))
+    if not (RECORDS / f"{name}.txt").exists():
+        write_record(name, now)
+        print(f"{name}: new")
+        return
+    before = read_record(name)
+    write_record(name, before | {section: now[section] for section in sections})
+    for section in SECTIONS:
+        if now[section] != before[section]:
+            print(f"{name}: {section}", "recorded" if section in sections else "DIFFER, and were left")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--dump", type=Path, metavar="FOLDER", required=True, help="where the snapshots go")
-    parser.add_argument("only", nargs="?", default="", help="dump only scenarios whose name holds this")
+    parser.add_argument("patterns", nargs="+", metavar="SCENARIO", help='a name, or a pattern: "match/*"')
+    parser.add_argument("--only", action="append", choices=SECTIONS, help="leave the other sections")
     given = parser.parse_args()
-    print(f"Running {Path(pctdiff.__file__).parent}")
-    if not any(given.only in name for name in SCENARIOS):
-        parser.error(f'no scenario has "{given.only}" in its name')
-    for name, snapshot in snapshots(given.only):
-        for aspect, lines in snapshot.items():
-            write(given.dump / name / f"{aspect}.txt", lines)
+    for pattern in given.patterns:
+        names = [name for name in SCENARIOS if fnmatch(name, pattern)]
+        if not names:
+            parser.error(f'no scenario is called "{pattern}"')
+        for name in names:
+            record(name, given.only or SECTIONS)
 
 
 if __name__ == "__main__":

@@ -1,186 +1,205 @@
-"""What a run gave, as lines of text. Read with lxml, since openpyxl cannot load all of the corpus."""
+"""What a scenario gives, as sections of text that a person can read."""
 
-import hashlib
 import json
-import os
-import posixpath
 import re
+import shlex
+import shutil
+from collections import defaultdict
 from pathlib import Path
 
-from lxml import etree
-from openpyxl.styles.numbers import BUILTIN_FORMATS
-from openpyxl.utils import column_index_from_string, get_column_letter
+import openpyxl
+from openpyxl.formula.translate import Translator
 
-from pctdiff import WorkbookError
-from support.books import parts
+from support.commands import cli
 
-RECORD = Path(__file__).with_name("ee4d3f3.tsv")
-ASPECTS = ("report", "values", "formulas", "looks")
-
-# The release's keys. Later ones may be added to a report without changing its snapshot.
-SHEET = dict.fromkeys(["sheet", "header_row", "a", "b", "columns", "warnings"]) | {
-    "rows": dict.fromkeys(["computed", "blank", "undefined", "unreadable", "nondetect", "uncached"]),
-    "check": dict.fromkeys(["passed", "failed", "review"]),
-}
-ANNOTATE = {"files": dict.fromkeys(["input", "output", "error"]) | {"sheets": SHEET}}
-MATCH = ANNOTATE | dict.fromkeys(["pairs", "unmatched"])
-VIEW = dict.fromkeys(["sheet", "header_row", "command"])
-INSPECT = {"sheets": VIEW | {"numeric_columns": dict.fromkeys(["column", "header", "examples"])}}
+RECORDS = Path(__file__).with_name("records")
+SECTIONS = ("messages", "report", "values", "formulas", "looks")
 
 
 def take(scenario, folder):
-    """The lines of each aspect."""
-    found = {aspect: [] for aspect in ASPECTS}
-    try:
-        report = scenario(folder)
-    except WorkbookError as refusal:
-        lines = [("refused", str(refusal))]
-    else:
-        keys = INSPECT if isinstance(report, dict) else MATCH if hasattr(report, "pairs") else ANNOTATE
-        lines = _flat(report, keys, "report")
-        for file in getattr(report, "files", ()):
-            for aspect, line in _workbook(parts(file.output)) if file.output else ():
-                found[aspect].append(line)
-    for key, value in lines:
-        plain = value.replace(f"{folder}{os.sep}", "") if isinstance(value, str) else value
-        found["report"].append(f"{key}\t{json.dumps(plain)}")
-    return found
+    """Runs a scenario in an empty folder, and returns the lines of each section."""
+    plain, as_json = folder / "plain", folder / "json"
+    plain.mkdir()
+    for name, write in scenario.files.items():
+        (plain / name).parent.mkdir(exist_ok=True)
+        write(plain / name)
+    shutil.copytree(plain, as_json)
+    inputs = _workbooks(plain)
+
+    sections = {name: [] for name in SECTIONS}
+    for step in scenario.steps:
+        if callable(step):
+            sections["messages"].append(f"({step.__doc__})")
+            step(plain)
+            step(as_json)
+            continue
+        run = cli(*shlex.split(step), cwd=plain)
+        sections["messages"] += [f"$ pctdiff {step}", *run.stdout.splitlines()]
+        sections["messages"] += [f"stderr: {line}" for line in run.stderr.splitlines()]
+        sections["messages"].append(f"exit status {run.returncode}")
+        if report := cli(*shlex.split(step), "--json", cwd=as_json).stdout:
+            sections["report"] += _outline(json.loads(report))
+
+    for path, content in _workbooks(plain).items():
+        if inputs.get(path) != content:
+            _describe_workbook(path, path.relative_to(plain).as_posix(), sections)
+    return {name: [line.rstrip() for line in lines] for name, lines in sections.items()}
 
 
-def digests(snapshot):
-    return {name: hashlib.sha256("\n".join(snapshot[name]).encode()).hexdigest()[:10] for name in snapshot}
+def read_record(name):
+    """Returns the recorded lines of each section of a scenario."""
+    text = (RECORDS / f"{name}.txt").read_text(encoding="utf-8")
+    _, *parts = re.split(r"^=== (\w+)\n", text, flags=re.MULTILINE)
+    sections = zip(parts[::2], parts[1::2], strict=True)
+    return {section: body.rstrip("\n").splitlines() for section, body in sections}
 
 
-def recorded(path=RECORD):
-    (_, *aspects), *lines = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines())
-    return {name: dict(zip(aspects, rest, strict=True)) for name, *rest in lines}
+def write_record(name, sections):
+    path = RECORDS / f"{name}.txt"
+    path.parent.mkdir(parents=True, exist_ok=True)
+    parts = ["\n".join([f"=== {section}", *sections[section], ""]) for section in SECTIONS]
+    path.write_bytes("\n".join(parts).encode())
 
 
-def _flat(value, keys, path):
-    if isinstance(value, list | tuple):
-        for number, item in enumerate(value):
-            yield from _flat(item, keys, f"{path}.{number}")
-    elif keys and value is not None:
-        for key, inner in keys.items():
-            item = value[key] if isinstance(value, dict) else getattr(value, key)
-            yield from _flat(item, inner, f"{path}.{key}")
-    else:
-        yield path, value
+def _workbooks(folder):
+    return {path: path.read_bytes() for path in sorted(folder.rglob("*.xlsx"))}
 
 
-def _workbook(content):
-    content = {name.replace("\\", "/").lower(): data for name, data in content.items()}
-
-    def links(part):
-        folder, name = posixpath.split(part)
-        for link in etree.fromstring(content.get(posixpath.join(folder, "_rels", f"{name}.rels"), b"<a/>")):
-            target = posixpath.join("/", folder, link.get("Target").replace("\\", "/"))
-            yield link.get("Id"), link.get("Type").rpartition("/")[2], posixpath.normpath(target)[1:].lower()
-
-    def related(part, wanted):
-        targets = [target for _, kind, target in links(part) if kind == wanted and target in content]
-        return [etree.fromstring(content[target]) for target in targets]
-
-    main = next(target for _, kind, target in links("") if kind == "officeDocument")
-    book = etree.fromstring(content[main])
-    strings = [_text(item) for root in related(main, "sharedStrings") for item in root.iterfind("{*}si")]
-    styles = [look for root in related(main, "styles") for look in _styles(root)]
-    targets = {key: target for key, _, target in links(main)}
-    titles = []
-    for entry in book.iterfind("{*}sheets/{*}sheet"):
-        titles.append(title := entry.get("name"))
-        yield "values", f"sheet\t{title}"
-        part = targets.get(next((value for key, value in entry.items() if key.endswith("}id")), None))
-        if part in content:
-            sheet = etree.fromstring(content[part])
-            for lines in (_cells(sheet, strings, styles), _layout(sheet), _tables(related(part, "table"))):
-                yield from ((aspect, f"{title}!{line}") for aspect, line in lines)
-    names = []
-    for name in book.iterfind("{*}definedNames/{*}definedName"):
-        if not name.get("name").startswith("_pctdiff."):
-            scope = titles[int(name.get("localSheetId"))] if name.get("localSheetId") else ""
-            names.append(f"{scope}!name {name.get('name')}\t{json.dumps(name.text)}")
-    yield from (("formulas", line) for line in sorted(names))
+def _outline(record, indent=""):
+    """Yields a JSON object as lines: its plain fields on one, and each object of its lists below."""
+    nested = {key: value for key, value in record.items() if _is_list_of_objects(value)}
+    counts = {key: value for key, value in record.items() if isinstance(value, dict)}
+    fields = {key: value for key, value in record.items() if key not in nested | counts}
+    if fields:
+        yield f"{indent}- {_json(fields)}"
+    for key, value in counts.items():
+        yield f"{indent}  {key}: {_json(value)}"
+    for key, items in nested.items():
+        yield f"{indent}  {key}:"
+        for item in items:
+            yield from _outline(item, indent + "  ")
 
 
-def _unescaped(text):
-    return re.sub(r"_x([0-9A-Fa-f]{4})_", lambda found: chr(int(found[1], 16)), text)
+def _is_list_of_objects(value):
+    return isinstance(value, list) and any(isinstance(item, dict) for item in value)
 
 
-def _text(item):
-    runs = (run.text or "" for run in item.iter("{*}t") if not run.getparent().tag.endswith("rPh"))
-    return json.dumps(_unescaped("".join(runs)))
+def _json(value):
+    return _printable(json.dumps(value, ensure_ascii=False))
 
 
-def _styles(root):
-    codes = BUILTIN_FORMATS | {
-        int(code.get("numFmtId")): code.get("formatCode") for code in root.iterfind("{*}numFmts/{*}numFmt")
+def _printable(text):
+    return "".join(x if x.isprintable() else json.dumps(x)[1:-1] for x in text)
+
+
+def _describe_workbook(path, name, sections):
+    stored, live = openpyxl.load_workbook(path, data_only=True), openpyxl.load_workbook(path)
+    for sheet in live:
+        described = {
+            "values": _values(stored[sheet.title]),
+            "formulas": [*_formulas(sheet), *_names(sheet)],
+            "looks": [*_cell_looks(sheet), *_sheet_looks(sheet)],
+        }
+        for section, lines in described.items():
+            sections[section] += [f"[{name}] {sheet.title}", *lines]
+    sections["formulas"] += _names(live)
+
+
+def _values(sheet):
+    """Yields each row's stored values from column A on, with bars between them."""
+    for number, row in enumerate(sheet.iter_rows(min_row=1, min_col=1), 1):
+        if shown := " | ".join(map(_value, row)).rstrip(" |"):
+            yield f"{number}: {shown}"
+
+
+def _value(cell):
+    if cell.value is None:
+        return ""
+    if cell.data_type == "e":
+        return cell.value
+    if isinstance(cell.value, float):
+        return repr(cell.value + 0.0).removesuffix(".0")
+    return str(cell.value) if cell.is_date else _json(cell.value)
+
+
+def _formulas(sheet):
+    """Yields each formula once, with all the cells that it is filled down to."""
+    for column in sheet.iter_cols():
+        groups = {}
+        for cell in column:
+            if cell.data_type == "f":
+                formula = _formula_text(cell.value)
+                # Formulas that were filled down are the same once they are moved to one row.
+                moved = Translator(formula, cell.coordinate).translate_formula(f"{cell.column_letter}9999")
+                groups.setdefault(moved, (formula, []))[1].append(cell)
+        for formula, cells in groups.values():
+            yield f"{_areas(cells)} {_printable(formula)}"
+    for table in sheet.tables.values():
+        for column in table.tableColumns:
+            if column.calculatedColumnFormula:
+                yield _printable(f"{table.name}[{column.name}] ={column.calculatedColumnFormula.attr_text}")
+
+
+def _formula_text(formula):
+    return formula if isinstance(formula, str) else f"{formula.text} as an array"
+
+
+def _names(scope):
+    """Yields the defined names but for the markers, which the fixtures of each format pin."""
+    for name, defined in sorted(scope.defined_names.items()):
+        if not name.startswith("_pctdiff."):
+            yield f"name {name} ={defined.attr_text}"
+
+
+def _areas(cells):
+    """Returns cells, given column by column, as areas such as D2:D5 D9."""
+    runs = []
+    for cell in cells:
+        if runs and (runs[-1][-1].column, runs[-1][-1].row + 1) == (cell.column, cell.row):
+            runs[-1].append(cell)
+        else:
+            runs.append([cell])
+    return " ".join(_area(run) for run in runs)
+
+
+def _area(run):
+    return run[0].coordinate if len(run) == 1 else f"{run[0].coordinate}:{run[-1].coordinate}"
+
+
+def _cell_looks(sheet):
+    cells_by_look = defaultdict(list)
+    for column in sheet.iter_cols():
+        for cell in column:
+            if cell.has_style and (look := _look(cell)):
+                cells_by_look[look].append(cell)
+    for look, cells in cells_by_look.items():
+        yield f"{_areas(cells)} {look}"
+
+
+def _look(cell):
+    traits = [
+        cell.number_format != "General" and f"format {cell.number_format}",
+        cell.alignment.horizontal,
+        cell.alignment.wrap_text and "wrapped",
+        cell.font.b and "bold",
+        cell.fill.fill_type and f"fill {cell.fill.fgColor.value}",
+    ]
+    return ", ".join(filter(None, traits))
+
+
+def _sheet_looks(sheet):
+    columns = sorted(sheet.column_dimensions.values(), key=lambda column: column.min)
+    widths = [f"{column.min}:{column.max}={column.width:g}" for column in columns]
+    settings = {
+        "widths": " ".join(widths),
+        "frozen at": sheet.freeze_panes,
+        "filter": sheet.auto_filter.ref,
+        "print area": sheet.print_area,
+        "charts": len(sheet._charts),
     }
-    for style in root.iterfind("{*}cellXfs/{*}xf"):
-        number, alignment = int(style.get("numFmtId", 0)), style.find("{*}alignment")
-        side = "general" if alignment is None else alignment.get("horizontal", "general")
-        look = codes.get(number, number), side
-        yield None if look == ("General", "general") else json.dumps(look)
-
-
-def _cells(sheet, strings, styles):
-    space = sheet.tag[: sheet.tag.find("}") + 1]
-    v, f, inline = (space + tag for tag in ("v", "f", "is"))
-    looks = {str(index): look for index, look in enumerate(styles)}
-    number = 0
-    for row in sheet.iterfind("{*}sheetData/{*}row"):
-        number, at = int(row.get("r", number + 1)), None
-        for cell in row.iterchildren(space + "c"):
-            at = cell.get("r") or _after(at, number)
-            if look := looks.get(cell.get("s", "0")):
-                yield "looks", f"{at}\t{look}"
-            for child in cell:
-                tag = child.tag
-                if tag == f:
-                    kind = "".join(
-                        f"\t{key}={child.get(key)}" for key in ("t", "ref", "si") if child.get(key)
-                    )
-                    yield "formulas", f"{at}\t{json.dumps(child.text)}{kind}"
-                elif tag == inline:
-                    yield "values", f"{at}\t{_text(child)}"
-                elif tag == v and (value := _value(cell.get("t", "n"), child.text or "", strings)):
-                    yield "values", f"{at}\t{value}"
-
-
-def _after(at, row):
-    column = column_index_from_string(at.rstrip("0123456789")) if at else 0
-    return f"{get_column_letter(column + 1)}{row}"
-
-
-def _value(kind, text, strings):
-    """The same however it is stored: 20 or 20.0, a shared string or a formula's."""
-    if kind == "str":
-        return json.dumps(_unescaped(text))
-    if not text:
-        return None
-    if kind == "s":
-        return strings[int(text)]
-    return repr(float(text) + 0.0) if kind == "n" else f"{kind}:{text}"
-
-
-def _layout(sheet):
-    spans = []
-    for column in sorted(sheet.iterfind("{*}cols/{*}col"), key=lambda column: int(column.get("min"))):
-        first, last = int(column.get("min")), int(column.get("max"))
-        width = f"{float(column.get('width', 'nan'))}" + " hidden" * (column.get("hidden") in ("1", "true"))
-        if spans and spans[-1][1:] == (first - 1, width):
-            first = spans.pop()[0]
-        spans.append((first, last, width))
-    for first, last, width in spans:
-        yield "looks", f"width {first}:{last}\t{width}"
-    for cells in sorted(rule.get("sqref", "") for rule in sheet.iterfind("{*}conditionalFormatting")):
-        yield "looks", f"conditional format\t{cells}"
-
-
-def _tables(tables):
-    for table in sorted(tables, key=lambda table: table.get("displayName")):
-        name = table.get("displayName")
-        yield "looks", f"table {name}\t{table.get('ref')}"
-        for number, column in enumerate(table.iterfind("{*}tableColumns/{*}tableColumn"), 1):
-            if formula := column.findtext("{*}calculatedColumnFormula"):
-                yield "formulas", f"table {name} column {number}\t{json.dumps(formula)}"
+    yield from (f"{name} {value}" for name, value in settings.items() if value)
+    for table in sheet.tables.values():
+        yield f"table {table.name} {table.ref}"
+    for coloured in sheet.conditional_formatting:
+        conditions = [formula for rule in coloured.rules for formula in rule.formula]
+        yield f"coloured {coloured.sqref} by {', '.join(conditions)}"

@@ -1,0 +1,60 @@
+"""Two ways to run the command line. Both return a CompletedProcess with text streams."""
+
+import contextlib
+import gc
+import io
+import os
+import signal
+import subprocess
+import sys
+from unittest import mock
+
+from pctdiff.cli import main
+
+
+def cli(*arguments, cwd=".", env=None):
+    """Runs a command in this process, which saves the start of an interpreter."""
+    argv = ["pctdiff", *map(str, arguments)]
+    stdout, stderr = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="") for _ in range(2))
+    status = 0
+    with (
+        _process_restored(),
+        contextlib.chdir(cwd),
+        mock.patch.dict(os.environ, env or {}),
+        mock.patch.multiple(sys, argv=argv, stdin=io.StringIO(), stdout=stdout, stderr=stderr),
+    ):
+        try:
+            main.run()
+        except SystemExit as ending:
+            status = ending.code or 0
+    return subprocess.CompletedProcess(argv, status, _written(stdout), _written(stderr))
+
+
+def cli_process(*arguments, env=None, **options):
+    """Runs a command in a process of its own, for tests of start-up, streams, signals and limits."""
+    command = [sys.executable, "-m", "pctdiff", *map(str, arguments)]
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | (env or {})
+    return subprocess.run(
+        command, capture_output=True, encoding="utf-8", timeout=300, input="", env=environment, **options
+    )
+
+
+def _written(stream):
+    return stream.detach().getvalue().decode()
+
+
+@contextlib.contextmanager
+def _process_restored():
+    """Takes back what the entry point sets for the whole process."""
+    on_terminate = signal.getsignal(signal.SIGTERM)
+    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, on_terminate)
+        gc.unfreeze()
+        gc.set_threshold(*thresholds)
+        sys.setswitchinterval(interval)
+        for name in ("numpy", "PIL", "lxml"):
+            if name in sys.modules and sys.modules[name] is None:
+                del sys.modules[name]
