@@ -2,12 +2,15 @@
 
 import datetime
 import shlex
+from pathlib import Path
 
 import pytest
 
 import pctdiff
+from pctdiff.jobs.inspect import inspect_sheets
+from pctdiff.sources.source import open_source
 from support import cli
-from support.books import make
+from support.books import make, rows
 
 DAYS = [(datetime.date(2024, month, 1), "mmm yy") for month in (1, 2, 3)]
 SHAPES = {
@@ -38,3 +41,20 @@ def test_the_command_fits_and_runs_clean(tmp_path, monkeypatch, flags):
     for command in (view.command, *view.other_commands):
         run = cli(*shlex.split(command)[1:], "--force")
         assert (run.returncode, "!" in run.stderr) == (0, False), run.stderr
+
+
+@pytest.mark.parametrize("flags", SHAPES)
+def test_a_suggestion_is_keywords_that_do_what_its_command_does(tmp_path, monkeypatch, flags):
+    monkeypatch.chdir(tmp_path)
+    make("q.xlsx", SHAPES[flags])
+    with Path("q.xlsx").open("rb") as file:
+        source, _ = open_source(file, "q.xlsx", None)
+        ((view, suggestions),) = inspect_sheets(source)
+    assert [suggestion.command_line("q.xlsx") for suggestion in suggestions] == [
+        view.command,
+        *view.other_commands,
+    ]
+    assert suggestions[0].command == "annotate"
+    pctdiff.annotate("q.xlsx", output="keywords.xlsx", **suggestions[0].options)
+    assert cli(*shlex.split(view.command)[1:], "-o", "flags.xlsx").returncode == 0
+    assert rows("keywords.xlsx") == rows("flags.xlsx")

@@ -55,9 +55,8 @@ def named(top: TopRows, spec: str, ours: Collection[int] = ()) -> dict[int | str
 def spelling(top: TopRows, header: int | None, column: int, typed: str = "") -> str:
     """What names this column and no other: `typed` if it does, or its header, or its letter."""
     for spec in (typed, top.names(header).get(column, "")):
-        with ignoring("no-column", "several-columns"):
-            if spec and top.column(spec, header) == column:
-                return spec
+        if spec and top.means_only(spec, header, column):
+            return spec
     return f"{letters(column)}:{letters(column)}"
 
 

@@ -1,8 +1,8 @@
 """What a header says of when its column's values are from."""
 
 import re
+from typing import NamedTuple
 
-from pctdiff.regions import headers
 from pctdiff.regions.top_rows import TopRows
 
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -24,25 +24,31 @@ _LATER = re.compile(
 )
 
 
-def period(header: str, is_month_first: bool = False) -> tuple[int, int, int]:
+class Period(NamedTuple):
+    year: int
+    month: int
+    day: int
+
+
+def period(header: str, is_month_first: bool = False) -> Period:
     """The year, the month or quarter, and the day that a header names; 0 for what it does not."""
     text = header.casefold()
     if iso := _ISO.search(text):
-        return int(iso[1]), int(iso[2]), int(iso[3] or 0)
+        return Period(int(iso[1]), int(iso[2]), int(iso[3] or 0))
     if numeric := _NUMERIC.search(text):
         first, second, full_year = map(int, numeric.groups())
-        return (full_year, first, second) if is_month_first else (full_year, second, first)
+        return Period(full_year, first, second) if is_month_first else Period(full_year, second, first)
     year, month, quarter = _YEAR.search(text), _MONTH.search(text), _QUARTER.search(text)
     number = int(year[1] or f"20{year[2]}") if year else 0
     if not month:
-        return number, 3 * int(quarter[1]) if quarter else 0, 0
+        return Period(number, 3 * int(quarter[1]) if quarter else 0, 0)
     day = _DAY.search(text)
-    return number, MONTHS.index(month[0][:3]) + 1, int(day[1]) if day else 0
+    return Period(number, MONTHS.index(month[0][:3]) + 1, int(day[1]) if day else 0)
 
 
 def older_first(top: TopRows, pair: tuple[int, int]) -> tuple[int, int]:
     """Reports often put this year left of last year, and Actual left of Budget."""
-    stacked = headers.stacked_labels(top.rows, top.header) if top.header else {}
+    stacked = top.stacked_labels(top.header) if top.header else {}
     first, second = (" ".join(stacked.get(column, ())).casefold().replace("_", " ") for column in pair)
     is_month_first = any(int(date[2]) > len(MONTHS) for date in _NUMERIC.finditer(f"{first} {second}"))
     when = period(first, is_month_first), period(second, is_month_first)
