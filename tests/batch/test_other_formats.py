@@ -9,7 +9,6 @@ import subprocess
 import sys
 import zipfile
 from datetime import datetime, time, timedelta
-from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -18,7 +17,8 @@ from python_calamine import CalamineWorkbook
 import pctdiff
 from pctdiff import WorkbookError
 from pctdiff.sources import titles
-from pctdiff.sources.converted import compound
+from pctdiff.sources.converted import stored
+from pctdiff.sources.converted.compound import Compound
 from pctdiff.sources.source import open_source
 from pctdiff.values.cells import NA, CellError
 from support import ROOT, SHARED, cli, findings, require
@@ -92,6 +92,48 @@ def make_xlsb(path, more=b"", from_1904=False):
     return path
 
 
+def container(name, stream):
+    """Returns a compound file of one stream: its sectors, then the directory's and the table's."""
+    sector, end, free = 4096, 0xFFFFFFFE, 0xFFFFFFFF
+    count = len(stream) // sector + 1
+
+    def entry(name, kind, child, length):
+        fields = name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, free, free, child, 0, length
+        return struct.pack("<64sHBB3L36xLL4x", *fields)
+
+    header = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + struct.pack("<16x5H6x", 0x3E, 4, 0xFFFE, 12, 6)
+    header += struct.pack("<10L", 1, 1, count, 0, sector, end, 0, end, 0, count + 1)
+    directory = entry("Root Entry", 5, 1, 0) + entry(name, 2, free, count * sector)
+    table = struct.pack(f"<{count + 1}L", *range(1, count), end, end)
+    pieces = header.ljust(sector, b"\0"), stream.ljust(count * sector, b"\0"), directory.ljust(sector, b"\0")
+    return b"".join(pieces) + table.ljust(sector, b"\xff")
+
+
+def xls_record(kind, body=b""):
+    return struct.pack("<HH", kind, len(body)) + body
+
+
+def xls_cell(kind, row, value):
+    return xls_record(kind, struct.pack("<HHH", row, 0, 0) + value)
+
+
+def make_xls(path, cells, shared=b"", version=0x600):
+    """Writes an .xls of one sheet from records, for what LibreOffice does not write."""
+    begin, end = xls_record(0x809, struct.pack("<H14x", version)), xls_record(0x0A)
+    name = b"\4\0Data" if version == 0x600 else b"\4Data"
+    start = len(begin + shared + xls_record(0x85, bytes(6) + name) + end)
+    listing = xls_record(0x85, struct.pack("<L2x", start) + name)
+    path.write_bytes(container("Workbook", begin + shared + listing + end + begin + b"".join(cells) + end))
+    return path
+
+
+def first_column(path):
+    """Returns the values of column A in the workbook that the file becomes."""
+    _, book = open_source(io.BytesIO(path.read_bytes()), path.name)
+    book.save(saved := io.BytesIO())
+    return [cells[0] for cells in rows(saved)]
+
+
 @pytest.fixture(scope="module")
 def originals(tmp_path_factory):
     def more_sheets(book, sheet):
@@ -133,9 +175,7 @@ def refusal(path, **options):
 
 
 def change_stream(path, change):
-    path.write_bytes(
-        compound.holding("Workbook", change(compound.Compound(path.read_bytes()).stream("Workbook")))
-    )
+    path.write_bytes(container("Workbook", change(Compound(path.read_bytes()).stream("Workbook"))))
     return path
 
 
@@ -199,6 +239,56 @@ def test_each_way_in_which_an_xlsb_stores_a_cell(tmp_path, from_1904, day):
     assert column(output, "G") == ["PASS", "REVIEW"]
 
 
+def test_each_way_in_which_an_xls_stores_a_number(tmp_path):
+    top_of_double = struct.unpack("<4xl", struct.pack("<d", -1.5))[0]
+    packed = [-7 << 2 | 2, 1234 << 2 | 3, top_of_double, top_of_double | 1]
+    cells = [xls_cell(0x27E, row, struct.pack("<l", number)) for row, number in enumerate(packed)]
+    cells += [xls_cell(0x203, 4, struct.pack("<d", 0.1)), xls_cell(0x06, 5, struct.pack("<d6x", 2.5))]
+    cells += [xls_cell(0x205, 6, b"\1\0"), xls_cell(0x205, 7, b"\x17\1")]
+    expected = [-7, 12.34, -1.5, -0.015, 0.1, 2.5, True, "#REF!"]
+    assert first_column(make_xls(tmp_path / "q.xls", cells)) == expected
+
+
+def test_a_string_of_an_xls_may_go_on_in_another_width_or_inside_a_character(tmp_path):
+    chart = "📈".encode("utf-16-le")
+    table = xls_record(0xFC, struct.pack("<8xHB", 4, 0) + b"\xb5g")
+    table += xls_record(0x3C, b"\1" + chart[:2]) + xls_record(0x3C, b"\1" + chart[2:])
+    formula = xls_cell(0x06, 1, bytes(6) + b"\xff\xff" + bytes(6))
+    result = xls_record(0x207, b"\3\0\0ab") + xls_record(0x3C, b"\1" + "я".encode("utf-16-le"))
+    cells = [xls_cell(0xFD, 0, bytes(4)), formula]
+    assert first_column(make_xls(tmp_path / "q.xls", [*cells, result], table)) == ["µg📈", "abя"]
+    assert 'a cell of sheet "Data" is cut short' in refusal(make_xls(tmp_path / "q.xls", cells, table))
+
+
+def test_the_text_of_excel_5_is_in_its_code_page(tmp_path):
+    code_page = xls_record(0x42, struct.pack("<H", 1251))
+    label = xls_cell(0x204, 0, b"\6\0" + "Аренда".encode("cp1251"))
+    assert first_column(make_xls(tmp_path / "q.xls", [label], code_page, version=0x500)) == ["Аренда"]
+
+
+def test_an_xls_under_the_default_password_names_protect_workbook(tmp_path):
+    said = refusal(make_xls(tmp_path / "q.xls", [], xls_record(0x2F, bytes(6))))
+    assert said.code == "encrypted"
+    assert "save a copy without the password" in said
+    assert "Review > Protect Workbook" in said
+
+
+@pytest.mark.parametrize(
+    ("cap", "most", "words"),
+    [
+        ("SHEETS", 0, "more than 0 sheets"),
+        ("CELLS", 14, "span more than 14 cells"),
+        ("CHARACTERS", 24, "hold more than 24 characters"),
+    ],
+)
+def test_a_cap_holds_at_its_figure(tmp_path, monkeypatch, cap, most, words):
+    source = make_xlsb(tmp_path / "q.xlsb")  # one sheet of 3 by 5 cells, with 25 characters
+    monkeypatch.setattr(stored, cap, most)
+    assert words in refusal(source)
+    monkeypatch.setattr(stored, cap, most + 1)
+    assert first_column(source) == ["ID", "S1", True]
+
+
 def test_public_files_hold_what_calamine_reads_from_them():
     require((SHARED / "corpus").exists(), "the public corpus is not beside the checkout")
     files = [x for x in (SHARED / "corpus" / "refuse").iterdir() if x.suffix in (".xls", ".xlsb", ".ods")]
@@ -246,11 +336,11 @@ def test_a_copy_saved_as_xlsx_gets_the_output_before_its_original(tmp_path):
 
 @pytest.mark.engine
 @every
-def test_no_thread_process_or_disk_is_needed_and_calamine_loads_late(sample, suffix):
+def test_no_thread_process_or_disk_is_needed_and_no_compiled_reader(sample, suffix):
     script = """
 import io, sys, threading, pctdiff, pctdiff.cli.main, pctdiff.api
 data = open(sys.argv[1], "rb").read()
-assert "python_calamine" not in sys.modules
+sys.modules["python_calamine"] = None
 
 def no_thread(self):
     raise RuntimeError("can't start new thread")
@@ -280,12 +370,6 @@ def test_they_are_never_written(sample, suffix):
     with pytest.raises(WorkbookError, match=r"cannot add functions .* save it as"):
         pctdiff.embed(source)
     assert source.read_bytes() == before
-
-
-def test_without_calamine_the_way_out_is_to_save_as_xlsx(tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "python_calamine", None)
-    said = refusal(make_xlsb(tmp_path / "q.xlsb"))
-    assert (said.code, said.endswith("save it as an Excel Workbook (.xlsx).")) == ("other-format", True)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
@@ -319,8 +403,8 @@ def test_an_xlsx_named_xls_keeps_everything(tmp_path):
         (b"MIME-Version: 1.0\n", "other-format"),
         (b"\x09\x00\x04\x00\x02\x00\x10\x00", "other-format"),
         (bytes(range(256)) * 4, "not-a-workbook"),
-        (compound.holding("WordDocument", b"x"), "not-a-workbook"),
-        (compound.holding("EncryptedPackage", b"x"), "encrypted"),
+        (container("WordDocument", b"x"), "not-a-workbook"),
+        (container("EncryptedPackage", b"x"), "encrypted"),
         (b"", "empty"),
     ],
     ids=["html", "utf-16", "xml", "mime", "excel 2", "binary", "document", "encrypted", "empty"],
@@ -364,6 +448,16 @@ def test_titles_stay_apart():
         ('office:value-type="float" office:value="5"><text:p>5 kg</text:p>', 5, 'General" kg"'),
         ('office:value-type="float" office:value="1e999">', "#NUM!", "General"),
         ('office:value-type="time" office:time-value="-PT6H">', timedelta(hours=-6), "[h]:mm:ss"),
+        ('office:value-type="date" office:date-value="1900-02-01">', datetime(1900, 2, 1), "yyyy-mm-dd"),
+        ('office:value-type="date" office:date-value="2023-02-30">', "2023-02-30", "General"),
+        ('office:value-type="boolean" office:boolean-value="false">', False, "General"),
+        ('office:value-type="string"><text:p>1<text:tab/>2</text:p><text:p>3</text:p>', "1\t2\n3", "General"),
+        (
+            'office:value-type="string"><office:annotation><text:p>Why?</text:p></office:annotation>'
+            '<text:p>a<text:s text:c="2"/><text:span>b</text:span></text:p>',
+            "a  b",
+            "General",
+        ),
     ],
 )
 def test_odd_cells_of_an_ods(sample, element, value, code):
@@ -392,20 +486,22 @@ def in_little_memory(path):
 
 @pytest.mark.engine
 @pytest.mark.parametrize(
-    "added",
+    ("added", "words"),
     [
-        repeated(1_000_000, 16_000),
-        repeated(2_000_000, 1),
-        repeated(1000, 16_000),
-        repeated(1000, 100, b"x" * 30_000),
-        repeated(1, 1, b'<text:s text:c="2000000000"/>'),
+        (repeated(1_000_000, 16_000), "its sheets span more than 20,000,000 cells"),
+        (repeated(2_000_000, 1), "columns do not fit on a sheet"),
+        (repeated(1000, 16_000), "its few values are spread over 16,"),
+        (repeated(1000, 100, b"x" * 30_000), "its cells hold more than 256,000,000 characters"),
+        (repeated(1, 1, b'<text:s text:c="2000000000"/>'), "a cell holds more than the 32,767 characters"),
     ],
     ids=["area", "rows", "sparse", "text", "spaces"],
 )
-def test_an_ods_that_repeats_too_much(sample, added):
-    run = in_little_memory(change_content(sample("small.ods"), b"</table:table>", added + b"</table:table>"))
+def test_an_ods_that_repeats_too_much(sample, added, words):
+    # At the top, since LibreOffice fills a sheet to its last row, past which one cap would hide the others.
+    first_row = b"<table:table-row "
+    run = in_little_memory(change_content(sample("small.ods"), first_row, added + first_row))
     assert (run.returncode, len(run.stderr.splitlines())) == (2, 1), run.stderr
-    assert "limit" in run.stderr or "fit" in run.stderr
+    assert words in run.stderr
 
 
 @pytest.mark.engine
@@ -445,7 +541,7 @@ def test_a_file_that_is_cut_short(sample, suffix):
         *(("q.xlsb", f"xl/{part}.bin") for part in ("sheet", "workbook", "styles", "strings")),
     ],
 )
-def test_altered_bytes_give_a_result_or_a_refusal_and_no_panic(sample, capfd, name, part):
+def test_altered_bytes_give_a_result_or_a_refusal(sample, name, part):
     chance, codes = random.Random(1), set()
 
     def altered(data):
@@ -467,17 +563,3 @@ def test_altered_bytes_give_a_result_or_a_refusal_and_no_panic(sample, capfd, na
         except WorkbookError as error:
             codes.add(error.message.code)
     assert "damaged" in codes
-    assert capfd.readouterr().err == ""
-
-
-def test_a_panic_is_a_refusal_and_an_interrupt_is_not(tmp_path, monkeypatch):
-    def raising(kind):
-        def from_filelike(file):
-            raise kind
-
-        monkeypatch.setattr("python_calamine.CalamineWorkbook", SimpleNamespace(from_filelike=from_filelike))
-        return make_xlsb(tmp_path / "q.xlsb")
-
-    assert refusal(raising(type("PanicException", (BaseException,), {}))).code == "damaged"
-    with pytest.raises(KeyboardInterrupt):
-        annotate(raising(KeyboardInterrupt))

@@ -1,1 +1,1 @@
-""".xls, .xlsb and .ods files, which become a new workbook of their values."""
+"""Reads .xls, .xlsb and .ods files, each of which becomes a new workbook of its values."""

@@ -1,114 +1,129 @@
-"""The container of an .xls: a small file system, whose streams are chains of sectors."""
+"""Reads the container of an .xls, a small file system whose streams are chains of sectors: [MS-CFB]."""
 
 import struct
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import Any
+from math import ceil
+from typing import NamedTuple
 
-from pctdiff.xlsx.package import COMPOUND_SIGNATURE
 from pctdiff.xlsx.size_caps import damaged
 
-_HEADER = struct.Struct("<8s16x5H6x9L109L")
-_ENTRY = struct.Struct("<64sHBB3L36xLL4x")
-_TABLE, _END, _FREE = 0xFFFFFFFD, 0xFFFFFFFE, 0xFFFFFFFF
-_STREAM, _ROOT = 2, 5
-_SMALL_SECTOR, _LARGE_SECTOR = 64, 4096
-_SMALL_STREAM = 4096  # a shorter one lies in small sectors, inside the root's stream
+_END_OF_CHAIN = 0xFFFFFFFE
+_STREAM = 2  # the kind of an entry that is no folder
+_SMALL_SECTOR_BYTES = 64
+_SMALL_STREAM_BYTES = 4096  # a shorter stream lies in small sectors, inside the root's stream
+
+
+class _Header(NamedTuple):
+    """Says where the directory is, and the tables that give the successor of each sector."""
+
+    sector_shift: int
+    table_sector_count: int
+    directory_start: int
+    small_table_start: int
+    listing_start: int  # where the list of the table's sectors goes on, if the header has no room for it
+    listed_sectors: bytes
+
+
+class _Entry(NamedTuple):
+    """Describes a stream or a folder. The entries of one folder form a binary tree."""
+
+    name: bytes
+    kind: int
+    left: int
+    right: int
+    child: int
+    start: int
+    length: int
+
+
+_HEADER = struct.Struct("<30xH12xLL8xL4xL4x436s")
+_ENTRY = struct.Struct("<64s2xBx3L36xLL4x")
 
 
 class Compound:
-    """A read past the end of anything raises IndexError or struct.error."""
+    """Gives the streams at the top of a container. A read past any end raises IndexError or struct.error."""
 
     def __init__(self, data: bytes) -> None:
-        header = _HEADER.unpack_from(data)
-        shift, table_sectors, directory = header[4], header[7], header[8]
-        self._small_table, more, listed = header[11], header[13], list(header[15:])
-        if shift not in (9, 12) or table_sectors << shift > len(data):
+        header = _Header(*_HEADER.unpack_from(data))
+        if header.sector_shift not in (9, 12) or header.table_sector_count << header.sector_shift > len(data):
             raise damaged("it is cut short, or its header is broken")
-        self._size = 1 << shift
-        self._body = memoryview(data)[self._size :]
-        while len(listed) < table_sectors:
-            *further, more = _numbers(self._sector(more))
-            listed += further
-        self._table = _numbers(b"".join(map(self._sector, listed[:table_sectors])))
-        entries = list(_ENTRY.iter_unpack(self._whole(directory)))
-        self._root = entries[0][-2]
-        self._streams = dict(_top_streams(entries))
+        self._sector_bytes = 1 << header.sector_shift
+        self._body = memoryview(data)[self._sector_bytes :]
+        self._table = self._read_table(header)
+        self._small_table_start = header.small_table_start
+        directory = self._whole_chain(header.directory_start)
+        entries = [_Entry(*fields) for fields in _ENTRY.iter_unpack(directory)]
+        self._root = entries[0]
+        self._streams = _top_streams(entries)
 
     def has(self, name: str) -> bool:
+        """Returns whether there is a stream of this name, in any letter case."""
         return name.lower() in self._streams
 
     def stream(self, name: str) -> bytes:
-        start, length = self._streams[name.lower()]
-        body, size, table = self._body, self._size, self._table
-        if length < _SMALL_STREAM:
-            body, size = memoryview(self._whole(self._root)), _SMALL_SECTOR
-            table = _numbers(self._whole(self._small_table))
-        sectors = islice(_chain(start, table), _sectors_for(length, size))
-        data = b"".join(body[sector * size : (sector + 1) * size] for sector in sectors)
-        if len(data) < length:
-            raise damaged("it is cut short")
-        return data[:length]
+        """Returns the content of a stream."""
+        entry = self._streams[name.lower()]
+        if entry.length >= _SMALL_STREAM_BYTES:
+            return _content(entry, self._body, self._table, self._sector_bytes)
+        small_sectors = memoryview(self._whole_chain(self._root.start))
+        small_table = _numbers(self._whole_chain(self._small_table_start))
+        return _content(entry, small_sectors, small_table, _SMALL_SECTOR_BYTES)
+
+    def _read_table(self, header: _Header) -> Sequence[int]:
+        """Returns the successor of each sector."""
+        listed = list(_numbers(header.listed_sectors))
+        next_listing = header.listing_start
+        while len(listed) < header.table_sector_count:
+            *further, next_listing = _numbers(self._sector(next_listing))
+            listed += further
+        return _numbers(b"".join(self._sector(number) for number in listed[: header.table_sector_count]))
 
     def _sector(self, number: int) -> memoryview:
-        if number * self._size >= len(self._body):
+        start = number * self._sector_bytes
+        if start >= len(self._body):
             raise damaged("it is cut short")
-        return self._body[number * self._size : (number + 1) * self._size]
+        return self._body[start : start + self._sector_bytes]
 
-    def _whole(self, start: int) -> bytes:
-        return b"".join(map(self._sector, _chain(start, self._table)))
-
-
-def holding(name: str, stream: bytes) -> bytes:
-    """A container of one stream, of up to 400 MB: its sectors, the directory's, and then the table's."""
-    length = max(len(stream), _SMALL_STREAM)
-    sectors = _sectors_for(length, _LARGE_SECTOR)
-    table_sectors = _sectors_for(sectors + 1, _LARGE_SECTOR // 4 - 1)
-    table = [*range(1, sectors), _END, _END, *[_TABLE] * table_sectors]
-    listed = [sectors + 1 + index if index < table_sectors else _FREE for index in range(109)]
-    counts = 1, table_sectors, sectors, 0, _SMALL_STREAM, _END, 0, _END, 0
-    header = _HEADER.pack(COMPOUND_SIGNATURE, 0x3E, 4, 0xFFFE, 12, 6, *counts, *listed)
-    # calamine takes a root that starts nowhere for a broken one.
-    directory = _entry("Root Entry", _ROOT, 1, 0) + _entry(name, _STREAM, _FREE, length)
-    pieces = (
-        header.ljust(_LARGE_SECTOR, b"\0"),
-        stream.ljust(sectors * _LARGE_SECTOR, b"\0"),
-        directory.ljust(_LARGE_SECTOR, b"\0"),
-        struct.pack(f"<{len(table)}L", *table).ljust(table_sectors * _LARGE_SECTOR, b"\xff"),
-    )
-    return b"".join(pieces)
+    def _whole_chain(self, start: int) -> bytes:
+        return b"".join(self._sector(number) for number in _chain(start, self._table))
 
 
-def _entry(name: str, kind: int, child: int, length: int) -> bytes:
-    return _ENTRY.pack(name.encode("utf-16-le"), 2 * len(name) + 2, kind, 1, _FREE, _FREE, child, 0, length)
+def _content(entry: _Entry, body: memoryview, table: Sequence[int], sector_bytes: int) -> bytes:
+    sectors = islice(_chain(entry.start, table), ceil(entry.length / sector_bytes))
+    data = b"".join(body[number * sector_bytes : (number + 1) * sector_bytes] for number in sectors)
+    if len(data) < entry.length:
+        raise damaged("it is cut short")
+    return data[: entry.length]
 
 
-def _top_streams(entries: Sequence[tuple[Any, ...]]) -> Iterator[tuple[str, tuple[int, int]]]:
-    """Each with its start and length. Deeper ones belong to embedded objects, which may be workbooks too."""
-    waiting, seen = [entries[0][6]], set()
+def _top_streams(entries: Sequence[_Entry]) -> dict[str, _Entry]:
+    """Returns the root's streams by name. Deeper ones belong to embedded objects, which may be workbooks."""
+    streams = {}
+    waiting = [entries[0].child]
+    seen = set()
     while waiting:
         index = waiting.pop()
         if index >= len(entries) or index in seen:
             continue
         seen.add(index)
-        name, _, kind, _, left, right, _, start, length = entries[index]
-        waiting += left, right
-        if kind == _STREAM:
-            yield name.decode("utf-16-le", "replace").partition("\0")[0].lower(), (start, length)
+        entry = entries[index]
+        waiting += [entry.left, entry.right]
+        if entry.kind == _STREAM:
+            name = entry.name.decode("utf-16-le", "replace").partition("\0")[0]
+            streams[name.lower()] = entry
+    return streams
 
 
 def _chain(sector: int, table: Sequence[int]) -> Iterator[int]:
+    """Yields the numbers of a chain's sectors, from its first."""
     seen = set()
-    while sector != _END:
+    while sector != _END_OF_CHAIN:
         if sector in seen:
             raise damaged("its sectors run in a circle")
         seen.add(sector)
         yield sector
         sector = table[sector]
-
-
-def _sectors_for(length: int, size: int) -> int:
-    return (length + size - 1) // size
 
 
 def _numbers(data: bytes | memoryview) -> tuple[int, ...]:

@@ -1,121 +1,143 @@
-"""The first pass over an .ods. Names are matched with their usual prefixes, as calamine matches them."""
+"""Reads an .ods. Names are matched with their usual prefixes, such as table: and office:."""
 
-import io
-import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import BinaryIO
 from xml.parsers import expat
 
 from pctdiff.errors import refusal
 from pctdiff.sources.converted import ods_values
-from pctdiff.sources.converted.survey import Note, SheetSurvey, Survey, error_named, long_text
-from pctdiff.values.cells import NA
+from pctdiff.sources.converted.stored import StoredBook, StoredSheet, long_text
 from pctdiff.xlsx import markup, size_caps
-from pctdiff.xlsx.archive import ZipReader, ZipWriter
+from pctdiff.xlsx.archive import ZipReader
 from pctdiff.xlsx.package import SAVE_AS, encrypted
 from pctdiff.xlsx.size_caps import damaged, exceeded
 
 _SPREADSHEET = b"application/vnd.oasis.opendocument.spreadsheet"
-_TYPE, _MANIFEST, _CONTENT = "mimetype", "META-INF/manifest.xml", "content.xml"
-_CELLS = ("table:table-cell", "table:covered-table-cell")
-_NUMBERS = {"office:value", "office:date-value", "office:time-value"}
-_OTHER_VALUES = {"office:value-type", "office:string-value", "office:boolean-value", "table:formula"}
-_ERROR = re.compile(r"#(?:NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|N/A)|Err:[0-9]+")
+_TYPE = "mimetype"
+_MANIFEST = "META-INF/manifest.xml"
+_CONTENT = "content.xml"
+_CELL_TAGS = ("table:table-cell", "table:covered-table-cell")
+_PARAGRAPH_TAGS = ("text:p", "text:h")
+_WHITE_SPACE = {"text:s": " ", "text:tab": "\t", "text:line-break": "\n"}
 
 
-def survey(file: BinaryIO) -> tuple[Survey, bytes]:
-    """With a copy that holds only the part of the cells."""
-    reader = ZipReader(file)
-    members = {member.filename: member for member in reader.members}
-    if _TYPE not in members or not next(reader.unpacked(members[_TYPE]), b"").startswith(_SPREADSHEET):
+def read(file: BinaryIO) -> StoredBook:
+    """Returns the values and number formats of the file's sheets."""
+    archive = ZipReader(file)
+    members = {member.filename: member for member in archive.members}
+
+    def chunks_of(name: str) -> Iterator[bytes]:
+        if name in members:
+            yield from archive.unpacked(members[name])
+
+    if not next(chunks_of(_TYPE), b"").startswith(_SPREADSHEET):
         raise refusal("not-a-workbook", "it is a document but not a spreadsheet.", "Give a workbook.")
-    if _MANIFEST in members and any(b"encryption-data" in x for x in reader.unpacked(members[_MANIFEST])):
+    if any(b"encryption-data" in chunk for chunk in chunks_of(_MANIFEST)):
         raise encrypted()
     if _CONTENT not in members:
         raise damaged(f"{_CONTENT} is missing")
-    found = _Content().read(reader.unpacked(members[_CONTENT]))
-    writer = ZipWriter(copy := io.BytesIO())
-    writer.add(_TYPE, [_SPREADSHEET])
-    writer.add(_MANIFEST, [b"<manifest/>"])
-    writer.copy(members[_CONTENT], reader.packed(members[_CONTENT]))
-    writer.finish()
-    return found, copy.getvalue()
+    return _ContentReader().read(chunks_of(_CONTENT))
 
 
-class _Content:
+@dataclass
+class _OpenCell:
+    """Gathers the text of a cell whose end tag is still to come."""
+
+    attributes: dict[str, str]
+    depth: int
+    paragraphs: list[str] = field(default_factory=list)
+    paragraph_is_open: bool = False
+    length: int = 0
+
+    def start_element(self, tag: str, attributes: dict[str, str], depth: int) -> None:
+        """Takes note of an element inside the cell. Deeper paragraphs are a comment's or a drawing's."""
+        if tag in _PARAGRAPH_TAGS and depth == self.depth + 1:
+            self.paragraphs.append("")
+            self.paragraph_is_open = True
+            if len(self.paragraphs) > size_caps.CELL_LENGTH:
+                raise long_text()
+        elif tag in _WHITE_SPACE:
+            count = min(_count(attributes, "text:c", least=0), size_caps.CELL_LENGTH + 1)
+            self.add_text(_WHITE_SPACE[tag] * count)
+
+    def add_text(self, text: str) -> None:
+        """Adds text to the open paragraph, if there is one."""
+        if not self.paragraph_is_open:
+            return
+        self.length += len(text)
+        if self.length > size_caps.CELL_LENGTH:
+            raise long_text()
+        self.paragraphs[-1] += text
+
+
+class _ContentReader:
+    """Fills a book from the events of the XML parser."""
+
     def __init__(self) -> None:
-        self._survey = Survey()
+        self._book = StoredBook()
         self._hidden_styles: set[str] = set()
-        self._names: set[str] = set()
-        self._style = ""
+        self._style_name = ""
         self._depth = 0
-        self._sheet: SheetSurvey | None = None
-        self._row = self._column = 0
-        self._down = 1
-        self._cell: dict[str, str] | None = None
-        self._cell_depth = 0
-        self._is_in_paragraph = False  # of the cell itself, not of its comment or a drawing
-        self._shown: str | None = None  # until it has a paragraph
-        self._length = 0
+        self._sheet: StoredSheet | None = None
+        self._row = 0
+        self._row_repeats = 1
+        self._column = 0
+        self._cell: _OpenCell | None = None
 
-    def read(self, chunks: Iterator[bytes]) -> Survey:
+    def read(self, chunks: Iterator[bytes]) -> StoredBook:
+        """Returns the book that content.xml describes."""
         parser = expat.ParserCreate()
         parser.buffer_text = True
-        parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
+        parser.StartElementHandler = self._start
+        parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._text
         parser.StartDoctypeDeclHandler = lambda *_: markup.refuse_doctype(b"<!DOCTYPE", _CONTENT)
-        fed = 0
+        bytes_fed = 0
         try:
             for chunk in chunks:
                 parser.Parse(chunk, False)
-                fed += len(chunk)
-                if fed - parser.CurrentByteIndex > size_caps.RECORD_BYTES:
+                bytes_fed += len(chunk)
+                if bytes_fed - parser.CurrentByteIndex > size_caps.RECORD_BYTES:
                     raise exceeded(f"a tag of {_CONTENT} is over {size_caps.RECORD_BYTES >> 20} MB")
             parser.Parse(b"", True)
         except (expat.ExpatError, LookupError, ValueError):  # the last two for a declared encoding
             raise damaged(f"{_CONTENT} is not well-formed XML at line {parser.CurrentLineNumber}") from None
-        return self._survey
+        return self._book
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         self._depth += 1
         if self._depth > size_caps.NESTING:
             raise exceeded(f"the XML of {_CONTENT} is nested over {size_caps.NESTING} deep")
-        if self._cell is not None:
-            if tag == "text:p" and self._depth == self._cell_depth + 1:
-                self._is_in_paragraph, self._shown = True, ""
-            elif tag == "text:s":
-                self._text(" " * min(_count(attributes, "text:c"), size_caps.CELL_LENGTH + 1))
-        elif tag in _CELLS:
-            self._cell, self._cell_depth, self._shown, self._length = attributes, self._depth, None, 0
+        if self._cell:
+            self._cell.start_element(tag, attributes, self._depth)
+        elif tag in _CELL_TAGS:
+            self._cell = _OpenCell(attributes, self._depth)
         elif tag == "table:table-row":
-            self._column, self._down = 0, _count(attributes, "table:number-rows-repeated")
+            self._column = 0
+            self._row_repeats = _count(attributes, "table:number-rows-repeated")
         elif tag == "table:table":
             self._start_sheet(attributes)
         elif tag == "style:style":
-            self._style = attributes.get("style:name", "")
+            self._style_name = attributes.get("style:name", "")
         elif tag == "style:table-properties" and attributes.get("table:display") == "false":
-            self._hidden_styles.add(self._style)
+            self._hidden_styles.add(self._style_name)
 
     def _text(self, text: str) -> None:
-        if self._cell is None:
-            return
-        self._length += len(text)
-        if self._length > size_caps.CELL_LENGTH:
-            raise long_text()
-        if self._is_in_paragraph:
-            self._shown = (self._shown or "") + text
+        if self._cell:
+            self._cell.add_text(text)
 
     def _end(self, tag: str) -> None:
-        self._depth -= 1
-        if self._cell is not None:
-            if self._depth == self._cell_depth:
-                self._is_in_paragraph = False
-            elif self._depth < self._cell_depth:
+        if self._cell:
+            if self._depth == self._cell.depth + 1:
+                self._cell.paragraph_is_open = False
+            elif self._depth == self._cell.depth:
                 self._end_cell(self._cell)
         elif tag == "table:table-row":
-            self._row += self._down
+            self._row += self._row_repeats
         elif tag == "table:table":
             self._sheet = None
+        self._depth -= 1
 
     def _start_sheet(self, attributes: dict[str, str]) -> None:
         if self._sheet:
@@ -123,36 +145,29 @@ class _Content:
         name = attributes.get("table:name")
         if name is None:  # the stored result of a link to another program
             return
-        if name in self._names:
+        if any(sheet.name == name for sheet in self._book.sheets):
             raise damaged(f'two sheets are named "{name}"')
-        self._names.add(name)
         is_hidden = attributes.get("table:style-name") in self._hidden_styles
-        self._sheet, self._row = self._survey.add_sheet(name, is_hidden), 0
+        self._sheet = self._book.add_sheet(name, is_hidden)
+        self._row = 0
 
-    def _end_cell(self, cell: dict[str, str]) -> None:
-        across = _count(cell, "table:number-columns-repeated")
-        if self._sheet and not (_NUMBERS.isdisjoint(cell) and _OTHER_VALUES.isdisjoint(cell)):
-            # calamine keeps a copy of the formula and of the stored text for each repeat.
-            length = max(self._length, *map(len, cell.values()))
-            self._sheet.add(self._row, self._column, self._note(cell), length, self._down, across)
+    def _end_cell(self, cell: _OpenCell) -> None:
+        across = _count(cell.attributes, "table:number-columns-repeated")
+        if self._sheet and ods_values.has_content(cell.attributes):
+            try:
+                value, code = ods_values.value_and_format(cell.attributes, cell.paragraphs)
+            except ValueError:
+                raise damaged(f'a number in sheet "{self._sheet.name}" cannot be read') from None
+            self._sheet.add(self._row, self._column, value, code, self._row_repeats, across)
         self._column += across
         self._cell = None
 
-    def _note(self, cell: dict[str, str]) -> Note:
-        shown, is_formula = self._shown or "", "table:formula" in cell
-        # Excel marks an error in the standard attribute, LibreOffice in its own, and OpenOffice not at all.
-        is_marked = "error" in (cell.get("calcext:value-type"), cell.get("office:value-type"))
-        if is_marked or (is_formula and _ERROR.fullmatch(shown)):
-            return error_named(shown)
-        if not _NUMBERS.isdisjoint(cell):
-            return ods_values.number_format(cell, shown)
-        is_uncached = is_formula and "office:value-type" not in cell and self._shown is None
-        return NA if is_uncached else None
 
-
-def _count(attributes: dict[str, str], name: str) -> int:
+def _count(attributes: dict[str, str], name: str, least: int = 1) -> int:
+    """Returns how often an attribute says that its element is repeated."""
     if name not in attributes:
         return 1
-    if (count := markup.integer(attributes[name], -1)) < 0 or (count == 0 and name != "text:c"):
+    count = markup.integer(attributes[name], -1)
+    if count < least:
         raise damaged(f"{name} is not a count")
     return count

@@ -1,59 +1,89 @@
-"""Measures the shared strings of an .xls, which run on from one record into the next."""
+"""Reads the strings of Excel 97 and later, which may run on from one record into the next."""
 
 import struct
 from collections.abc import Sequence
 
 from pctdiff.xlsx.size_caps import damaged
 
-_WIDE, _PHONETIC, _RICH = 0x1, 0x4, 0x8
-_COUNTS_BYTES = 8
-_RUN_BYTES = 4
+_IS_WIDE = 0x1
+_HAS_PHONETICS = 0x4
+_HAS_FONTS = 0x8
+_FONT_RUN_BYTES = 4
+_TABLE_COUNTS_BYTES = 8
 
 
-def string_lengths(records: Sequence[bytes]) -> list[int]:
-    """The characters in each string, from the bodies of the table's record and its continuations."""
-    cursor, lengths = _Cursor(records), []
-    cursor.read(f"{_COUNTS_BYTES}x")
+def shared_strings(bodies: Sequence[bytes]) -> list[str]:
+    """Returns the table of strings, from the bodies of its record and of that record's continuations."""
+    cursor = _Cursor(bodies)
+    cursor.skip(_TABLE_COUNTS_BYTES)
+    strings = []
     while cursor.has_more():
-        length, flags = cursor.read("HB")
-        (runs,) = cursor.read("H") if flags & _RICH else (0,)
-        (phonetic,) = cursor.read("L") if flags & _PHONETIC else (0,)
-        cursor.skip_characters(length, flags)
-        cursor.skip(runs * _RUN_BYTES + phonetic)
-        lengths.append(length)
-    return lengths
+        length = cursor.number("<H")
+        flags = cursor.number("B")
+        font_runs = cursor.number("<H") if flags & _HAS_FONTS else 0
+        phonetic_bytes = cursor.number("<L") if flags & _HAS_PHONETICS else 0
+        strings.append(cursor.characters(length, flags))
+        cursor.skip(font_runs * _FONT_RUN_BYTES + phonetic_bytes)
+    return strings
+
+
+def plain_string(bodies: Sequence[bytes], length: int) -> str:
+    """Returns a string of a known length, from bodies that start with its flags."""
+    if not length:  # some programs then leave out the flags
+        return ""
+    cursor = _Cursor(bodies)
+    return cursor.characters(length, flags=cursor.number("B"))
 
 
 class _Cursor:
-    def __init__(self, records: Sequence[bytes]) -> None:
-        self._records = filter(None, records)
-        self._data, self._offset = next(self._records, b""), 0
+    """Moves through the bodies of a record and its continuations."""
+
+    def __init__(self, bodies: Sequence[bytes]) -> None:
+        self._later_bodies = (body for body in bodies if body)
+        self._body = next(self._later_bodies, b"")
+        self._offset = 0
 
     def has_more(self) -> bool:
-        if self._offset == len(self._data):
-            self._data, self._offset = next(self._records, b""), 0
-        return bool(self._data)
+        """Returns whether any bytes are left. At the end of a body it moves on to the next."""
+        if self._offset == len(self._body):
+            self._body = next(self._later_bodies, b"")
+            self._offset = 0
+        return bool(self._body)
 
-    def read(self, layout: str) -> tuple[int, ...]:
-        found = struct.unpack_from(f"<{layout}", self._data, self._offset)
-        self._offset += struct.calcsize(f"<{layout}")
-        return found
+    def number(self, layout: str) -> int:
+        """Returns the next number. None is ever split between two bodies."""
+        number: int = struct.unpack_from(layout, self._body, self._offset)[0]
+        self._offset += struct.calcsize(layout)
+        return number
 
     def skip(self, count: int) -> None:
-        while count := count - self._advance(count, 1):
-            self._turn()
+        """Passes over some bytes."""
+        while count:
+            count -= len(self._take(count, 1))
+            if count:
+                self._enter_next_body()
 
-    def skip_characters(self, count: int, flags: int) -> None:
-        """Each record says anew how wide its characters are."""
-        while count := count - self._advance(count, 2 if flags & _WIDE else 1):
-            self._turn()
-            (flags,) = self.read("B")
+    def characters(self, count: int, flags: int) -> str:
+        """Returns the next characters. Each body says anew whether they take one byte or two."""
+        utf_16 = b""  # decoded as a whole, since a body may end inside a surrogate pair
+        while True:
+            missing = count - len(utf_16) // 2
+            if flags & _IS_WIDE:
+                utf_16 += self._take(missing, 2)
+            else:
+                utf_16 += self._take(missing, 1).decode("latin-1").encode("utf-16-le")
+            if len(utf_16) == 2 * count:
+                return utf_16.decode("utf-16-le", "replace")
+            self._enter_next_body()
+            flags = self.number("B")
 
-    def _advance(self, count: int, size: int) -> int:
-        taken = min(count, (len(self._data) - self._offset) // size)
-        self._offset += taken * size
-        return taken
+    def _take(self, count: int, unit_bytes: int) -> bytes:
+        """Returns as many of `count` units as this body still has."""
+        start = self._offset
+        available = (len(self._body) - start) // unit_bytes
+        self._offset += min(count, available) * unit_bytes
+        return self._body[start : self._offset]
 
-    def _turn(self) -> None:
-        if self._offset < len(self._data) or not self.has_more():
+    def _enter_next_body(self) -> None:
+        if self._offset < len(self._body) or not self.has_more():
             raise damaged("a string is cut short")
