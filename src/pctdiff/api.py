@@ -16,7 +16,8 @@ from pctdiff.options import recipe
 from pctdiff.options.combinations import check_columns, check_rule
 from pctdiff.options.settings import Settings, options_of
 from pctdiff.report import EmbedReport, InspectReport, MatchReport, Report
-from pctdiff.run import batch, commands, paths, pool, report_file, streams
+from pctdiff.run import batch, commands, paths, planning, pool, report_file, streams
+from pctdiff.run.planning import OptionFiles
 from pctdiff.sources.source import open_source
 
 if TYPE_CHECKING:
@@ -44,14 +45,14 @@ def annotate(
     None leaves an option to the recipe or its default. A refusal raises WorkbookError, except
     among many files, where it is that file's `error` and the others are still done.
     """
-    stored, given, limit_files = _given("annotate", options)
+    stored, given, option_files = _given("annotate", options)
     pairs = recipe.for_annotate(stored, given)
     for pair in pairs:
         check_columns(pair)
         check_rule(pair)
     sent = [replace(pair, report=bool(pair.report)) for pair in pairs]  # an open file cannot go to a process
     job = partial(commands.annotate_file, sent)
-    return batch.run(source, pairs[0], batch.Job(job, lambda _: sent), limit_files, progress)
+    return batch.run(source, pairs[0], batch.Job(job, lambda _: sent), option_files, progress)
 
 
 @_with_options
@@ -64,12 +65,12 @@ def refresh(
     """
     from pctdiff.jobs.refresh import remembered
 
-    stored, given, limit_files = _given("refresh", options)
+    stored, given, option_files = _given("refresh", options)
     changes = {key: value for key, value in {**stored, **given}.items() if key in options_of("refresh")}
     changes["in_place"] = changes.get("in_place") or "output" not in changes
     run, sent = Settings.read(changes), {**changes, "report": "report" in changes}
     job = batch.Job(partial(commands.refresh_file, sent), partial(remembered, changes=sent), is_refresh=True)
-    return batch.run(source, run, job, limit_files, progress)
+    return batch.run(source, run, job, option_files, progress)
 
 
 @_with_options
@@ -77,12 +78,12 @@ def match(
     source: File, second: File | None = None, *more: File, progress: Progress | None = None, **options: Any
 ) -> MatchReport:
     """Pairs the rows of several files, or of one long table, and writes the annotated pairs to `output`."""
-    stored, given, limit_files = _given("match", options)
+    stored, given, option_files = _given("match", options)
     files = [source] if second is None else [source, second, *more]
     values = recipe.for_match(stored, {**given, "is_several": len(files) > 2})
     for value in values:
         check_rule(value)
-    report_file.check(values[0], [*files, *limit_files, values[0].output])
+    planning.check_single(files, values[0].output, values[0], option_files)
     report, outcome = commands.match_files(files, values, progress)
     report_file.write(values[0], [outcome])
     return report
@@ -91,7 +92,11 @@ def match(
 @_with_options
 def embed(source: File, *, progress: Progress | None = None, **options: Any) -> EmbedReport:
     """Adds the worksheet functions to a workbook as LAMBDA names, and changes nothing else."""
-    return commands.embed_file(source, Settings.read(_given("embed", options)[1]), progress)
+    _, given, option_files = _given("embed", options)
+    settings = Settings.read(given)
+    target = paths.target_for(source, settings)
+    planning.check_single([source], target, settings, option_files)
+    return commands.embed_file(source, target, settings, progress)
 
 
 @_with_options
@@ -102,29 +107,29 @@ def inspect(source: File | Sequence[StrPath], **options: Any) -> InspectReport:
     settings = Settings.read(_given("inspect", options)[1])
     first: Any = source
     if isinstance(source, list | tuple):
-        task = paths.plan_work(batch.as_paths(source), settings).tasks[0]
+        task = paths.list_inputs(batch.as_paths(source)).inputs[0]
         if task.refusal:
             raise WorkbookError(task.refusal)
-        first = task.source
+        first = task.path
     with streams.opened(first) as opened:
         found, _ = open_source(opened.file, opened.name, settings.encoding)
         return InspectReport(opened.name, inspect_book(found))
 
 
-def _given(command: str, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any], list[Any]]:
+def _given(command: str, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any], OptionFiles]:
     """What the recipe says, the options that override it, and the files of limits that were read for them."""
     if unknown := options.keys() - options_of(command).keys():
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
     stored, given = {}, {key: value for key, value in options.items() if value is not None}
+    recipes = [given["recipe"]] if "recipe" in given else []
     if "recipe" in given:
         with streams.opened(file := given.pop("recipe")) as opened:
             folder = "" if streams.is_file_object(file) else str(Path(file).parent)
             stored = recipe.parse(opened.file.read(recipe.LARGEST_BYTES + 1), folder)
     if given.get("jobs") == "auto":
         given["jobs"] = stored.get("jobs") or pool.all_cores()
-    files = []
-    for table in [given] if "limits" in given else (stored, *stored.get("pairs", ())):
-        if "limits" in table:
-            files.append(Settings.read({"limits": table["limits"]}).limits)
-            table["limits"] = commands.load_limits(files[-1])
-    return stored, given, files
+    tables = [table for table in (given, stored, *stored.get("pairs", ())) if "limits" in table]
+    limits = [Settings.read({"limits": table["limits"]}).limits for table in tables]
+    for table in [given] if "limits" in given else tables:
+        table["limits"] = commands.load_limits(table["limits"])
+    return stored, given, OptionFiles(recipes, [x for x in limits if commands.is_limits_file(x)])

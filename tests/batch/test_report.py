@@ -26,7 +26,7 @@ def month(tmp_path):
 @pytest.mark.parametrize("jobs", [1, 2])
 def test_one_workbook_has_every_file_and_finding(month, jobs):
     report = month / "report.xlsx"
-    for force in ([], ["--force"]):  # the second run finds the report among the inputs
+    for again in ([], ["--overwrite"]):  # the second run finds the report among the inputs
         run = cli(
             "annotate",
             month,
@@ -42,7 +42,7 @@ def test_one_workbook_has_every_file_and_finding(month, jobs):
             report,
             "--jobs",
             jobs,
-            *force,
+            *again,
         )
         assert (run.returncode, "2 of 3 files done" in run.stderr) == (2, True)
     assert load(report).parent.sheetnames == ["Overview", "Findings", "Groups"]

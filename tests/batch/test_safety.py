@@ -16,6 +16,7 @@ from support import SHARED, cli, findings, require
 from support.books import annotate, load, make, pairs, rewrite, rows, tree
 
 PAIR = ["-a", "First", "-b", "Second"]
+LONG = 20_000
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, modes or limits")
 
 
@@ -60,9 +61,9 @@ def test_encrypted_files_and_other_formats_under_the_name_xlsx_are_named(tmp_pat
 
 def test_an_output_that_exists_or_is_read_only(tmp_path):
     source, output = make(tmp_path / "q.xlsx"), make(tmp_path / "q.annotated.xlsx")
-    assert "--force" in refused(source)
+    assert "Add --overwrite to replace it" in refused(source)
     output.chmod(stat.S_IREAD)
-    assert "read-only" in refused(source, "--force")
+    assert "read-only" in refused(source, "--overwrite")
     assert "folder does not exist" in refused(source, "-o", tmp_path / "no" / "x.xlsx")
 
 
@@ -99,40 +100,57 @@ def test_a_full_disk_leaves_the_old_file(tmp_path):
     assert "could not be written" in refused(make(tmp_path / "q.xlsx"), "--in-place", preexec_fn=little_room)
 
 
+def signalled(folder, files, number, whole_group, on_hang_up=signal.SIG_DFL):
+    """Signals a run in place as it starts to write. Returns each file's old bytes, the status and stderr."""
+
+    def set_signals():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGHUP, on_hang_up)
+
+    original = pairs(folder / "0.xlsx", [(f"{n} kg", n + 0.5) for n in range(LONG)]).read_bytes()
+    for index in range(1, files):
+        (folder / f"{index}.xlsx").write_bytes(original)
+    command = [sys.executable, "-m", "pctdiff", "annotate", folder, *PAIR, "--in-place", "--jobs", "2"]
+    process = subprocess.Popen(
+        command, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=set_signals
+    )
+    try:
+        while not list(folder.glob(".*.tmp")):
+            assert process.poll() is None
+            time.sleep(0.002)
+        (os.killpg if whole_group else os.kill)(process.pid, number)
+        _, errors = process.communicate(timeout=60)  # returns once every worker has let go of stderr too
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+    return original, process.returncode, errors
+
+
 @posix
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "files", "whole_group"),
     [("SIGKILL", 1, False), ("SIGINT", 1, True), ("SIGTERM", 1, False),
-     ("SIGINT", 4, True), ("SIGINT", 4, False), ("SIGTERM", 4, True), ("SIGKILL", 4, False)],
+     ("SIGINT", 4, True), ("SIGINT", 4, False), ("SIGTERM", 4, True), ("SIGKILL", 4, False),
+     ("SIGHUP", 1, False), ("SIGHUP", 4, True), ("SIGHUP", 4, False)],
 )  # fmt: skip
 def test_interrupted_while_writing(tmp_path, name, files, whole_group):
-    count = 20_000
-    original = pairs(tmp_path / "0.xlsx", [(f"{n} kg", n + 0.5) for n in range(count)]).read_bytes()
-    for number in range(1, files):
-        (tmp_path / f"{number}.xlsx").write_bytes(original)
-    command = [sys.executable, "-m", "pctdiff", "annotate", tmp_path, *PAIR, "--in-place", "--jobs", "2"]
-    process = subprocess.Popen(
-        command,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    )
-    try:
-        while not list(tmp_path.glob(".*.tmp")):
-            assert process.poll() is None
-            time.sleep(0.002)
-        (os.killpg if whole_group else os.kill)(process.pid, getattr(signal, name))
-        _, errors = process.communicate(timeout=60)  # returns once every worker has let go of stderr too
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL)
-    assert process.returncode != 0
+    original, status, errors = signalled(tmp_path, files, getattr(signal, name), whole_group)
+    assert status != 0
     assert b"Traceback" not in errors
     for path in tmp_path.glob("*.xlsx"):
-        assert path.read_bytes() == original or len(tree(path).findall(".//{*}f")) == 3 * count
+        assert path.read_bytes() == original or len(tree(path).findall(".//{*}f")) == 3 * LONG
     if (name, files) != ("SIGKILL", 1):
         assert not list(tmp_path.glob(".*"))
+
+
+@posix
+@pytest.mark.slow
+@pytest.mark.parametrize("files", [1, 2])
+def test_under_nohup_a_hang_up_stops_nothing(tmp_path, files):
+    _, status, _ = signalled(tmp_path, files, signal.SIGHUP, whole_group=True, on_hang_up=signal.SIG_IGN)
+    assert status == 0
+    assert [len(tree(path).findall(".//{*}f")) for path in tmp_path.iterdir()] == [3 * LONG] * files
 
 
 def test_a_signed_workbook_gets_a_warning(tmp_path):

@@ -18,7 +18,7 @@ def test_without_npm_it_says_what_to_install(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "words"), [("kept.html", "Add --force"), ("kept.xlsx", "End its name in .html")]
+    ("name", "words"), [("kept.html", "Add --overwrite"), ("kept.xlsx", "End its name in .html")]
 )
 def test_an_existing_file_is_kept(tmp_path, name, words):
     (tmp_path / name).write_text("mine")

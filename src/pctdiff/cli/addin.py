@@ -8,6 +8,7 @@ from typing import Annotated, Protocol, cast
 import typer
 
 from pctdiff.addin.links import Link
+from pctdiff.cli.options import Overwrite
 from pctdiff.cli.terminal import show
 from pctdiff.run.files import check_writable
 
@@ -66,10 +67,10 @@ def status(host: HostOption = Host.EXCEL) -> None:
 def build(
     host: HostOption = Host.EXCEL,
     output: Annotated[Path | None, _OUTPUT] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write the add-in to a file without installing it."""
     target = output or _FILES[host]
-    check_writable(target, overwrite=force)
+    check_writable(target, overwrite=overwrite)
     _installer(host).build(target)
     show(f"Wrote {target}")

@@ -49,12 +49,21 @@ def _root(version: Annotated[bool, _VERSION] = False) -> None:
     """Compare two numbers correctly, in a cell or across whole workbooks."""
 
 
+def _exit_on_signal(number: int, _frame: object) -> None:
+    """Ends through an exception, so that temporary files are removed, as they are after Ctrl-C."""
+    if number != signal.SIGTERM:
+        # A closing terminal and its shell each send a hang-up, and the second must not cut the tidying short.
+        signal.signal(number, signal.SIG_IGN)
+    sys.exit(128 + number)
+
+
 def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a Windows pipe cannot take every character
-    # Ending through an exception lets temporary files be removed, as they are after Ctrl-C.
-    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    signal.signal(signal.SIGTERM, _exit_on_signal)
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as nohup asks
+        signal.signal(signal.SIGHUP, _exit_on_signal)
     gc.set_threshold(100_000)  # rows make many objects and few cycles
     sys.setswitchinterval(2e-5)  # the thread that packs would wait 5 ms for each of its short turns
     bytes(2 << 20)  # once glibc has freed a large block, it keeps memory between batches of rows

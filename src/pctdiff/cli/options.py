@@ -13,6 +13,7 @@ from pctdiff.options.settings import OPTIONS, Settings, options_of
 
 File = Annotated[str, typer.Argument(metavar="FILE")]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", "--force", help="Replace the output if it exists.")]
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 

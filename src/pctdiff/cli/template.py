@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pctdiff.cli.options import Overwrite
 from pctdiff.cli.terminal import show, tell
 from pctdiff.templates.bundled import TEMPLATES, copy_template
 
@@ -24,7 +25,7 @@ def list_templates() -> None:
 def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help=f"One of {', '.join(TEMPLATES)}.")],
     output: Annotated[Path | None, _OUTPUT] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace the output if it exists.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Write a fresh copy of a template."""
-    tell(f"Wrote {copy_template(name, output, overwrite=force)}")
+    tell(f"Wrote {copy_template(name, output, overwrite=overwrite)}")

@@ -1,7 +1,7 @@
 """One job on whatever was given: a file object, paths and folders, or a live worksheet."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pctdiff.errors import WorkbookError, refusal
@@ -9,7 +9,8 @@ from pctdiff.jobs.progress import Progress
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import Report
-from pctdiff.run import commands, paths, pool, report_file, streams
+from pctdiff.run import commands, paths, planning, pool, report_file, streams
+from pctdiff.run.planning import OptionFiles
 from pctdiff.sources.source import Source
 
 
@@ -20,14 +21,16 @@ class Job(NamedTuple):
 
 
 def run(
-    source: Any, settings: Settings, job: Job, limit_files: Sequence[Any], progress: Progress | None
+    source: Any, settings: Settings, job: Job, option_files: OptionFiles, progress: Progress | None
 ) -> Report:
     if isinstance(source, str | os.PathLike | list | tuple):
-        return _on_paths(source, settings, job, limit_files, progress)
-    report_file.check(settings, [settings.output, *limit_files])
+        return _on_paths(source, settings, job, option_files, progress)
     if streams.is_file_object(source):
-        outcome = job.on_file(source, paths.target_for(source, settings), progress)
+        target = paths.target_for(source, settings)
+        planning.check_single([source], target, settings, option_files)
+        outcome = job.on_file(source, target, progress)
     else:
+        planning.check_single([], None, settings, option_files)
         outcome = commands.edit_worksheet(source, settings, job.pairs_of, progress)
     report_file.write(settings, [outcome])
     return Report((outcome.report,))
@@ -41,11 +44,9 @@ def as_paths(source: Any) -> list[str]:
 
 
 def _on_paths(
-    source: Any, settings: Settings, job: Job, limit_files: Sequence[Any], progress: Progress | None
+    source: Any, settings: Settings, job: Job, option_files: OptionFiles, progress: Progress | None
 ) -> Report:
-    work = paths.plan_work(as_paths(source), settings, [settings.report, *limit_files], job.is_refresh)
-    used = [path for task in work.tasks for path in (task.source, task.target)]
-    report_file.check(settings, [*used, *limit_files], work.folder)
+    work = planning.plan_work(as_paths(source), settings, option_files, job.is_refresh)
     with pool.made(None if settings.dry_run else work.folder):
         outcomes = pool.run(work.tasks, job.on_file, settings.jobs, progress)
         meant = [

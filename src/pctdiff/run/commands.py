@@ -53,7 +53,7 @@ def _edit(
         _check_misnamed(book, opened, run)
         sheets, digests = annotate_book(source, pairs_of(source), meter := Meter(progress))
         if not run.dry_run:
-            streams.save(book, target, [opened], overwrite=run.force or run.in_place)
+            streams.save(book, target, [opened], overwrite=run.may_overwrite or run.in_place)
     meter.finish()
     return FileOutcome(
         FileReport(opened.name, None if run.dry_run else name_of(target), None, sheets), digests
@@ -80,7 +80,7 @@ def match_files(
     from pctdiff.jobs.match import Matching
 
     run, matching = values[0], Matching(values, len(given))
-    _check_match_target(given, run)
+    _check_match_target(run)
     sources, output = [], None if run.dry_run else name_of(run.output)
     with ExitStack() as stack:
         inputs = [stack.enter_context(streams.held(one)) for one in given]
@@ -90,23 +90,27 @@ def match_files(
         with streams.reading(None):
             book, report, outcome = matching.run(sources, output, meter := Meter(progress))
         if not run.dry_run:
-            streams.save(book, run.output, inputs, overwrite=run.force)
+            streams.save(book, run.output, inputs, overwrite=run.may_overwrite)
     meter.finish()
     return report, outcome
 
 
+def is_limits_file(given: Any) -> bool:
+    """Returns whether the value of `limits` is a file, and not a sheet's name or a recipe's own table."""
+    if isinstance(given, str):
+        return given.lower().endswith(TABLE_SUFFIXES)
+    return not isinstance(given, LimitTable | None)
+
+
 def load_limits(given: Any) -> Any:
     """A file becomes its table. A sheet's name stays, for each workbook has its own."""
-    if isinstance(given, LimitTable | None) or (
-        isinstance(given, str) and not given.lower().endswith(TABLE_SUFFIXES)
-    ):
+    if not is_limits_file(given):
         return given
     with streams.opened(given) as opened:
         return table_in_file(open_source(opened.file, opened.name, None, list(HEADERS.values()))[0])
 
 
-def embed_file(given: Any, run: Settings, progress: Progress | None) -> EmbedReport:
-    target = paths.target_for(given, run)
+def embed_file(given: Any, target: Any, run: Settings, progress: Progress | None) -> EmbedReport:
     with streams.opened(given) as opened:
         if (kind := kind_of(opened.file, opened.name)).is_converted:
             raise refusal("other-format", f"pctdiff cannot add functions to an {kind.value} file.", SAVE_AS)
@@ -114,7 +118,7 @@ def embed_file(given: Any, run: Settings, progress: Progress | None) -> EmbedRep
         _check_misnamed(book, opened, run)
         _check_target(opened, target, run)
         added, updated = embed_functions(book)
-        streams.save(book, target, [opened], overwrite=run.force or run.in_place)
+        streams.save(book, target, [opened], overwrite=run.may_overwrite or run.in_place)
     Meter(progress).finish()
     kept = tuple(clashes(book))
     causes = (f"{name} was left out: the workbook has a name of its own spelt so." for name in kept)
@@ -133,7 +137,7 @@ def _check_target(opened: streams.Input, target: Any, run: Settings) -> None:
     if not run.in_place and path.suffix.lower() != suffix:
         cause = f"Excel would not open the result as {path.name}."
         raise refusal("output-name", cause, f"End the output's name in {suffix}.")
-    check_writable(path, overwrite=run.force or run.in_place)
+    check_writable(path, overwrite=run.may_overwrite or run.in_place)
 
 
 def _check_in_place(kind: Kind) -> None:
@@ -153,16 +157,13 @@ def _check_misnamed(book: FileBook, opened: streams.Input, run: Settings) -> Non
         raise refusal("other-format", cause, f"End its name in {suffix}.")
 
 
-def _check_match_target(given: Sequence[Any], run: Settings) -> None:
+def _check_match_target(run: Settings) -> None:
     if run.output is None and not run.dry_run:
         raise refusal("bad-option", "match writes a new workbook.", "Name it with -o, as in -o pairs.xlsx.")
     if run.output is None or is_file_object(run.output):
         return
-    target, inputs = Path(run.output), [Path(one) for one in given if not is_file_object(one)]
+    target = Path(run.output)
     if target.suffix.lower() != ".xlsx":
         raise refusal("output-name", f"{target}: match writes an .xlsx workbook.", "End the name in .xlsx.")
     if not run.dry_run:
-        if target.exists() and any(path.exists() and target.samefile(path) for path in inputs):
-            cause = f"{target} is an input, and match would replace it."
-            raise refusal("output-name", cause, "Choose another output.")
-        check_writable(target, overwrite=run.force)
+        check_writable(target, overwrite=run.may_overwrite)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from pctdiff.errors import refusal
+from pctdiff.errors import flag, refusal
 
 _WAY_OUT = {
     errno.ENOSPC: "Free some space, or write to another disk.",
@@ -16,8 +16,11 @@ _WAY_OUT = {
 }
 
 
-def check_writable(target: Path, *, overwrite: bool) -> None:
-    """Refuses a target that exists unasked, is read-only, or is open in a spreadsheet program."""
+def check_writable(target: Path, *, overwrite: bool, option: str = "output") -> None:
+    """Refuses a target that exists unasked, is read-only, or is open in a spreadsheet program.
+
+    `option` is the one that names the target.
+    """
     real = Path(os.path.realpath(target))
     if not real.parent.is_dir():
         raise refusal("no-folder", f"{target}: its folder does not exist.", _WAY_OUT[errno.ENOENT])
@@ -26,11 +29,11 @@ def check_writable(target: Path, *, overwrite: bool) -> None:
     if not real.is_file():
         raise refusal("unwritable", f"{target} is not a file.", "Choose another output.")
     if not overwrite:
-        way_out = "Add --force to replace it, or choose another name with -o."
+        way_out = f"Add --overwrite to replace it, or choose another name with {flag(option)}."
         raise refusal("output-exists", f"{target} already exists.", way_out)
     # The mode is read too, because os.access lets an administrator write anything.
     if not (real.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(real, os.W_OK)):
-        way_out = "Allow writing to it, or choose another output with -o."
+        way_out = f"Allow writing to it, or choose another output with {flag(option)}."
         raise refusal("unwritable", f"{target} is read-only.", way_out)
     for path in (target, real):
         for lock in (f"~${path.name}", f".~lock.{path.name}#"):

@@ -1,4 +1,4 @@
-"""From the paths, folders and wildcards that a user gave to inputs, each with an output of its own."""
+"""From the paths, folders and wildcards that a user gave to the inputs, and from an input to its output."""
 
 import glob
 import os
@@ -8,119 +8,141 @@ from typing import Any, NamedTuple
 
 from pctdiff.errors import Message, bad_option, message, refusal
 from pctdiff.options.settings import Settings
+from pctdiff.run.claims import stored_identity
 from pctdiff.run.streams import is_file_object
 from pctdiff.sources.kinds import CONVERTED_SUFFIXES, WORKBOOK_SUFFIXES
 
 _OUTPUT_MARK = ".annotated"
-_IN_FOLDERS = (*WORKBOOK_SUFFIXES, *CONVERTED_SUFFIXES, ".csv", ".tsv")
+_DATA_SUFFIXES = (*WORKBOOK_SUFFIXES, *CONVERTED_SUFFIXES, ".csv", ".tsv")
+_LOCK_AND_SIDECAR_PREFIXES = ("~$", "._", ".~")
 
 
-class Task(NamedTuple):
-    source: Path
-    target: Any
+class InputPath(NamedTuple):
+    """A file to work on, or a folder or wildcard that gave none."""
+
+    path: Path
     refusal: Message | None = None
-    is_named: bool = True  # and not just found in a folder or by a wildcard
 
 
-class Work(NamedTuple):
-    tasks: list[Task]
+class Listing(NamedTuple):
+    """All that the user's paths, folders and wildcards point at."""
+
+    inputs: list[InputPath]
+    passed_over: list[Path]
     is_batch: bool
-    folder: Path | None  # for the outputs
 
 
-def expand(spec: str, is_refresh: bool = False) -> list[Path] | None:
-    """The files of a folder or a wildcard; None for a plain path. Windows shells leave wildcards to us."""
+def list_inputs(specs: Sequence[str], aside: Iterable[Any] = (), is_refresh: bool = False) -> Listing:
+    """Returns the files to work on, each once, and the files that are passed over.
+
+    `aside` are the run's other files, such as its limits, which a folder may hold beside the data.
+    """
+    aside_identities = {stored_identity(file) for file in aside} - {None}
+
+    def is_wanted(path: Path) -> bool:
+        return not _is_passed_over(path, is_refresh) and stored_identity(path) not in aside_identities
+
+    inputs: list[InputPath] = []
+    seen: list[Path] = []
+    is_batch = len(specs) > 1
+    for spec in specs:
+        files = _files_of(spec)
+        if files is None:
+            seen.append(Path(spec))
+            inputs.append(InputPath(Path(spec)))
+            continue
+        is_batch = True
+        seen += files
+        wanted = [InputPath(file) for file in files if _is_data(file, spec) and is_wanted(file)]
+        inputs += wanted or [_nothing_found(spec)]
+
+    if len(specs) > 1:  # a shell may have expanded the wildcard
+        inputs = [entry for entry in inputs if entry.refusal or is_wanted(entry.path)] or inputs
+
+    distinct: dict[str, InputPath] = {}
+    for entry in inputs:
+        distinct.setdefault(os.path.realpath(entry.path), entry)
+    taken = {entry.path for entry in inputs}
+    return Listing(list(distinct.values()), [path for path in seen if path not in taken], is_batch)
+
+
+def target_for(source: Any, settings: Settings, folder: Path | None = None) -> Any:
+    """Returns where a source's result goes: a path, a file object, or None if a file object has no output."""
+    if settings.in_place:
+        return source
+    output = settings.output
+    if is_file_object(source) or is_file_object(output):
+        return output
+    if output is not None and not folder and not Path(output).is_dir():
+        return Path(output)
+    path = Path(source)
+    if folder or output:
+        return Path(folder or output, output_name(path))
+    return path.parent / f"{path.stem}{_OUTPUT_MARK}{output_suffix(path)}"
+
+
+def output_name(source: Path) -> str:
+    """Returns the name that a source's result has in a folder of outputs."""
+    return f"{source.stem.removesuffix(_OUTPUT_MARK)}{_OUTPUT_MARK}{output_suffix(source)}"
+
+
+def output_suffix(source: Path) -> str:
+    """Returns the suffix of a source's result: its own for a workbook, and else .xlsx."""
+    return source.suffix if source.suffix.lower() in WORKBOOK_SUFFIXES else ".xlsx"
+
+
+def output_folder(output: Any, listing: Listing) -> Path | None:
+    """Returns the folder that the outputs go in, which may not exist yet, or None if `output` names none."""
+    if output is None:
+        return None
+    if _names_a_file(output):
+        if len(listing.inputs) > 1:
+            raise bad_option("output", f"takes a folder, since there are {len(listing.inputs)} inputs.")
+        return None
+    if listing.is_batch or str(output).endswith(("/", os.sep)):
+        return Path(output)
+    return None
+
+
+def _names_a_file(output: Any) -> bool:
+    if is_file_object(output):
+        return True
+    path = Path(output)
+    return path.is_file() or (path.suffix.lower() in WORKBOOK_SUFFIXES and not path.is_dir())
+
+
+def _files_of(spec: str) -> list[Path] | None:
+    """Returns every file of a folder or a wildcard, or None for a plain path."""
     path = Path(spec)
     if os.path.isdir(path):  # noqa: PTH112 (never raises)
         try:
-            found = [file for file in path.iterdir() if file.suffix.lower() in _IN_FOLDERS]
+            entries = list(path.iterdir())
         except OSError as error:
             cause = f"{spec}: the folder cannot be read: {error.strerror}."
             raise refusal("unreadable-file", cause, "Check its permissions.") from None
     elif not os.path.lexists(path) and any(character in spec for character in "*?["):
+        # Windows shells leave wildcards to us. A bracket may also be part of a folder's name.
         matches = glob.glob(spec, recursive=True) or glob.glob(spec.replace("[", "[[]"), recursive=True)  # noqa: PTH207
-        named = spec.lower().endswith(".txt")
-        found = [file for file in map(Path, matches) if named or file.suffix.lower() in _IN_FOLDERS]
+        entries = [Path(match) for match in matches]
     else:
         return None
-    return sorted(file for file in found if file.is_file() and not _is_passed_over(file, is_refresh))
+    return sorted(entry for entry in entries if os.path.isfile(entry))  # noqa: PTH113 (never raises)
 
 
-def plan_work(
-    specs: Sequence[str], run: Settings, aside: Iterable[Any] = (), is_refresh: bool = False
-) -> Work:
-    """`aside` are the run's other files, such as its limits, which a folder may hold beside the data."""
-    others = {_identity(Path(x)) for x in aside if isinstance(x, str | os.PathLike)}
-    inputs: list[tuple[Path, Message | None]] = []
-    is_batch = len(specs) > 1
-    for spec in specs:
-        found = expand(spec, is_refresh)
-        found = found and [path for path in found if _identity(path) not in others]
-        is_batch |= found is not None
-        if found == []:
-            cause = f"{spec}: no workbook or CSV file was found there."
-            inputs.append((Path(spec), message("no-file", cause, "Check the path.")))
-        inputs += [(path, None) for path in ([Path(spec)] if found is None else found)]
-    if len(specs) > 1:  # a shell may have expanded the wildcard
-        inputs = [
-            (path, fault)
-            for path, fault in inputs
-            if fault or not (_is_passed_over(path, is_refresh) or _identity(path) in others)
-        ] or inputs
-    distinct: dict[str, tuple[Path, Message | None]] = {}
-    for item in inputs:
-        distinct.setdefault(os.path.realpath(item[0]), item)
-    folder = _output_folder(run.output, is_batch, len(distinct))
-    owners = {_identity(path): path for path, _ in distinct.values()}
-    tasks, named = {}, {str(Path(spec)) for spec in specs}
-    # Of q.xls and the q.xlsx that was saved from it, the one that keeps its formulas gets the output.
-    for path, fault in sorted(distinct.values(), key=lambda x: x[0].suffix.lower() in CONVERTED_SUFFIXES):
-        target = target_for(path, run, folder)
-        is_own = fault or run.in_place or is_file_object(target)
-        if not is_own and (owner := owners.setdefault(_identity(target), path)) != path:
-            cause = f"{path}: its output, {target}, is also that of {owner}, or is an input."
-            fault = message("output-name", cause, "Rename one of them.")
-        tasks[path] = Task(path, target, fault, str(path) in named)
-    return Work([tasks[path] for path, _ in distinct.values()], is_batch, folder)
-
-
-def target_for(source: Any, run: Settings, folder: Path | None = None) -> Any:
-    """A path or a file object; None for a file object with no output."""
-    if run.in_place:
-        return source
-    if is_file_object(source) or is_file_object(run.output):
-        return run.output
-    if run.output is not None and not folder and not Path(run.output).is_dir():
-        return Path(run.output)
-    path = Path(source)
-    stem = path.stem.removesuffix(_OUTPUT_MARK) if folder or run.output else path.stem
-    return Path(folder or run.output or path.parent, f"{stem}{_OUTPUT_MARK}{output_suffix(path)}")
-
-
-def output_suffix(source: Path) -> str:
-    return source.suffix if source.suffix.lower() in WORKBOOK_SUFFIXES else ".xlsx"
-
-
-def _output_folder(output: Any, is_batch: bool, count: int) -> Path | None:
-    if output is None:
-        return None
-    path = None if is_file_object(output) else Path(output)
-    if not path or path.is_file() or (path.suffix.lower() in WORKBOOK_SUFFIXES and not path.is_dir()):
-        if count > 1:
-            raise bad_option("output", f"takes a folder, since there are {count} inputs.")
-        return None
-    return path if is_batch or str(output).endswith(("/", os.sep)) else None
+def _is_data(file: Path, spec: str) -> bool:
+    """Returns whether a file is of a kind to compare. A .txt file is, only if a wildcard asks for those."""
+    asks_for_text = spec.lower().endswith(".txt") and not os.path.isdir(spec)  # noqa: PTH112
+    return asks_for_text or file.suffix.lower() in _DATA_SUFFIXES
 
 
 def _is_passed_over(path: Path, is_refresh: bool) -> bool:
-    if path.name.startswith(("~$", "._", ".~")):
+    if path.name.startswith(_LOCK_AND_SIDECAR_PREFIXES):
         return True
-    return (
-        path.suffix.lower() not in WORKBOOK_SUFFIXES
-        if is_refresh
-        else path.stem.lower().endswith(_OUTPUT_MARK)
-    )
+    if is_refresh:
+        return path.suffix.lower() not in WORKBOOK_SUFFIXES
+    return path.stem.lower().endswith(_OUTPUT_MARK)
 
 
-def _identity(path: Path) -> str:
-    return os.path.realpath(path).casefold()  # as on Windows and macOS
+def _nothing_found(spec: str) -> InputPath:
+    cause = f"{spec}: no workbook or CSV file was found there."
+    return InputPath(Path(spec), message("no-file", cause, "Check the path."))

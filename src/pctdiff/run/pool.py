@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -13,7 +14,7 @@ from pctdiff.errors import Message, WorkbookError, message, refusal
 from pctdiff.jobs.progress import Progress
 from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import FileReport
-from pctdiff.run.paths import Task
+from pctdiff.run.planning import Task
 
 Job: TypeAlias = Callable[[Any, Any, Progress | None], FileOutcome]  # from a source to a target
 _WINDOWS_MOST_WORKERS = 61
@@ -103,7 +104,9 @@ class _Worker:
     def start(cls, stop: Any) -> None:
         cls.stop = stop
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        signal.signal(signal.SIGTERM, lambda *_: threading.Thread(target=cls._leave).start())
+        signal.signal(signal.SIGTERM, cls._on_signal)
+        if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as nohup asks
+            signal.signal(signal.SIGHUP, cls._on_signal)
         threading.Thread(target=cls._outlive_no_parent, daemon=True).start()
 
     @classmethod
@@ -111,6 +114,10 @@ class _Worker:
         with cls.busy:
             cls._check(0)
             return _attempt(task, job, cls._check)
+
+    @classmethod
+    def _on_signal(cls, _number: int, _frame: object) -> None:
+        threading.Thread(target=cls._leave).start()
 
     @classmethod
     def _check(cls, share: float) -> None:

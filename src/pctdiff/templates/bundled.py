@@ -4,6 +4,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from pctdiff.errors import WorkbookError
+from pctdiff.run.claims import Claims
 from pctdiff.run.files import replacing
 
 TEMPLATES = {
@@ -28,6 +29,9 @@ def copy_template(name: str, output: Path | None, *, overwrite: bool) -> Path:
     if target.suffix.lower() != ".xlsx":
         way_out = "Give -o a name that ends in .xlsx, or a folder that exists."
         raise WorkbookError(f"{target}: a template is an .xlsx workbook. {way_out}")
+    claims = Claims()
+    claims.protect([source], "the template itself")
+    claims.claim_output(target)
     content = source.read_bytes()
     with replacing(target, overwrite=overwrite) as file:
         file.write(content)
