@@ -1,4 +1,4 @@
-"""A small sheet for readers, as it is to look. A package and a live workbook each take it in their way."""
+"""Describes a small sheet for readers, which a package and a live workbook each write in their own way."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ MARGINS = {"left": 0.5, "right": 0.5, "top": 0.75, "bottom": 0.75, "header": 0.5
 
 
 class Look(NamedTuple):
-    """Colours are RRGGBB."""
+    """A look says how a cell is drawn. Colours are RRGGBB."""
 
     size: int = 11
     colour: str = palette.INK
@@ -30,6 +30,8 @@ class Look(NamedTuple):
 
 @dataclass(slots=True)
 class DrawnCell:
+    """A drawn cell has a constant, a look, and perhaps a link."""
+
     value: Cell
     look: Look
     number_format: str = GENERAL
@@ -37,7 +39,7 @@ class DrawnCell:
 
 
 class Plot(NamedTuple):
-    """A column of values, as bars of one colour or as a dashed line."""
+    """A plot shows a column of values, as bars of one colour or as a dashed line."""
 
     column: int
     colour: str = palette.NAVY
@@ -45,7 +47,7 @@ class Plot(NamedTuple):
 
 
 class Chart(NamedTuple):
-    """It covers `anchor`. Column A labels the `rows`, and the row above them names the plots."""
+    """A chart covers `anchor`. Column A labels the `rows`, and the row above them names the plots."""
 
     title: str
     plots: Sequence[Plot]
@@ -55,7 +57,11 @@ class Chart(NamedTuple):
 
 @dataclass
 class DrawnSheet:
-    """It has no gridlines, and prints one page wide. Rows count from 1."""
+    """A drawn sheet has no gridlines, and prints one page wide. Rows count from 1.
+
+    Drawn over an earlier sheet, it replaces the rows, merged areas, links, page ends and chart.
+    All that is set for that sheet as a whole stays, such as its page setup, protection and widths.
+    """
 
     widths: Sequence[float]
     orientation: str
@@ -65,6 +71,46 @@ class DrawnSheet:
     page_ends: list[int] = field(default_factory=list)
     frozen_rows: int = 0
     chart: Chart | None = None
+    has_new_layout: bool = (
+        False  # then an earlier sheet's widths do not fit, and it gets a footer if it has none
+    )
 
     def value(self, row: int, column: int) -> Cell:
+        """Returns the value of the cell at a row and column."""
         return self.rows[row][column - 1].value
+
+
+class Appearance(NamedTuple):
+    """An appearance is how an existing cell looks. A colour is RRGGBB, or empty if it is given otherwise."""
+
+    font: str
+    size: float
+    colour: str
+    fill: str | None
+    bold: bool
+    underlined: bool
+    is_slanted_or_struck: bool
+    is_boxed: bool  # it has a border at a side
+    number_format: str
+
+
+class ChartOutline(NamedTuple):
+    """An outline holds what stays the same in a chart, whichever program saves it."""
+
+    title: str
+    bar_colours: Sequence[str]  # one for each series of bars
+    anchor: Area | None
+
+
+@dataclass
+class Dressing:
+    """The dressing of an existing sheet is all that drawing over it would replace, besides its values."""
+
+    appearances: dict[tuple[int, int], Appearance]  # by row and column
+    heights: dict[int, float]  # of the rows that do not size themselves
+    has_hidden_rows: bool
+    merged: list[Area]
+    links: list[Area]
+    page_ends: list[int]
+    charts: list[ChartOutline]
+    has_attachments: bool  # comments, tables, pictures and the like

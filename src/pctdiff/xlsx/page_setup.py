@@ -1,84 +1,105 @@
-"""How a sheet of a package prints, and how high its rows are."""
+"""Reads and sets how a sheet of a package prints, and how high its rows are."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import Fit, Page
-from pctdiff.xlsx.sheet_settings import BEFORE_HIGHLIGHTS
+from pctdiff.xlsx.sheet_settings import ensure_element
 
-USUAL_WIDTH, USUAL_MARGIN, USUAL_HEIGHT, _TALLEST = 9.14, 0.7, 15.0, 409.0
+USUAL_WIDTH = 9.14  # characters
+USUAL_MARGIN = 0.7  # inches
+USUAL_HEIGHT = 15.0  # points
+_TALLEST = 409.0
 _SPARE = 3.0  # points by which a height errs on the safe side
-_BEFORE_SETUP = (
-    *BEFORE_HIGHLIGHTS,
-    *("conditionalFormatting", "dataValidations", "hyperlinks", "printOptions", "pageMargins"),
-)
 _HEIGHT = re.compile(rb"""\sht\s*=\s*["']([^"']*)["']""")
 
 
 def describe(root: Element, area: str) -> Page:
-    def attribute(name: str, *path: str) -> str | None:
-        return next((element.get(name) for element in markup.find_all(root, *path)), None)
+    """Returns how the sheet prints. `area` is its print area, if it has one."""
+    fitting = markup.find_all(root, "sheetPr", "pageSetUpPr")
+    is_fitted = any(markup.is_set(element, "fitToPage") for element in fitting)
+    return Page(
+        width_of=_column_widths(root),
+        area=area,
+        paper=markup.integer(_attribute(root, "pageSetup", "paperSize")) or None,
+        orientation=_attribute(root, "pageSetup", "orientation"),
+        margins=_margin(root, "left") + _margin(root, "right"),
+        scale=(as_number(_attribute(root, "pageSetup", "scale")) or 100) / 100,
+        is_settled=is_fitted or bool(markup.find_all(root, "colBreaks", "brk")),
+        has_own_setup=bool(markup.find_all(root, "pageSetup") or markup.find_all(root, "sheetPr")),
+    )
 
-    usual = as_number(attribute("defaultColWidth", "sheetFormatPr")) or USUAL_WIDTH
-    columns = [
-        (range(markup.integer(x.get("min")), markup.integer(x.get("max")) + 1), x)
-        for x in markup.find_all(root, "cols", "col")
-    ]
+
+def _attribute(root: Element, name: str, attribute: str) -> str | None:
+    """Returns an attribute of the sheet's element of that name."""
+    element = markup.find(root, name)
+    return None if element is None else element.get(attribute)
+
+
+def _margin(root: Element, side: str) -> float:
+    inches = as_number(_attribute(root, "pageMargins", side))
+    return USUAL_MARGIN if inches is None else inches
+
+
+def _column_widths(root: Element) -> Callable[[int], float]:
+    """Returns a function that gives a column's printed width, which for a hidden one is 0."""
+    usual = as_number(_attribute(root, "sheetFormatPr", "defaultColWidth")) or USUAL_WIDTH
+    widths = []
+    for element in markup.find_all(root, "cols", "col"):
+        columns = range(markup.integer(element.get("min")), markup.integer(element.get("max")) + 1)
+        width = as_number(element.get("width")) or usual
+        widths.append((columns, 0.0 if markup.is_set(element, "hidden") else width))
 
     def width_of(column: int) -> float:
-        own = next((element for span, element in columns if column in span), None)
-        if own is None:
-            return usual
-        return 0.0 if markup.is_set(own, "hidden") else as_number(own.get("width")) or usual
+        return next((width for columns, width in widths if column in columns), usual)
 
-    margins = (as_number(attribute(side, "pageMargins")) for side in ("left", "right"))
-    is_fitted = any(markup.is_set(x, "fitToPage") for x in markup.find_all(root, "sheetPr", "pageSetUpPr"))
-    return Page(
-        width_of,
-        area,
-        markup.integer(attribute("paperSize", "pageSetup")) or None,
-        attribute("orientation", "pageSetup"),
-        sum(USUAL_MARGIN if margin is None else margin for margin in margins),
-        (as_number(attribute("scale", "pageSetup")) or 100) / 100,
-        is_fitted or bool(markup.find_all(root, "colBreaks", "brk")),
-        bool(markup.find_all(root, "pageSetup") or markup.find_all(root, "sheetPr")),
-    )
+    return width_of
 
 
 def fit_to_width(root: Element, fit: Fit) -> None:
-    markup.ensure(markup.ensure(root, "sheetPr", ()), "pageSetUpPr", ("tabColor", "outlinePr")).set(
-        "fitToPage", "1"
-    )
-    setup = markup.ensure(root, "pageSetup", _BEFORE_SETUP)
+    """Sets the sheet to print one page wide, on as many pages down as it needs."""
+    properties = ensure_element(root, "sheetPr")
+    markup.ensure(properties, "pageSetUpPr", ("tabColor", "outlinePr")).set("fitToPage", "1")
+    setup = ensure_element(root, "pageSetup")
     setup.attrib.update({"fitToWidth": "1", "fitToHeight": "0"})
     if fit.turns_to_landscape:
         setup.set("orientation", "landscape")
 
 
 def with_heights(rows: Iterable[bytes], heights: Mapping[int, float], root: Element) -> Iterator[bytes]:
-    """A row that sizes itself goes on doing so, but gets the height too: not every reader works it out."""
-    settings = markup.find_all(root, "sheetFormatPr")
-    usual = next((as_number(element.get("defaultRowHeight")) for element in settings), None) or USUAL_HEIGHT
-    is_fixed = any(markup.is_set(element, "customHeight") for element in settings)
+    """Yields the rows' XML, with those in `heights` made at least that high.
+
+    A row that sizes itself goes on doing so, but gets the height too: not every reader works it out.
+    """
+    usual = as_number(_attribute(root, "sheetFormatPr", "defaultRowHeight")) or USUAL_HEIGHT
+    is_fixed = _attribute(root, "sheetFormatPr", "customHeight") in ("1", "true")
     numbers = b"|".join(b"%d" % number for number in heights)
-    tags = re.compile(rb"""<(?:\w+:)?row\s(?=(?:[^>]*\s)?r=["'](%s)["'])[^>]*>""" % numbers)
-    left = len(heights)
+    row_tags = re.compile(rb"""<(?:\w+:)?row\s(?=(?:[^>]*\s)?r=["'](%s)["'])[^>]*>""" % numbers)
 
     def raised(tag: re.Match[bytes]) -> bytes:
-        own, needed = _HEIGHT.search(tag[0]), min(round(heights[int(tag[1])] + 0.5), _TALLEST)
-        now = as_number(own[1].decode(errors="replace")) if own else usual
-        if now is None or now + _SPARE >= needed:
-            return tag[0]
-        if own:
-            return _HEIGHT.sub(b' ht="%g"' % needed, tag[0])
-        custom = b' customHeight="1"' if is_fixed and b"customHeight" not in tag[0] else b""
-        return re.sub(rb"(?=/?>$)", b' ht="%g"%s' % (needed, custom), tag[0], count=1)
+        needed = min(round(heights[int(tag[1])] + 0.5), _TALLEST)
+        return _raised_row(tag[0], needed, usual, is_fixed)
 
+    remaining = len(heights)
     for chunk in rows:
-        if left > 0:
-            chunk, count = tags.subn(raised, chunk)
-            left -= count
+        if remaining > 0:
+            chunk, count = row_tags.subn(raised, chunk)
+            remaining -= count
         yield chunk
+
+
+def _raised_row(tag: bytes, needed: float, usual: float, is_fixed: bool) -> bytes:
+    """Returns a row's start tag with the needed height. On a sheet that `is_fixed`, no row sizes itself."""
+    stated = _HEIGHT.search(tag)
+    height = as_number(stated[1].decode(errors="replace")) if stated else usual
+    if height is None or height + _SPARE >= needed:
+        return tag
+    attributes = b' ht="%g"' % needed
+    if stated:
+        return _HEIGHT.sub(attributes, tag)
+    if is_fixed and b"customHeight" not in tag:
+        attributes += b' customHeight="1"'
+    return re.sub(rb"(?=/?>$)", attributes, tag, count=1)

@@ -1,10 +1,10 @@
-"""The elements of a sheet around its rows: widths, filter, extent, conditional formats."""
+"""Edits the elements of a sheet around its rows: widths, filter, extent and conditional formats."""
 
 import copy
 import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import count, pairwise
+from itertools import pairwise
 
 from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
@@ -13,19 +13,36 @@ from pctdiff.xlsx.model import Edit, Highlight
 from pctdiff.xlsx.references import Area
 
 _Rules = Sequence[Highlight]
-_BEFORE_COLUMNS = ("sheetPr", "dimension", "sheetViews", "sheetFormatPr")
-BEFORE_HIGHLIGHTS = (
-    *("sheetData", "sheetCalcPr", "sheetProtection", "protectedRanges", "scenarios", "autoFilter"),
-    *("sortState", "dataConsolidate", "customSheetViews", "mergeCells", "phoneticPr"),
-)
+# Excel repairs a sheet whose elements stand in another order.
+_SCHEMA_ORDER = (
+    "sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "sheetCalcPr",
+    "sheetProtection", "protectedRanges", "scenarios", "autoFilter", "sortState", "dataConsolidate",
+    "customSheetViews", "mergeCells", "phoneticPr", "conditionalFormatting", "dataValidations", "hyperlinks",
+    "printOptions", "pageMargins", "pageSetup", "headerFooter", "rowBreaks", "colBreaks", "customProperties",
+    "cellWatches", "ignoredErrors", "smartTags", "drawing",
+)  # fmt: skip
+
+
+def add_element(root: Element, name: str, /, **attributes: object) -> Element:
+    """Adds an element to a sheet at the place that the schema gives it, and returns it."""
+    element = markup.insert(root, name, _SCHEMA_ORDER[: _SCHEMA_ORDER.index(name)])
+    element.attrib.update({key: str(value) for key, value in attributes.items()})
+    return element
+
+
+def ensure_element(root: Element, name: str) -> Element:
+    """Returns the sheet's element of that name, which is added if it is missing."""
+    element = markup.find(root, name)
+    return add_element(root, name) if element is None else element
 
 
 def around(frame: Callable[[], Element], rows: Iterable[bytes]) -> Iterator[bytes]:
-    """The whole sheet. `frame` gives the sheet without its rows, as it stands when that is written."""
+    """Yields the whole sheet. `frame` gives the sheet without its rows, as it stands when that is written."""
     root = frame()
-    (container,) = markup.find_all(root, "sheetData")[:1]
-    container.text = marker = os.urandom(16).hex()  # text that stands nowhere else
-    before, _, after = markup.serialize(root).partition(marker.encode())
+    container = markup.find_all(root, "sheetData")[0]
+    placeholder = os.urandom(16).hex()  # text that stands nowhere else
+    container.text = placeholder
+    before, _, after = markup.serialize(root).partition(placeholder.encode())
     container.text = None
     yield before
     yield from rows
@@ -33,66 +50,91 @@ def around(frame: Callable[[], Element], rows: Iterable[bytes]) -> Iterator[byte
 
 
 def widen(root: Element, edit: Edit) -> None:
-    """Each of the edit's columns gets an element of its own, cut from any that covered it."""
-    if not (columns := sorted(edit.widths)):
+    """Sets the edit's widths, and reveals the columns that it adds."""
+    if not edit.widths:
         return
-    listing = markup.ensure(root, "cols", _BEFORE_COLUMNS)
-    others, covering = [], dict.fromkeys(columns, listing.makeelement(markup.tag_beside(listing, "col"), {}))
-    for element in listing:
-        low, high = markup.integer(element.get("min")), markup.integer(element.get("max"))
-        inside = columns[bisect_left(columns, low) : bisect_right(columns, high)]
-        covering |= dict.fromkeys(inside, element)
-        gaps = (range(left + 1, right) for left, right in pairwise([low - 1, *inside, high + 1]))
-        others += [_over(element, gap[0], gap[-1]) for gap in gaps if gap] if inside else [element]
-    own = {column: _over(element, column, column) for column, element in covering.items()}
+    elements = _own_elements(ensure_element(root, "cols"), sorted(edit.widths))
     added = {column for area in edit.added for column in area.columns}
-    for column, element in own.items():
-        least = 0 if column in edit.narrowed else as_number(element.get("width")) or 0
-        element.attrib.update({"width": f"{max(edit.widths[column], least):g}", "customWidth": "1"})
-        for attribute in ("hidden", "collapsed", "outlineLevel") if column in added else ():
-            element.attrib.pop(attribute, "")
+    for column, element in elements.items():
+        width = edit.widths[column]
+        if column not in edit.narrowed:
+            width = max(width, as_number(element.get("width")) or 0)
+        element.attrib.update({"width": f"{width:g}", "customWidth": "1"})
+        if column in added:
+            for attribute in ("hidden", "collapsed", "outlineLevel"):
+                element.attrib.pop(attribute, "")
+
+
+def _own_elements(listing: Element, columns: Sequence[int]) -> dict[int, Element]:
+    """Gives each column an element of its own, cut from any that covered it, and returns those."""
+    blank = listing.makeelement(markup.tag_beside(listing, "col"), {})
+    covering = dict.fromkeys(columns, blank)
+    others = []
+    for element in listing:
+        first = markup.integer(element.get("min"))
+        last = markup.integer(element.get("max"))
+        inside = columns[bisect_left(columns, first) : bisect_right(columns, last)]
+        if not inside:
+            others.append(element)
+            continue
+        covering |= dict.fromkeys(inside, element)
+        for left, right in pairwise([first - 1, *inside, last + 1]):
+            if left + 1 < right:
+                others.append(_copy_for(element, left + 1, right - 1))
+    own = {column: _copy_for(element, column, column) for column, element in covering.items()}
     listing[:] = sorted([*others, *own.values()], key=lambda element: markup.integer(element.get("min")))
+    return own
 
 
-def _over(element: Element, first: int, last: int) -> Element:
+def _copy_for(element: Element, first: int, last: int) -> Element:
+    """Returns a copy of a column element that covers the columns from `first` to `last`."""
     piece = copy.deepcopy(element)
     piece.attrib.update({"min": str(first), "max": str(last)})
     return piece
 
 
 def grow_filter(root: Element, new: Area) -> None:
+    """Widens the sheet's filter over new columns that stand right beside it."""
     for element in markup.find_all(root, "autoFilter"):
-        if (area := Area.parse(element.get("ref"))) and area.grown_over(new) != area:
+        area = Area.parse(element.get("ref"))
+        if area and area.grown_over(new) != area:
             element.set("ref", str(area.grown_over(new)))
 
 
 def set_dimension(root: Element, areas: Sequence[Area]) -> None:
+    """Makes the sheet's declared extent take in these areas."""
     for element in markup.find_all(root, "dimension"):
-        declared = Area.parse(element.get("ref"))
-        tops, lefts, bottoms, rights = zip(*areas, *([declared] if declared else []), strict=True)
+        covered = list(areas)
+        if declared := Area.parse(element.get("ref")):
+            covered.append(declared)
+        tops, lefts, bottoms, rights = zip(*covered, strict=True)
         element.set("ref", str(Area(min(tops), min(lefts), max(bottoms), max(rights))))
 
 
 def highlight(root: Element, areas: Mapping[Area, _Rules], style_of: Callable[[Highlight], int]) -> None:
     """Colours cells by their text, in place of the same rules on the same column."""
     for old in markup.find_all(root, "conditionalFormatting"):
+        ranges = old.get("sqref", "")
         formulas = [formula.text for formula in markup.find_all(old, "cfRule", "formula")]
-        if any(is_same_highlight(old.get("sqref", ""), formulas, *new) for new in areas.items()):
+        if any(is_same_highlight(ranges, formulas, area, rules) for area, rules in areas.items()):
             root.remove(old)
-    priority = max((markup.integer(x.get("priority")) for x in markup.descendants(root, "cfRule")), default=0)
-    ranks = count(priority + 1)
+    priorities = [markup.integer(rule.get("priority")) for rule in markup.descendants(root, "cfRule")]
+    priority = max(priorities, default=0)
     for area, rules in areas.items():
-        element = markup.insert(root, "conditionalFormatting", BEFORE_HIGHLIGHTS)
-        element.set("sqref", str(area))
+        element = add_element(root, "conditionalFormatting", sqref=area)
         for rule in rules:
+            priority += 1
             added = markup.append(
-                element, "cfRule", type="cellIs", dxfId=style_of(rule), priority=next(ranks), operator="equal"
+                element, "cfRule", type="cellIs", dxfId=style_of(rule), priority=priority, operator="equal"
             )
             markup.append(added, "formula").text = f'"{rule.text}"'
 
 
 def is_same_highlight(ranges: str, formulas: Iterable[object], area: Area, rules: _Rules) -> bool:
+    """Returns whether an existing conditional format tests for the same texts, in the area's column."""
     if list(formulas) != [f'"{rule.text}"' for rule in rules]:
         return False
-    pieces = list(filter(None, map(Area.parse, ranges.split())))
-    return {piece.columns for piece in pieces} == {area.columns} and any(map(area.meets, pieces))
+    parsed = (Area.parse(reference) for reference in ranges.split())
+    pieces = [piece for piece in parsed if piece]
+    is_same_column = {piece.columns for piece in pieces} == {area.columns}
+    return is_same_column and any(area.meets(piece) for piece in pieces)
