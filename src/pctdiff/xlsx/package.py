@@ -91,8 +91,8 @@ class Package:
         self._edited.setdefault(_key(part), part)
         return root
 
-    def stream(self, part: str, chunks: Iterable[bytes], *, huge: bool) -> None:
-        self._streams[_key(part)] = chunks, huge
+    def stream(self, part: str, chunks: Iterable[bytes], *, may_be_huge: bool) -> None:
+        self._streams[_key(part)] = chunks, may_be_huge
 
     def put(self, part: str, content: Element | bytes, content_type: str | None = None) -> None:
         self._edited[_key(part)] = part
@@ -154,8 +154,8 @@ class Package:
     def save(self, file: BinaryIO, after_streams: Callable[[], None] = lambda: None) -> None:
         """New cells add styles and strings as they are streamed, so the other parts come after them."""
         writer = archive.ZipWriter(file)
-        for key, (chunks, huge) in self._streams.items():
-            writer.add(self._name(key), chunks, huge=huge)
+        for key, (chunks, may_be_huge) in self._streams.items():
+            writer.add(self._name(key), chunks, may_be_huge=may_be_huge)
         after_streams()
         for key in dict.fromkeys([*self._members, *self._edited]):
             if key in self._streams:

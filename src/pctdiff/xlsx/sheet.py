@@ -98,7 +98,7 @@ class FileSheet:
         if edit.heights:
             written = page_setup.with_heights(written, edit.heights, rows.frame)
         chunks = sheet_settings.around(lambda: rows.frame, written)
-        self._package.stream(self.part, chunks, huge=huge)
+        self._package.stream(self.part, chunks, may_be_huge=huge)
 
     def _related(self, kind: str) -> list[str]:
         return self._package.related(self.part, kind)

@@ -1,0 +1,1 @@
+"""Sees each workbook that pctdiff writes during a test, in whatever process."""
