@@ -11,7 +11,7 @@ from pctdiff.values.cells import Cell
 from pctdiff.xlsx.references import Area
 
 if TYPE_CHECKING:
-    from pctdiff.xlsx.drawn import DrawnSheet
+    from pctdiff.xlsx.drawn import DrawnSheet, Dressing
 
 _DAYS_FROM_1900_TO_1904 = 1462
 ROW = "\0"  # stands for the row number in a formula that serves many rows
@@ -299,3 +299,6 @@ class Book(Protocol):
 
     def draw_sheet(self, title: str, drawn: DrawnSheet) -> None:
         """Adds a last sheet, or redraws the one of that title."""
+
+    def dressing(self, title: str) -> Dressing:
+        """Returns what drawing over a small sheet would replace, besides its values."""

@@ -50,6 +50,10 @@ class Grammar:
         pieces[1::2] = [b"%s>%s" % (start, self.row_end) for start in pieces[1::2]]
         return b"".join(pieces)
 
+    def split_rows(self, data: bytes) -> list[bytes]:
+        """Returns each row of a checked batch, without its end tag."""
+        return self.with_end_tags(data).split(self.row_end)[:-1]
+
     def _column(self, column: int, rest: bytes) -> re.Pattern[bytes]:
         """Finds a column's cells, from their letters on."""
         name = letters(column).encode()

@@ -1,16 +1,16 @@
 """A sheet's rows: one pass to read them, and a second to copy them with new cells spliced in."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from itertools import compress, islice
 from typing import NamedTuple
 
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.cell_xml import WriterFor
 from pctdiff.xlsx.decoding import Decoder
 from pctdiff.xlsx.markup import Element
-from pctdiff.xlsx.model import Patches, RowBatch
-from pctdiff.xlsx.parsed_rows import decode_rows, parse_rows
+from pctdiff.xlsx.model import Patch, Patches, RowBatch
+from pctdiff.xlsx.parsed_rows import ParsedRow, decode_rows, parse_rows
 from pctdiff.xlsx.quick_batch import Layout, QuickBatch
+from pctdiff.xlsx.quick_grammar import grammar_for
 from pctdiff.xlsx.quick_rows import QuickReader
 from pctdiff.xlsx.records import Records
 from pctdiff.xlsx.references import Area
@@ -21,25 +21,35 @@ from pctdiff.xlsx.splice import splice_parsed, splice_quick
 _CONTAINER = ("worksheet", "sheetData")
 
 
-class _Batch(NamedTuple):
-    length: int
+class _KnownBatch(NamedTuple):
+    """What the first pass remembers of a batch, for the later ones."""
+
+    length: int  # in bytes
+    previous_row: int
     row_numbers: Sequence[int]
     layout: Layout | None  # None unless it is in the usual spelling
 
+    def parse(self, records: Records, data: bytes) -> list[ParsedRow]:
+        rows, _ = parse_rows(records, data, self.previous_row)
+        return rows
+
 
 class SheetRows:
+    """`chunks` gives the sheet's part from its start, each time that it is called."""
+
     def __init__(self, chunks: Callable[[], Iterator[bytes]], part: str, decoder: Decoder, size: int) -> None:
-        self.size, self.array_areas = size, decoder.array_areas
+        self.size = size
+        self.array_areas = decoder.array_areas
+        self.extent: Area | None = None  # of the cells that hold something
         self._chunks = chunks
         self._part = part
         self._decoder = decoder
-        self._batches: list[_Batch] = []
+        self._batches: list[_KnownBatch] = []
         self._frame: Element | None = None
-        self.extent: Area | None = None  # of the cells that hold something
 
     @property
     def frame(self) -> Element:
-        """The sheet without its rows."""
+        """Returns the sheet without its rows."""
         if self._frame is None:
             for _ in self.read():
                 pass
@@ -48,63 +58,94 @@ class SheetRows:
 
     @property
     def shared_numbers(self) -> set[int]:
-        """Those of the sheet's shared formulas, after a pass."""
-        return set(map(markup.integer, [*self._decoder.shared, *self._decoder.without_text]))
+        """Returns the numbers of the sheet's shared formulas, which are known after a pass."""
+        return {markup.integer(number) for number in (*self._decoder.shared, *self._decoder.without_text)}
 
     def read(self, only: Collection[int] | None = None, *, quick: bool = True) -> Iterator[RowBatch]:
+        """Yields all batches or, after one whole pass, those that hold any of the rows `only`."""
+        return self._read_all(quick) if only is None else self._read_again(only)
+
+    def rewrite(self, patches: Patches, writer_for: WriterFor) -> Iterator[bytes]:
+        """Yields the rows' XML with the new cells in it."""
+        records = Records(self._chunks(), self._part, _CONTAINER)
+        lost = LostTexts(self._decoder.shared)
+        position = 0
+        for batch in self._batches:
+            data = records.take(batch.length)
+            if batch.row_numbers:
+                stop = position + len(batch.row_numbers)
+                new = sorted(patches(position, stop), key=lambda patch: patch.column)
+                data = _patched(data, batch, new, records, lost, writer_for)
+                position = stop
+            yield data
+        records.tail()  # reaching the end checks that the part is the one that was read
+
+    def _read_all(self, quick: bool) -> Iterator[RowBatch]:
         records = Records(self._chunks(), self._part, _CONTAINER)
         reader = QuickReader(records, self._decoder)
-        if only is not None:
-            for data, previous, known in self._again(records):
-                if any(map(only.__contains__, known.row_numbers)):
-                    read_before = reader.read(data, previous) if known.layout else None
-                    yield read_before or decode_rows(parse_rows(records, data, previous)[0], self._decoder)
-            return
-        batches: list[_Batch] = []
-        previous, filled_rows, filled_columns = 0, list[int](), set[int]()
+        known: list[_KnownBatch] = []
+        extent: Area | None = None
+        previous_row = 0
 
         def read_quickly(data: bytes) -> RowBatch | None:
-            return reader.read(data, previous) if quick else None
+            return reader.read(data, previous_row) if quick else None
 
         def parse(data: bytes) -> tuple[RowBatch, int]:
-            rows, length = parse_rows(records, data, previous)
+            rows, length = parse_rows(records, data, previous_row)
             return decode_rows(rows, self._decoder), length
 
         for batch, length in records.batches(b"row", read_quickly, parse):
             layout = batch.layout if isinstance(batch, QuickBatch) else None
-            batches.append(_Batch(length, continued((), batch.row_numbers), layout))
+            known.append(_KnownBatch(length, previous_row, continued((), batch.row_numbers), layout))
             if batch.row_numbers:
-                previous = batch.row_numbers[-1]
-                filled_columns.update(*set(batch.filled))
-                filled_rows += islice(compress(batch.row_numbers, batch.filled), 1)
-                filled_rows += islice(compress(reversed(batch.row_numbers), reversed(batch.filled)), 1)
+                previous_row = batch.row_numbers[-1]
+                extent = _extended(extent, batch)
                 yield batch
         self._frame = markup.parse(records.head + records.tail(), self._part)
-        self._batches = batches
-        if filled_rows:
-            self.extent = Area(filled_rows[0], min(filled_columns), filled_rows[-1], max(filled_columns))
+        self._batches = known
+        self.extent = extent
 
-    def rewrite(self, patches: Patches, writer_for: WriterFor) -> Iterator[bytes]:
-        """The rows again, patched."""
+    def _read_again(self, only: Collection[int]) -> Iterator[RowBatch]:
         records = Records(self._chunks(), self._part, _CONTAINER)
-        position, lost = 0, LostTexts(self._decoder.shared)
-        for data, previous, (_, numbers, layout) in self._again(records):
-            new = patches(position, position + len(numbers)) if numbers else []
-            new.sort(key=lambda patch: patch.column)
-            lost.note(numbers, new)
-            if lost.may_be_needed(data, new, layout is not None):
-                data, layout = lost.spelt_out(data, parse_rows(records, data, previous)[0]), None
-            if new and layout is not None:
-                data = splice_quick(data, numbers, layout, new, writer_for(records.prefix))
-            elif new:
-                data = splice_parsed(data, parse_rows(records, data, previous)[0], new, writer_for)
-            yield data
-            position += len(numbers)
-        records.tail()  # reaching the end checks that the part is the one that was read
-
-    def _again(self, records: Records) -> Iterator[tuple[bytes, int, _Batch]]:
-        """Each batch of the first pass: its bytes, and the number of the row before it."""
-        previous = 0
+        reader = QuickReader(records, self._decoder)
         for batch in self._batches:
-            yield records.take(batch.length), previous, batch
-            previous = batch.row_numbers[-1] if batch.row_numbers else previous
+            data = records.take(batch.length)
+            if any(number in only for number in batch.row_numbers):
+                quick_batch = reader.read(data, batch.previous_row) if batch.layout else None
+                yield quick_batch or decode_rows(batch.parse(records, data), self._decoder)
+
+
+def _extended(extent: Area | None, batch: RowBatch) -> Area | None:
+    """Returns the area that also takes in the filled cells of the next batch."""
+    columns = set[int]().union(*set(batch.filled))
+    if not columns:
+        return extent
+    positions = range(len(batch.filled))
+    top = batch.row_numbers[next(position for position in positions if batch.filled[position])]
+    bottom = batch.row_numbers[next(position for position in reversed(positions) if batch.filled[position])]
+    if extent is None:
+        return Area(top, min(columns), bottom, max(columns))
+    return Area(extent.top, min(extent.left, *columns), bottom, max(extent.right, *columns))
+
+
+def _patched(
+    data: bytes,
+    batch: _KnownBatch,
+    patches: list[Patch],
+    records: Records,
+    lost: LostTexts,
+    writer_for: WriterFor,
+) -> bytes:
+    """Returns a batch's XML with the new cells in it."""
+    layout = batch.layout
+    lost.note(batch.row_numbers, patches)
+    if lost.may_be_needed(patches):
+        grammar = grammar_for(records.prefix)
+        if layout is None or lost.is_needed_in(grammar.split_rows(data), patches):
+            data = lost.spelt_out(data, batch.parse(records, data), patches)
+            layout = None
+    if not patches:
+        return data
+    if layout is None:
+        return splice_parsed(data, batch.parse(records, data), patches, writer_for)
+    return splice_quick(data, batch.row_numbers, layout, patches, writer_for(records.prefix))

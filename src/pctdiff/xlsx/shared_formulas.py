@@ -8,41 +8,46 @@ A cell within `ref` may have a formula of its own.
 
 import re
 from collections.abc import Container, Mapping, Sequence
-from contextlib import suppress
 from itertools import count
 
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.decoding import SharedText
 from pctdiff.xlsx.model import ROW, UNTOUCHED, FilledDown, Patch, SharedFormula
-from pctdiff.xlsx.parsed_rows import ParsedRow
-from pctdiff.xlsx.references import letters
+from pctdiff.xlsx.parsed_rows import ParsedCell, ParsedRow
+from pctdiff.xlsx.references import column_number, letters
 
-_INDEX = re.compile(rb' si="([^"]*)"')
+# In the usual spelling: the letters of a cell that shares a formula, and that formula's number.
+_SHARING_CELL = re.compile(rb' r="([A-Z]++)[0-9]++"[^>]*+><[^>]*? si="([^"]*+)"')
 
 
 class Sharing:
     """Gives each `FilledDown` a number that the sheet does not use, and its text to its first cell."""
 
     def __init__(self, taken: Container[int]) -> None:
-        self._free = (index for index in count() if index not in taken)
-        self._known: dict[FilledDown, SharedFormula] = {}
+        self._free_numbers = (number for number in count() if number not in taken)
+        self._shared: dict[FilledDown, SharedFormula] = {}
 
     def share(self, patch: Patch) -> Patch:
-        first, size = patch.formulas[0], len(patch.formulas)
-        if isinstance(first, FilledDown) and first in self._known and patch.formulas.count(first) == size:
-            patch.formulas = [self._known[first]] * size
+        """Returns the patch, with each `FilledDown` in it replaced by what the file stores."""
+        first = patch.formulas[0]
+        is_one_formula = patch.formulas.count(first) == len(patch.formulas)
+        if is_one_formula and isinstance(first, FilledDown) and first in self._shared:
+            patch.formulas = [self._shared[first]] * len(patch.formulas)
             return patch
-        for filled in dict.fromkeys([x for x in patch.formulas if type(x) is FilledDown]):
-            offset, is_new = patch.formulas.index(filled), filled not in self._known
-            if is_new:
-                self._known[filled] = SharedFormula(next(self._free))
-            shared = self._known[filled]
-            patch.formulas = [shared if x is filled else x for x in patch.formulas]
-            if is_new:
-                name = letters(patch.column)
-                area = f"{name}{ROW}:{name}{filled.last_row}"
-                patch.formulas[offset] = SharedFormula(shared.number, area, filled.text)
+        for filled in dict.fromkeys([formula for formula in patch.formulas if type(formula) is FilledDown]):
+            if filled not in self._shared:
+                self._begin(filled, patch)
+            shared = self._shared[filled]
+            patch.formulas = [shared if formula is filled else formula for formula in patch.formulas]
         return patch
+
+    def _begin(self, filled: FilledDown, patch: Patch) -> None:
+        """Numbers a formula, and puts its text into the first cell that has it."""
+        number = next(self._free_numbers)
+        self._shared[filled] = SharedFormula(number)
+        name = letters(patch.column)
+        area = f"{name}{ROW}:{name}{filled.last_row}"
+        patch.formulas[patch.formulas.index(filled)] = SharedFormula(number, area, filled.text)
 
 
 class LostTexts:
@@ -52,41 +57,63 @@ class LostTexts:
         self._ahead = sorted(existing.items(), key=lambda item: item[1].row, reverse=True)
         self._lost: dict[str | None, SharedText] = {}
 
-    def note(self, numbers: Sequence[int], patches: Sequence[Patch]) -> None:
-        """Takes each batch in turn."""
-        values = {patch.column: patch.values for patch in patches}
-        while self._ahead and numbers and self._ahead[-1][1].row <= numbers[-1]:
-            index, text = self._ahead.pop()
-            if text.column in values and values[text.column][numbers.index(text.row)] is not UNTOUCHED:
-                self._lost[index] = text
+    def note(self, row_numbers: Sequence[int], patches: Sequence[Patch]) -> None:
+        """Notes the texts that these patches replace. It takes each batch in turn."""
+        while self._ahead and row_numbers and self._ahead[-1][1].row <= row_numbers[-1]:
+            number, text = self._ahead.pop()
+            if _is_replaced(patches, row_numbers.index(text.row), text.column):
+                self._lost[number] = text
 
-    def may_be_needed(self, data: bytes, patches: Sequence[Patch], is_usual_spelling: bool) -> bool:
-        if not self._lost:
-            return False
+    def may_be_needed(self, patches: Sequence[Patch]) -> bool:
+        """Tells whether these patches leave any cell in the column of a lost text."""
         replaced = {patch.column for patch in patches if UNTOUCHED not in patch.values}
-        if replaced.issuperset(text.column for text in self._lost.values()):
-            return False
-        return not is_usual_spelling or any(x.decode() in self._lost for x in set(_INDEX.findall(data)))
+        return any(text.column not in replaced for text in self._lost.values())
 
-    def spelt_out(self, data: bytes, rows: Sequence[ParsedRow]) -> bytes:
-        pieces, done = [], 0
-        for row in rows:
+    def is_needed_in(self, rows: Sequence[bytes], patches: Sequence[Patch]) -> bool:
+        """Tells whether a cell that stays, in rows of the usual spelling, shares a lost text."""
+        columns = {text.column for text in self._lost.values()}
+        values = [patch.values for patch in patches if patch.column in columns]
+        for position, row in enumerate(rows):
+            if len(values) == len(columns) and all(column[position] is not UNTOUCHED for column in values):
+                continue
+            for name, number in _SHARING_CELL.findall(row):
+                column = column_number(name.decode())
+                if number.decode() in self._lost and not _is_replaced(patches, position, column):
+                    return True
+        return False
+
+    def spelt_out(self, data: bytes, rows: Sequence[ParsedRow], patches: Sequence[Patch]) -> bytes:
+        """Returns the rows, with a formula of its own in each cell that stays and has lost its text."""
+        pieces = []
+        done = 0
+        for position, row in enumerate(rows):
             for cell in row.cells:
-                attributes = cell.formula_attributes or {}
-                text = self._lost.get(attributes.get("si")) if attributes.get("t") == "shared" else None
-                if text and not cell.formula_text:
-                    name = markup.tag_at(data, cell.formula_start)[1]
-                    own = markup.escape(_moved(text, row.number, cell.column))
-                    pieces += [data[done : cell.formula_start], b"<%s>%s</%s>" % (name, own, name)]
+                text = self._lost_text(cell)
+                if text and not _is_replaced(patches, position, cell.column):
+                    tag = markup.tag_at(data, cell.formula_start)[1]
+                    formula = markup.escape(_moved(text, row.number, cell.column))
+                    pieces += [data[done : cell.formula_start], b"<%s>%s</%s>" % (tag, formula, tag)]
                     done = cell.formula_end(data)
         return b"".join([*pieces, data[done:]])
 
+    def _lost_text(self, cell: ParsedCell) -> SharedText | None:
+        attributes = cell.formula_attributes or {}
+        if attributes.get("t") != "shared" or cell.formula_text:
+            return None
+        return self._lost.get(attributes.get("si"))
+
+
+def _is_replaced(patches: Sequence[Patch], position: int, column: int) -> bool:
+    return any(patch.column == column and patch.values[position] is not UNTOUCHED for patch in patches)
+
 
 def _moved(text: SharedText, row: int, column: int) -> str:
+    """Returns the shared formula as it reads in another cell."""
     from openpyxl.formula.tokenizer import TokenizerError  # slow to import, and seldom needed
     from openpyxl.formula.translate import Translator, TranslatorError
 
-    with suppress(TokenizerError, TranslatorError):
+    try:
         translator = Translator(f"={text.formula.text}", f"{letters(text.column)}{text.row}")
         return str(translator.translate_formula(f"{letters(column)}{row}"))[1:]
-    return "#REF!"
+    except (TokenizerError, TranslatorError):
+        return "#REF!"

@@ -1,9 +1,10 @@
-"""Sizes past which a file is refused. Each is far above what spreadsheet programs write."""
+"""Sizes past which a file is refused, and the refusals of a file that cannot be read."""
 
 from pctdiff.errors import WorkbookError, refusal
 
 MB = 1 << 20
 
+# Each of these is far above what spreadsheet programs write.
 PARTS = 50_000
 UNPACKED_BYTES = 8192 * MB
 RATIO = 250  # unpacked to packed, for a part larger than RATIO_FLOOR
@@ -14,11 +15,15 @@ RECORD_BYTES = 16 * MB  # one row or one shared string, as XML
 STRING_LENGTH = 1_000_000
 NESTING = 64
 
-# The format's own limits.
+# Excel's own limits.
 ROWS = 1_048_576
 COLUMNS = 16_384
 CELL_LENGTH = 32_767
 FORMULA_LENGTH = 8_192
+FORMAT_LENGTH = 254  # of a number format's code
+NUMBER_FORMATS = 200  # besides the built-in ones. Excel takes up to 250, in some languages.
+CELL_FORMATS = 65_430  # also of fills, and about as many fonts
+ROW_HEIGHT = 409  # points
 
 
 def exceeded(what: str) -> WorkbookError:

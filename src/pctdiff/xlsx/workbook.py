@@ -14,7 +14,7 @@ from pctdiff.xlsx.shared_parts import SharedParts
 from pctdiff.xlsx.sheet import FileSheet, RowStore
 
 if TYPE_CHECKING:
-    from pctdiff.xlsx.drawn import DrawnSheet
+    from pctdiff.xlsx.drawn import DrawnSheet, Dressing
 
 
 class FileBook(SharedParts):
@@ -49,6 +49,11 @@ class FileBook(SharedParts):
 
         old = next((sheet.part for sheet in self.sheets if sheet.name == title), None)
         put_drawn(self, title, drawn, old)
+
+    def dressing(self, title: str) -> Dressing:
+        from pctdiff.xlsx.drawn_dressing import read_dressing
+
+        return read_dressing(self, next(sheet.part for sheet in self.sheets if sheet.name == title))
 
     def _rows(self, part: str) -> SheetRows:
         def chunks() -> Iterator[bytes]:
