@@ -1,11 +1,16 @@
-"""Lab qualifiers: the letters that say what a result is worth."""
+"""Reads lab qualifiers, the letters that say what a result is worth."""
 
 import re
+from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 
+from pctdiff.values.units import BARE, Unit, clash
+
 
 class Meaning(Enum):
+    """What qualifiers make of a result. The values are words for a message."""
+
     USABLE = "the number stands"
     NONDETECT = "not detected"
     REJECTED = "rejected by the lab"
@@ -17,24 +22,74 @@ _FIRST_CODE = r"(?:U[JBDEHQR]{0,2}|[JB]U|N?J[BDEHQ]?|B[JDE]?|[DE]J?|R|ND|BDL)[*+
 AFTER_A_NUMBER = rf"{_FIRST_CODE}(?:[ ,;]+(?:[A-Z][A-Z0-9]?[*+-]?|\*[+-]?))*"
 _NONDETECT = re.compile(r"[BJN]?U[B-FH-JL-NQTX-Z]{0,2}|<=?|≤|ND|BDL|BQL|LT")  # not USD, UK or "up"
 _REJECTED = re.compile(r"[BJNU]?R[BJ]?|REJ|REJECTED")
+_OVER_RANGE = (">", "≥", "GT")
 _SPELT_OUT = re.compile(r"N\.D|(?:NOT|NON)[ -]?DETECT(?:ED)?")
 _A_UNIT = re.compile(r"U/(?:[MD]?L|[KM]?G)\b")
-_ASKS_IF_DETECTED = re.compile(r"(non[ _-]?)?detect", re.IGNORECASE)
-_YES, _NO = ("y", "yes", "true"), ("n", "no", "false")
+_ASKS_IF_DETECTED = re.compile(r"(?P<negated>non[ _-]?)?detect", re.IGNORECASE)
+_YES = ("y", "yes", "true")
+_NO = ("n", "no", "false")
+
+# The codes that are also symbols of units, each with the other units of the same quantity.
+_ENERGY = re.compile(r"[kmgtpμn]?(?:j|joules?|cal|calories?|w ?h|ev)|m*btu|therms?|ergs?", re.IGNORECASE)
+_OF_THE_SAME_QUANTITY = {
+    "J": _ENERGY,
+    "EJ": _ENERGY,
+    "B": re.compile(r"[kmgtp]i?b|[kmgt]?(?:bytes?|bits?)", re.IGNORECASE),
+    "D": re.compile(r"h|hrs?|hours?|wks?|weeks?|months?|yrs?|years?", re.IGNORECASE),
+    "U": re.compile(r"[kmμ]u|[kmμ]?iu", re.IGNORECASE),
+    "E": re.compile(r"[mμ]E"),
+}
+_LAB_UNIT = re.compile(
+    r"""(?!.?[jb]/).+?(?:/|\ per\ )(?!(?:s|h|hr|min)$).+   # mg/L and μS/cm, but not kJ/kg or km/h
+    |(?:(?:mc|[mμunp])?g|[mμunp]?(?:mol|eq)|(?-i:[mμunp]?M)|[mμunp]?(?:bq|ci)|[mμu](?:s|mhos?)|mv|pp[mbt]v?
+      |[nf][tn]u|cfu|mpn|p?cu|s\.?u\.?|ph|(?:std\.?\ |standard\ )?units?|percent|(?:°|deg\.?\ ?)[cf])(?:\ .*)?
+    |(?:wt\.?\ ?)?[%‰].*""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @lru_cache(maxsize=1024)
 def meaning(text: str, header: str = "") -> Meaning:
-    """Under a `header` such as "Detected", the text may be a yes or a no."""
-    if (asked := _ASKS_IF_DETECTED.search(header)) and text.strip().lower() in (_YES if asked[1] else _NO):
+    """Returns what some qualifiers mean. Under a header such as "Detected", they may be a yes or a no."""
+    question = _ASKS_IF_DETECTED.search(header)
+    if question and text.strip().lower() in (_YES if question["negated"] else _NO):
         return Meaning.NONDETECT
-    codes = re.findall(r"[A-Z]+|[<>≤≥]", _A_UNIT.sub("", _SPELT_OUT.sub("ND", text.upper())))
-    if any(map(_REJECTED.fullmatch, codes)):
+    abbreviated = _SPELT_OUT.sub("ND", text.upper())
+    codes = re.findall(r"[A-Z]+|[<>≤≥]", _A_UNIT.sub("", abbreviated))
+    if any(_REJECTED.fullmatch(code) for code in codes):
         return Meaning.REJECTED
-    if any(map(_NONDETECT.fullmatch, codes)):
+    if any(_NONDETECT.fullmatch(code) for code in codes):
         return Meaning.NONDETECT
-    return Meaning.OVER_RANGE if {">", "≥", "GT"}.intersection(codes) else Meaning.USABLE
+    if any(code in _OVER_RANGE for code in codes):
+        return Meaning.OVER_RANGE
+    return Meaning.USABLE
 
 
 def is_codes(text: str) -> bool:
+    """Returns whether a text is nothing but qualifiers, such as may follow a number."""
     return bool(re.fullmatch(AFTER_A_NUMBER, text.strip()))
+
+
+def as_unit(code: str, typed: Iterable[Unit], stated: Iterable[Unit]) -> Unit:
+    """Returns the unit that the code after a bare number stands for, or BARE if it is a qualifier.
+
+    `typed` are the units in the row's cells, and `stated` those in its headers and unit columns.
+
+    100 J   120         a qualifier
+    100 J   120 mg/L    a qualifier: labs report in that unit
+    100 J   120 cal     joules, as beside any unit that is no lab's
+    100 J   120         joules, if the columns are said to be in kcal, which measures the same
+    """
+    same_quantity = _OF_THE_SAME_QUANTITY.get(code)
+    if same_quantity is None:
+        return BARE
+    unit = Unit(name=code, after=f" {code}")
+    if any(other != BARE and not _is_lab_unit(other) for other in typed):
+        return unit
+    if any(clash(unit, other) and same_quantity.fullmatch(other.name) for other in stated):
+        return unit
+    return BARE
+
+
+def _is_lab_unit(unit: Unit) -> bool:
+    return not unit.currency and bool(_LAB_UNIT.fullmatch(unit.name))
