@@ -1,76 +1,138 @@
-"""`calc`: two typed values, compared, with the working."""
+"""Compares two typed values and shows the working: the `calc` command."""
 
+import re
 from dataclasses import asdict, dataclass
+from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal, localcontext
 
 from pctdiff import core
-from pctdiff.comparing.readings import CellReader, State, Stated, reconcile
+from pctdiff.comparing.readings import CellReader, Reading, State, Stated, reconcile
 from pctdiff.errors import Message, refusal
 from pctdiff.options.settings import Settings
 from pctdiff.values import quantities, units
 
 _CAUSES = {State.BLANK: "a missing value, which is never zero", State.NONDETECT: "a result below detection"}
+_EXPONENT = re.compile(r"[\d.][eE][+−-]?\d")
+_EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)  # half up, as a spreadsheet rounds
+_AS_A_SPREADSHEET = Context(prec=15, rounding=ROUND_HALF_UP)
+_PLAIN_POWERS = range(-4, 12)  # of ten; a number typed with an exponent is shown with one outside these
 
 
 @dataclass(frozen=True)
 class Calculation:
+    """The figures as the Python functions give them, and the lines that a person reads."""
+
     figures: dict[str, object]
     lines: list[list[str]]
     assumption: Message | None
 
 
+@dataclass(frozen=True)
+class _Notation:
+    """Writes amounts in the way that the two values were typed."""
+
+    unit: units.Unit
+    fewest_decimals: int
+    has_exponent: bool
+
+    def amount(self, value: Decimal) -> str:
+        sign = "-" if value < 0 else ""
+        if self.unit == units.DURATION:
+            return sign + _clock(abs(value))
+        size = abs(value).scaleb(2) if self.unit.name == "%" else abs(value)
+        return sign + self.unit.before + self._digits(size) + self.unit.after
+
+    def _digits(self, size: Decimal) -> str:
+        if self.has_exponent:
+            size = _AS_A_SPREADSHEET.plus(size)
+            if not size:
+                return "0"
+            if size.adjusted() not in _PLAIN_POWERS:
+                return f"{size.normalize():e}"
+        return f"{size:.{max(_decimals(size), self.fewest_decimals)}f}"
+
+
 def calculate(first: str, second: str, decimal: str | None) -> Calculation:
-    style = quantities.DecimalStyle([first, second], decimal and Settings.read({"decimal": decimal}).decimal)
-    x, y = reconcile(list(map(CellReader(style).read, (first, second))), [Stated()] * 2)
-    for text, reading in ((first, x), (second, y)):
+    """Returns every measure between two values, or refuses if they cannot be compared."""
+    given_mark = Settings.read({"decimal": decimal}).decimal if decimal else None
+    style = quantities.DecimalStyle([first, second], given_mark)
+    a, b = _readings([first, second], style)
+
+    # The lines are worked out in decimal from the typed digits, so that no binary residue shows.
+    typed_a = quantities.as_typed(first, a.number)
+    typed_b = quantities.as_typed(second, b.number)
+    unit = units.shared_unit(a.unit, b.unit) or units.BARE
+    notation = _Notation(
+        unit,
+        fewest_decimals=max(_decimals(typed_a), _decimals(typed_b)) if unit.currency else 0,
+        has_exponent=any(_EXPONENT.search(text) for text in (first, second)),
+    )
+    try:
+        figures = asdict(core.compare(a.number, b.number))
+        figures["pct_change"] = core.pct_change(a.number, b.number, None)
+        with localcontext(_EXACT):
+            lines = _lines(typed_a, typed_b, notation)
+    except OverflowError:
+        raise refusal("too-large", "a result is too large for a number.", "Use a larger unit.") from None
+    return Calculation(figures, lines, style.assumption)
+
+
+def _readings(texts: list[str], style: quantities.DecimalStyle) -> list[Reading]:
+    """Returns the texts as numbers whose units go together, or refuses the first that is none."""
+    reader = CellReader(style)
+    readings = reconcile([reader.read(text) for text in texts], [Stated() for _ in texts])
+    for text, reading in zip(texts, readings, strict=True):
         if reading.state is not State.NUMBER:
             cause = _CAUSES.get(reading.state, reading.reason)
             way_out = "Give two numbers in one unit, such as 90 110."
             raise refusal("unreadable", f'"{text}" cannot be compared: {cause}.', way_out)
-    a, b = x.number, y.number
-    unit = units.shared_unit(x.unit, y.unit) or units.BARE
-    try:
-        found = core.compare(a, b)
-        changes = core.pct_change(a, b, None), core.pct_change(b, a, None)
-    except OverflowError:
-        raise refusal("too-large", "a result is too large for a number.", "Use a larger unit.") from None
+    return readings
 
-    def amount(value: float) -> str:
-        if unit == units.DURATION:
-            minutes, seconds = divmod(round(abs(value) * 86_400, 3), 60)
-            return (
-                "-" * (value < 0)
-                + f"{minutes // 60:.0f}:{minutes % 60:02.0f}:{'0' * (seconds < 10)}{seconds:.5g}"
-            )
-        decimals = max(x.decimals, y.decimals) if unit.currency else 0
-        digits = _digits(abs(value) * (100 if unit.name == "%" else 1), decimals)
-        return "-" * (value < 0) + unit.before + digits + unit.after
 
-    def change(old: float, new: float, percent: float | None) -> list[str]:
-        title = f"Percent change, {amount(old)} to {amount(new)}"
-        if percent is None:
-            return [title, "n/a: the starting value is zero"]
-        return [title, ("+" if percent > 0 else "") + _percent(percent)]
+def _lines(a: Decimal, b: Decimal, notation: _Notation) -> list[list[str]]:
+    gap = abs(a - b)
+    average = (a + b) / 2
 
-    difference = "n/a: the average is zero, so there is nothing to divide by"
-    if found.pct_diff is not None:
-        working = f"{amount(found.abs_diff)} / {amount(abs(found.average))} × 100"
-        difference = f"{_percent(found.pct_diff)}  = {working}"
-        difference += " (over 200 because the signs differ)" * (a < 0 < b or b < 0 < a)
-    lines = [
-        ["Absolute difference", amount(found.abs_diff)],
-        ["Average", amount(found.average)],
+    percent = core.pct_diff(a, b, None)
+    if percent is None:
+        difference = "n/a: the average is zero, so there is nothing to divide by"
+    else:
+        difference = f"{_percent(percent)}  = {notation.amount(gap)} / {notation.amount(abs(average))} × 100"
+        if a * b < 0:
+            difference += " (over 200 because the signs differ)"
+
+    larger = "neither: they are equal" if a == b else f"the {core.larger(a, b)}, {notation.amount(max(a, b))}"
+    return [
+        ["Absolute difference", notation.amount(gap)],
+        ["Average", notation.amount(average)],
         ["Percent difference", difference],
-        ["Larger", "neither: they are equal" if a == b else f"the {found.larger}, {amount(max(a, b))}"],
-        change(a, b, changes[0]),
-        change(b, a, changes[1]),
+        ["Larger", larger],
+        _change_line(a, b, notation),
+        _change_line(b, a, notation),
     ]
-    return Calculation(asdict(found) | {"pct_change": changes[0]}, lines, style.assumption)
 
 
-def _digits(value: float, decimals: int) -> str:
-    fixed = f"{value:.{decimals}f}"
-    return fixed if decimals and float(fixed) == float(f"{value:.12g}") else f"{value:.12g}"
+def _change_line(old: Decimal, new: Decimal, notation: _Notation) -> list[str]:
+    title = f"Percent change, {notation.amount(old)} to {notation.amount(new)}"
+    percent = core.pct_change(old, new, None)
+    if percent is None:
+        return [title, "n/a: the starting value is zero"]
+    sign = "+" if percent > 0 else ""
+    return [title, sign + _percent(percent)]
 
 
 def _percent(value: float) -> str:
-    return f"{value:.2f}%" if not value or 0.005 <= abs(value) < 1e12 else f"{value:.3g}%"
+    if value and not 0.005 <= abs(value) < 1e12:
+        return f"{value:.3g}%"
+    return f"{Decimal(repr(value)):.2f}%"
+
+
+def _decimals(value: Decimal) -> int:
+    return max(-int(value.as_tuple().exponent), 0)
+
+
+def _clock(seconds: Decimal) -> str:
+    """Returns a duration as h:mm:ss, with the decimals that its seconds have."""
+    minutes, seconds = divmod(seconds, 60)
+    hours, minutes = divmod(minutes, 60)
+    padding = "0" if seconds < 10 else ""
+    return f"{hours:f}:{minutes:02f}:{padding}{seconds:f}"

@@ -24,6 +24,11 @@ MONTHS = (
     "november",
     "december",
 )
+MONTH_NAME = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
+    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+SECONDS_A_DAY = 86_400
 DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's serial numbers
 _DAY = timedelta(days=1)
 _FIRST_DAY = datetime(1900, 3, 1)  # before it, spreadsheets disagree

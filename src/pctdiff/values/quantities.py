@@ -1,15 +1,16 @@
-"""Numbers as people type them. Text becomes a number here and nowhere else in batch mode or `calc`."""
+"""Reads numbers as people type them: with signs, separators, units and lab qualifiers."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple, TypeAlias, cast
 
 from pctdiff.errors import Message, message
+from pctdiff.values.dates import MONTH_NAME, SECONDS_A_DAY
 from pctdiff.values.qualifiers import AFTER_A_NUMBER, Meaning, meaning
 from pctdiff.values.units import BARE, CURRENCY, DURATION, Unit, same_currency
 
@@ -26,11 +27,15 @@ class Quantity(NamedTuple):
 
 @dataclass(frozen=True)
 class Nondetect:
+    """A result below detection, with the limit if the text gives one."""
+
     limit: Quantity | None
 
 
 @dataclass(frozen=True)
 class Unreadable:
+    """A text that must not be taken for a number."""
+
     reason: str
 
 
@@ -53,8 +58,10 @@ _FORM = re.compile(
     re.VERBOSE,
 )
 _CURRENCY_AFTER = re.compile(CURRENCY)
+# The commonest text: a bare number that only the decimal point explains.
 _USUAL = re.compile(r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})")
 _DIGITS_BY_KIND = str.maketrans("23456789", "1" * 8)  # all that matters to that pattern
+# For each decimal mark, the ways to group the digits before it.
 _NUMBER = {
     mark: re.compile(
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])(?:[0-9]{{3}}\1)*[0-9]{{3}}"
@@ -74,8 +81,7 @@ _MULTIPLIER = re.compile(
     rf"|[kKM](?={CURRENCY})|[万亿億千]"
 )
 _CALENDAR = re.compile(
-    r"[ -]?(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|am|a\.m|p\.m|(?-i:PM)|q[1-4])\b"
+    rf"[ -]?(?:{MONTH_NAME}|am|a\.m|p\.m|(?-i:PM)|q[1-4])\b"
     r"|(?:nd|rd|th)$|[-/.]\d+[-/.]\d|:\d\d",
     re.IGNORECASE,
 )
@@ -89,175 +95,292 @@ _NONDETECT = re.compile(
 _QUALIFIED = re.compile(rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{AFTER_A_NUMBER})\)?")
 _CODES_BEFORE_UNIT = re.compile(rf"(?<=[0-9]) ({AFTER_A_NUMBER}) ([mµμunp]?g/\w+|pp[mbt])$")
 _ACCOUNTING_ZERO = re.compile(rf"(?P<before>{CURRENCY} ?)-|-(?P<after> ?{CURRENCY})")
-_DURATION = re.compile(r"(-?)(?:(\d{1,5}):([0-5]\d):([0-5]\d(?:[.,]\d+)?)|()(\d{1,4}):([0-5]\d[.,]\d+))")
-_SECONDS_A_DAY = 86_400
+_HOURS = re.compile(r"(?P<sign>-?)(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:[.,]\d+)?)")
+_MINUTES = re.compile(r"(?P<sign>-?)(?P<minutes>\d{1,4}):(?P<seconds>[0-5]\d[.,]\d+)")
+_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
+_DECIMALS = re.compile(r"[.,]([0-9]{1,2}|[0-9]{4,})$")  # three digits may be a group of thousands
 _LONGEST = 120
 
 
 @lru_cache(maxsize=1 << 16)
 def parse(text: str) -> Parsed:
+    """Returns what a text says, whichever the decimal mark is."""
     if _USUAL.fullmatch(text):
-        return Quantity(float(text.replace(",", "")), None, BARE, len(text) - text.index(".") - 1)
+        decimals = len(text) - text.index(".") - 1
+        return Quantity(float(text.replace(",", "")), None, BARE, decimals)
     if len(text) - text.count(" ") > _LONGEST:
         return WORDS
     text = _tidy(text)
     if text.lower() in _MISSING:
         return None
     text = _CODES_BEFORE_UNIT.sub(r" \2 \1", text)
-    if found := _NONDETECT.fullmatch(text):
-        coded = _QUALIFIED.fullmatch(found["rest"])
-        if coded and meaning(coded["codes"]) is Meaning.REJECTED:
-            return Unreadable(Meaning.REJECTED.value)
-        limit = _quantity(coded["rest"] if coded else found["rest"])
-        if isinstance(limit, Quantity):
-            return Nondetect(limit)
-        if not found["rest"] or text[0] in "<≤" or "<" in text:
-            return Nondetect(None)
-    if found := _ACCOUNTING_ZERO.fullmatch(text):
+    if _ACCOUNTING_ZERO.fullmatch(text):
         return _quantity(text.replace("-", "0"))
-    if found := _DURATION.fullmatch(text):
-        hours, minutes, seconds = (
-            float(x.replace(",", ".") or 0) for x in found.groups()[1:] if x is not None
-        )
-        days = (hours * 3600 + minutes * 60 + seconds) / _SECONDS_A_DAY * (-1 if found[1] else 1)
-        return Quantity(days, days, DURATION)
     if text[0] in ">≥":
         return Unreadable(Meaning.OVER_RANGE.value)
-    found = _QUALIFIED.fullmatch(text)
-    quantity = _quantity(found["rest"]) if found else None
-    if found and isinstance(quantity, Quantity) and not quantity.unit.currency:  # $5 B is five billion
-        return qualified(quantity._replace(qualifier=found["codes"]), found["codes"])
-    return _quantity(text)
+    return _nondetect(text) or _duration(text) or _result(text)
 
 
 def are_usual(cells: Sequence[object]) -> list[bool]:
-    """Which are text such as 1,234.50: a bare number that only the decimal point explains."""
-    with suppress(TypeError):  # unless all are text
-        forms = "\0".join(cast(Sequence[str], cells)).translate(_DIGITS_BY_KIND).split("\0")
+    """Returns for each cell whether it is text such as 1,234.50, which only the decimal point explains."""
+    try:
+        joined = "\0".join(cast(Sequence[str], cells))
+    except TypeError:  # not all are text
+        joined = None
+    if joined is not None:
+        # With their digits made alike, a column's texts have few forms, and each is matched once.
+        forms = joined.translate(_DIGITS_BY_KIND).split("\0")
         if len(forms) == len(cells):
-            known = {form: bool(_USUAL.fullmatch(form)) for form in set(forms)}
-            return list(map(known.__getitem__, forms))
+            is_usual = {form: bool(_USUAL.fullmatch(form)) for form in set(forms)}
+            return [is_usual[form] for form in forms]
     return [type(cell) is str and bool(_USUAL.fullmatch(cell)) for cell in cells]
 
 
+def as_typed(text: str, number: float) -> Decimal:
+    """Returns the number that a text was read as, with every digit that was typed: 1800.10, not 1800.1.
+
+    A duration comes back in seconds.
+    """
+    text = _tidy(text)
+    clock = _clock(text)
+    if clock:
+        fraction = re.split("[.,]", clock["seconds"] + ".")[1]
+        return Decimal(f"{number * SECONDS_A_DAY:.{len(fraction)}f}")
+    form = _FORM.fullmatch(text.removeprefix("'"))
+    if form:
+        sign = "-" if number < 0 else ""
+        quantity = quantity_in(parse(text))
+        power = _power(form, quantity.unit if quantity else BARE)
+        for mark in ".,":
+            spelt = _plain_spelling(sign, form["digits"], mark, power)
+            is_too_small = spelt and Decimal(spelt) and not number  # for a float, and so read as 0
+            if spelt and float(spelt) == number and not is_too_small:
+                return Decimal(spelt)
+    return Decimal(f"{number:.15g}")
+
+
 class DecimalStyle:
-    """Which decimal mark some texts use: as given, or as most of those that can tell say."""
+    """Knows which decimal mark some texts use: as given, or as most of those that can tell say."""
 
     def __init__(
         self, texts: Iterable[str], given: str | None = None, default: str = ".", settled: str | None = None
     ) -> None:
         """A `given` mark binds every number; one `settled` earlier binds those that could go either way."""
         self._given = given
-        given = given or settled
-        self.units: set[Unit] = set()  # gathered on the way
+        self.units: set[Unit] = set()
         self._ambiguous: str | None = None
+        points, commas = self._survey(texts)
+        known = given or settled
+        self._is_mixed = bool(points and commas and not known)
+        self.is_decided = bool(known) or bool(points) != bool(commas)
+        if known:
+            self.mark = known
+        elif points == commas:
+            self.mark = default
+        else:
+            self.mark = "." if points > commas else ","
+
+    def _survey(self, texts: Iterable[str]) -> tuple[int, int]:
+        """Returns how many texts only a point explains, and how many only a comma.
+
+        On the way it notes their units, and the first text that could go either way.
+        """
         points = commas = 0
         for text in texts:
-            found = parse(text)
-            if (quantity := found if type(found) is Quantity else quantity_in(found)) is None:
+            quantity = quantity_in(parse(text))
+            if quantity is None:
                 continue
-            with_point, with_comma, unit, *_ = quantity
-            if unit is not BARE:
-                self.units.add(unit)
-            if unit is DURATION:
-                continue
-            if with_comma is None:
+            if quantity.unit is not BARE:
+                self.units.add(quantity.unit)
+            if quantity.with_comma is None:
                 points += 1
-            elif with_point is None:
+            elif quantity.with_point is None:
                 commas += 1
-            elif with_point != with_comma and self._ambiguous is None:
+            elif quantity.with_point != quantity.with_comma and self._ambiguous is None:
                 self._ambiguous = text
-        self._mixed = bool(points and commas and not given)
-        self.is_decided = bool(given) or bool(points) != bool(commas)
-        self.mark = given or ("." if points > commas else "," if commas > points else default)
+        return points, commas
 
     def value(self, quantity: Quantity) -> float | None:
-        """None where the number contradicts a mark that the user gave."""
-        own, other = quantity[:2] if self.mark == "." else quantity[1::-1]
-        return own if own is not None or self._given else other
+        """Returns the quantity's number, or None where it contradicts a mark that the user gave."""
+        own = quantity.with_point if self.mark == "." else quantity.with_comma
+        if own is not None or self._given:
+            return own
+        return quantity.with_comma if self.mark == "." else quantity.with_point
 
     @property
     def assumption(self) -> Message | None:
         """What the user should be told, if anything had to be assumed."""
-        said = "Both . and , serve as the decimal mark; each number was read by its form. " * self._mixed
-        quantity = quantity_in(parse(self._ambiguous or ""))
-        if quantity and not self.is_decided:
-            value = self.value(quantity)
-            said += f'"{self._ambiguous}" could have either decimal mark; it was read as {value:.15g}. '
-        way_out = f"If that is wrong, add --decimal '{',' if self.mark == '.' else '.'}'."
-        return message("decimal-mark", said.strip(), way_out) if said else None
+        sentences = []
+        if self._is_mixed:
+            sentences.append("Both . and , serve as the decimal mark; each number was read by its form.")
+        ambiguous = quantity_in(parse(self._ambiguous or ""))
+        if ambiguous and not self.is_decided:
+            value = self.value(ambiguous)
+            sentences.append(
+                f'"{self._ambiguous}" could have either decimal mark; it was read as {value:.15g}.'
+            )
+        if not sentences:
+            return None
+        other_mark = "," if self.mark == "." else "."
+        return message(
+            "decimal-mark", " ".join(sentences), f"If that is wrong, add --decimal '{other_mark}'."
+        )
 
 
 def quantity_in(parsed: Parsed) -> Quantity | None:
-    return parsed if isinstance(parsed, Quantity) else parsed.limit if isinstance(parsed, Nondetect) else None
+    """Returns the quantity itself, or a non-detect's limit."""
+    if isinstance(parsed, Quantity):
+        return parsed
+    if isinstance(parsed, Nondetect):
+        return parsed.limit
+    return None
 
 
 def qualified(quantity: Quantity | None, codes: str) -> Parsed:
-    """A result, or a missing one, as its lab qualifiers leave it."""
-    found = meaning(codes)
-    if found is Meaning.NONDETECT:
+    """Returns a result, or a missing one, as its lab qualifiers leave it."""
+    verdict = meaning(codes)
+    if verdict is Meaning.USABLE:
+        return quantity
+    if verdict is Meaning.NONDETECT:
         return Nondetect(quantity)
-    return quantity if found is Meaning.USABLE else Unreadable(found.value)
+    return Unreadable(verdict.value)
 
 
 def _tidy(text: str) -> str:
+    """Returns the text with ASCII digits and signs, and single spaces."""
     if not text.isascii():
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text.translate(_SAME_AS))
     return " ".join(text.split())
 
 
+def _nondetect(text: str) -> Nondetect | Unreadable | None:
+    """Reads a text such as <0.5 or ND (0.5), and returns None for any other."""
+    form = _NONDETECT.fullmatch(text)
+    if not form:
+        return None
+    coded = _QUALIFIED.fullmatch(form["rest"])
+    if coded and meaning(coded["codes"]) is Meaning.REJECTED:
+        return Unreadable(Meaning.REJECTED.value)
+    limit = _quantity(coded["rest"] if coded else form["rest"])
+    if isinstance(limit, Quantity):
+        return Nondetect(limit)
+    if not form["rest"] or text.startswith("≤") or "<" in text:
+        return Nondetect(None)
+    return None
+
+
+def _clock(text: str) -> re.Match[str] | None:
+    return _HOURS.fullmatch(text) or _MINUTES.fullmatch(text)
+
+
+def _duration(text: str) -> Quantity | None:
+    """Reads a text such as 1:02:30 or 2:30.5 in days, as a spreadsheet counts time."""
+    clock = _clock(text)
+    if not clock:
+        return None
+    hours = float(clock.groupdict().get("hours", 0))
+    seconds = hours * 3600 + float(clock["minutes"]) * 60 + float(clock["seconds"].replace(",", "."))
+    days = -seconds / SECONDS_A_DAY if clock["sign"] else seconds / SECONDS_A_DAY
+    return Quantity(days, days, DURATION)
+
+
+def _result(text: str) -> Parsed:
+    """Reads a quantity that may have lab qualifiers after it."""
+    coded = _QUALIFIED.fullmatch(text)
+    if coded:
+        quantity = _quantity(coded["rest"])
+        if isinstance(quantity, Quantity) and not quantity.unit.currency:  # $5 B is five billion
+            return qualified(quantity._replace(qualifier=coded["codes"]), coded["codes"])
+    return _quantity(text)
+
+
 def _quantity(text: str) -> Quantity | Unreadable:
+    """Reads a number with its sign and its unit."""
     form = _FORM.fullmatch(text.removeprefix("'"))
     if not form:
         return WORDS
-    digits, after = form["digits"], form["after"]
+    digits = form["digits"]
+    after = form["after"]
     signs = [sign for sign in form.group("outer", "open", "inner") if sign]
     if "(" in signs:
         if ")" not in after:
             return WORDS
-        after = "".join(after.rpartition(")")[::2] if after.endswith(")") else after.partition(")")[::2])
-    if (digits[-1] + after).startswith(".-") or after.startswith(",-"):
-        after = after.removeprefix(",")[1:]  # 12.- is a whole amount, not a negative one
-    elif after.rstrip().endswith("-") or after.startswith("- "):
+        after = after.removesuffix(")") if after.endswith(")") else after.replace(")", "", 1)
+    after, has_trailing_minus = _without_trailing_dash(digits, after)
+    if has_trailing_minus:
         signs.append("-")
-        after = after[1:] if after.startswith("- ") else after.rstrip("- ") if after.count("-") == 1 else "?"
-    if _CALENDAR.match(after) or re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", digits):
+
+    if _CALENDAR.match(after) or _DOTTED_DATE.fullmatch(digits):
         return DATE
     unit = _unit(form["before"] or "", after.rstrip())
     if isinstance(unit, Unreadable):
         return unit
-    power = int((form["exponent"] or "e0")[1:]) - 2 * (unit.name == "%")
-    sign = "-" if signs and signs != ["+"] else ""
-    values = [_number(sign, digits, mark, power) for mark in ".,"]
-    if len(signs) > 1 or values == [None, None]:
+
+    sign = "" if signs in ([], ["+"]) else "-"
+    power = _power(form, unit)
+    with_point = _number(sign, digits, ".", power)
+    with_comma = _number(sign, digits, ",", power)
+    if len(signs) > 1 or (with_point is None and with_comma is None):
         return Unreadable("not a number in any usual form")
-    decimals = re.search(r"[.,]([0-9]{1,2}|[0-9]{4,})$", digits)
-    return Quantity(values[0], values[1], unit, len(decimals[1]) if decimals else 0)
+    decimals = _DECIMALS.search(digits)
+    return Quantity(with_point, with_comma, unit, len(decimals[1]) if decimals else 0)
 
 
-def _number(sign: str, digits: str, mark: str, power: int) -> float | None:
+def _without_trailing_dash(digits: str, after: str) -> tuple[str, bool]:
+    """Returns what follows the digits without a dash, and whether that dash was a minus sign."""
+    # 12.- and 12,- are whole amounts, not negative ones.
+    if digits.endswith(".") and after.startswith("-"):
+        return after[1:], False
+    if after.startswith(",-"):
+        return after[2:], False
+    if after.startswith("- "):
+        return after[1:], True
+    if not after.rstrip().endswith("-"):
+        return after, False
+    if after.count("-") > 1:
+        return "?", True  # which is no unit, so that the text is refused
+    return after.rstrip("- "), True
+
+
+def _power(form: re.Match[str], unit: Unit) -> int:
+    """Returns the power of ten that an exponent and a percent sign give."""
+    exponent = int(form["exponent"][1:]) if form["exponent"] else 0
+    return exponent - 2 if unit.name == "%" else exponent
+
+
+def _plain_spelling(sign: str, digits: str, mark: str, power: int) -> str | None:
+    """Returns the number as Python spells it, or None if its separators rule that decimal mark out."""
     if not _NUMBER[mark].fullmatch(digits):
         return None
     whole, _, fraction = digits.partition(mark)
-    value = float(f"{sign}{re.sub('[^0-9]', '', whole)}.{fraction}0e{power}")
-    return value + 0.0 if isfinite(value) else None
+    return f"{sign}{re.sub('[^0-9]', '', whole)}.{fraction}e{power}"
+
+
+def _number(sign: str, digits: str, mark: str, power: int) -> float | None:
+    spelt = _plain_spelling(sign, digits, mark, power)
+    if spelt is None:
+        return None
+    value = float(spelt) + 0.0  # which turns -0 into 0
+    return value if isfinite(value) else None
 
 
 @lru_cache(maxsize=1024)
 def _unit(before: str, after: str) -> Unit | Unreadable:
-    currency, name = before.strip(), after.strip()
-    if not currency and (found := _CURRENCY_AFTER.match(name)):
-        currency, name = found[0], name[found.end() :].strip()
+    """Reads what stands before and after a number as a currency and a unit."""
+    currency = before.strip()
+    name = after.strip()
+    trailing_currency = None if currency else _CURRENCY_AFTER.match(name)
+    if trailing_currency:
+        currency = trailing_currency[0]
+        name = name[trailing_currency.end() :].strip()
     # A letter that is a unit after a space (300 K, 0.5 M) multiplies when it is attached or follows money.
     letter = re.match(r"(?i:[kmbt]|mm)\b", name) if currency else re.match(r"(?:[KMB]|MM)\b", after)
     if letter or _MULTIPLIER.match(name):
         return Unreadable("a multiplier is not a unit; type the whole number")
     if name and (not _UNIT.fullmatch(name) or _REMARK.search(name)):
-        many = any(character.isdigit() for character in name)
-        return Unreadable(
-            "a range, a fraction or more than one number" if many else "a number with other text"
-        )
+        if any(character.isdigit() for character in name):
+            return Unreadable("a range, a fraction or more than one number")
+        return Unreadable("a number with other text")
     if not currency and not name:
         return BARE
-    name = unicodedata.normalize("NFKC", name)
-    return Unit(same_currency(currency), name, before, after)
+    return Unit(same_currency(currency), unicodedata.normalize("NFKC", name), before, after)
