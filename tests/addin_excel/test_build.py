@@ -29,12 +29,12 @@ def test_build_writes_a_valid_addin(tmp_path):
         assert b"creator" not in package.read("docProps/core.xml")
 
 
-def test_an_existing_file_needs_force(tmp_path):
+def test_an_existing_file_needs_overwrite(tmp_path):
     target = tmp_path / "mine.xlam"
     target.write_text("mine")
     done = cli("addin", "build", "-o", target)
-    assert (done.returncode, target.read_text()) == (2, "mine") and "--force" in done.stderr
-    assert cli("addin", "build", "-o", target, "--force").returncode == 0
+    assert (done.returncode, target.read_text()) == (2, "mine") and "--overwrite" in done.stderr
+    assert cli("addin", "build", "-o", target, "--overwrite").returncode == 0
     assert xlam.is_current(target)
 
 

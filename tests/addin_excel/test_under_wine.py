@@ -7,7 +7,10 @@ import pytest
 
 from support import ROOT, wine
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="on Windows these tests run directly")
+pytestmark = [
+    pytest.mark.wine,
+    pytest.mark.skipif(sys.platform == "win32", reason="on Windows these tests run directly"),
+]
 
 WINDOWS_TESTS = sorted(path.name for path in (ROOT / "tests/addin_excel/windows").glob("test_*.py"))
 

@@ -35,6 +35,7 @@ def broken(status):
     return status.stdout[status.stdout.index("BROKEN") :]
 
 
+@pytest.mark.engine
 def test_install_status_uninstall(user):
     assert "pctdiff addin install --app libreoffice" in broken(user.addin("status"))
     assert "Installed" in user.addin("install").stdout
@@ -47,6 +48,7 @@ def test_install_status_uninstall(user):
     assert (again.returncode, again.stdout) == (0, "The extension is not installed for this user.\n")
 
 
+@pytest.mark.engine
 def test_another_release_is_reported_and_replaced(user):
     user.unopkg("add", altered(user, "description.xml", rb'version value="[^"]+', b'version value="99.0'))
     assert "version 99.0" in broken(user.addin("status"))
@@ -54,6 +56,7 @@ def test_another_release_is_reported_and_replaced(user):
     assert user.addin("status").returncode == 0
 
 
+@pytest.mark.engine
 def test_a_disabled_extension_is_reported(user):
     user.addin("install")
     with user.calc() as ask:
@@ -61,6 +64,7 @@ def test_a_disabled_extension_is_reported(user):
     assert "Enable it" in broken(user.addin("status"))
 
 
+@pytest.mark.engine
 def test_status_makes_a_real_call(user):
     user.unopkg("add", altered(user, "core.py", rb"200\.0", b"100.0"))
     assert "gave 10" in broken(user.addin("status"))
@@ -74,6 +78,7 @@ def test_status_makes_a_real_call(user):
         ("unopkg cannot be started. The lock file indicates it is already running.", "Close LibreOffice"),
     ],
 )
+@pytest.mark.engine  # what it starts has the names of LibreOffice's programs
 def test_a_failure_of_unopkg_is_a_refusal_with_a_way_out(tmp_path, monkeypatch, said, way_out):
     for name in ("soffice", "unopkg"):
         (tmp_path / name).write_text(f"#!/bin/sh\necho '{said}' >&2\nexit 1\n")
@@ -85,6 +90,7 @@ def test_a_failure_of_unopkg_is_a_refusal_with_a_way_out(tmp_path, monkeypatch, 
 
 
 @pytest.mark.skipif(sys.platform == "win32" or os.geteuid() != 0, reason="only root is refused")
+@pytest.mark.engine
 def test_root_is_told_to_run_it_as_the_user(user):
     user.environment["PATH"] = os.defpath
     refused = user.addin("install")

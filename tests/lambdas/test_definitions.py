@@ -51,6 +51,7 @@ def test_ours_embedded_or_pasted(function):
     assert lambdas.is_ours(function.name.title(), lambdas.pasteable(function), None)
 
 
+@pytest.mark.engine
 def test_ours_after_libreoffice_saved_them(tmp_path):
     iron.workbook_with_lambdas().save(tmp_path / "book.xlsx")
     (saved,) = recalculate([tmp_path / "book.xlsx"], tmp_path / "saved")

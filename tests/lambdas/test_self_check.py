@@ -95,6 +95,7 @@ def test_a_wrong_function_fails(tmp_path, name, right, wrong):
     assert (said[:4], hint) == ("FAIL", "")
 
 
+@pytest.mark.engine
 def test_a_program_without_lambda_fails_and_says_why(tmp_path):
     (saved,) = recalculate([LAMBDAS], tmp_path)
     sheet = openpyxl.load_workbook(saved, data_only=True)["Verdict"]

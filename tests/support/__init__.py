@@ -1,11 +1,13 @@
 """Shared by the tests."""
 
 import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from hypothesis import settings
+
+from support.commands import cli as cli
+from support.commands import cli_process as cli_process
 
 ROOT = Path(__file__).parents[2]
 SHARED = ROOT.parent / "shared"
@@ -17,12 +19,14 @@ def require(available, reason):
         (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
-def cli(*arguments, **options):
-    command = [sys.executable, "-m", "pctdiff", *map(str, arguments)]
-    environment = os.environ | {"PYTHONIOENCODING": "utf-8"} | options.pop("env", {})
-    return subprocess.run(
-        command, capture_output=True, encoding="utf-8", timeout=300, input="", env=environment, **options
-    )
+def examples(full):
+    """Returns how many examples a property test draws: a few in the quick set, and else `full`."""
+    return full if settings.get_current_profile_name() == "full" else min(full, settings().max_examples)
+
+
+def seeds(full, quick=5):
+    """Returns seeds to parametrize a test with. Those after the first few are marked as slow."""
+    return [pytest.param(seed, marks=() if seed < quick else pytest.mark.slow) for seed in range(full)]
 
 
 def findings(path):

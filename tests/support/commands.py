@@ -12,15 +12,16 @@ from unittest import mock
 from pctdiff.cli import main
 
 
-def cli(*arguments, cwd=".", env=None):
-    """Runs a command in this process, which saves the start of an interpreter."""
+def cli(*arguments, cwd=".", **options):
+    """Runs a command in this process, unless `env` or another option of subprocess.run calls for its own."""
+    if options:
+        return cli_process(*arguments, cwd=cwd, **options)
     argv = ["pctdiff", *map(str, arguments)]
     stdout, stderr = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="") for _ in range(2))
     status = 0
     with (
         _process_restored(),
         contextlib.chdir(cwd),
-        mock.patch.dict(os.environ, env or {}),
         mock.patch.multiple(sys, argv=argv, stdin=io.StringIO(), stdout=stdout, stderr=stderr),
     ):
         try:

@@ -1,5 +1,6 @@
 """A real spreadsheet engine: headless LibreOffice, told to recalculate everything on loading."""
 
+import functools
 import shutil
 import subprocess
 import tempfile
@@ -22,11 +23,17 @@ def soffice():
 
 def recalculate(paths, folder, to="xlsx"):
     """Opens, recalculates and saves each workbook into `folder`. One start-up serves them all."""
-    with tempfile.TemporaryDirectory() as profile:
-        settings = Path(profile, "user", "registrymodifications.xcu")
-        settings.parent.mkdir()
-        settings.write_text(ALWAYS_RECALCULATE)
-        command = [soffice(), f"-env:UserInstallation={Path(profile).as_uri()}", "--headless"]
-        command += ["--convert-to", to, "--outdir", folder, *paths]
-        subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=600, check=True)
+    command = [soffice(), f"-env:UserInstallation={Path(_profile().name).as_uri()}", "--headless"]
+    command += ["--convert-to", to, "--outdir", folder, *paths]
+    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=600, check=True)
     return [Path(folder, f"{Path(path).stem}.{to}") for path in paths]
+
+
+@functools.cache
+def _profile():
+    """Returns this process's profile. LibreOffice takes seconds to fill a new one."""
+    profile = tempfile.TemporaryDirectory()
+    settings = Path(profile.name, "user", "registrymodifications.xcu")
+    settings.parent.mkdir()
+    settings.write_text(ALWAYS_RECALCULATE)
+    return profile
