@@ -22,9 +22,9 @@ RUN_CALLS = f"""
 import sys
 sys.path.insert(0, sys.argv[1])
 from {PACKAGE}.addin.libreoffice.values import answer
-from {PACKAGE}.catalog import FUNCTIONS
-from {PACKAGE}.cells import CellError
-from {PACKAGE}.worksheet import OMITTED, call
+from {PACKAGE}.functions.catalog import FUNCTIONS
+from {PACKAGE}.values.cells import CellError
+from {PACKAGE}.functions.worksheet import OMITTED, call
 print(answer(FUNCTIONS["PCTDIFF"], [[["0,5"]], [["1,5"]], None], lambda: ","))
 for line in sys.stdin:
     name, arguments = eval(line)
