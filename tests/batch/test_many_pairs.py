@@ -4,9 +4,8 @@ import pytest
 
 import pctdiff
 from pctdiff import WorkbookError
-from pctdiff.xlsx.sheet import FileSheet
 from support import cli, findings
-from support.books import differences, edit, load, make, rows
+from support.books import differences, edit, load, make, rows, times_read
 from support.libreoffice import recalculate
 
 MONTHS = [
@@ -72,13 +71,11 @@ def test_headers_name_their_pair_and_a_lone_header_is_reported(tmp_path):
     assert file.sheets[0].warnings == ('Not compared, for want of a partner: "Tax 2023".',)
 
 
-def test_the_sheet_is_read_as_often_as_for_one_pair(tmp_path, monkeypatch):
-    book, passes, batches = make(tmp_path / "q.xlsx", MONTHS), [], FileSheet.batches
-    monkeypatch.setattr(FileSheet, "batches", lambda *x: passes.append(1) or batches(*x))
-    compared(book, a="Jan", b="Feb")
-    for_one = len(passes)
-    compared(book, across="Jan:Apr")
-    assert len(passes) == 2 * for_one
+def test_the_sheet_is_read_as_often_as_for_one_pair(tmp_path):
+    book = make(tmp_path / "q.xlsx", MONTHS)
+    _, for_one = times_read(book, a="Jan", b="Feb", dry_run=True)
+    reports, for_three = times_read(book, across="Jan:Apr", dry_run=True)
+    assert (len(reports), for_three) == (3, for_one)
 
 
 def test_the_closing_lines_and_the_summary_give_one_table(tmp_path):

@@ -1,7 +1,10 @@
 """Makes small workbooks, and reads results back with readers other than our own."""
 
+import io
 import json
 import zipfile
+from pathlib import Path
+from unittest import mock
 
 import openpyxl
 import xlsxwriter
@@ -101,3 +104,24 @@ def edit(path, change):
     change(book.worksheets[0])
     book.save(path)
     return path
+
+
+def times_read(path, **options):
+    """Annotates a file. Returns its sheets' reports, and how many times its size was read from it."""
+    sizes, open_path = [], Path.open
+
+    class CountingFile(io.BufferedReader):
+        def read(self, size=-1):
+            data = super().read(size)
+            sizes.append(len(data))
+            return data
+
+    def open_and_count(opened, mode="r", *arguments, **keywords):
+        if (opened, mode) == (path, "rb"):
+            return CountingFile(io.FileIO(path))
+        return open_path(opened, mode, *arguments, **keywords)
+
+    with mock.patch.object(Path, "open", open_and_count):
+        (file,) = pctdiff.annotate(path, **options).files
+    assert sizes, "the file was read in another way than is counted here"
+    return file.sheets, sum(sizes) / path.stat().st_size
