@@ -1,21 +1,60 @@
-"""The public corpus, under its own checker."""
+"""The public corpus, under its own checker. corpus-counts.tsv has what release f2b6b22 counted in each."""
 
-import shlex
-import subprocess
-import sys
+import csv
+import importlib.util
+import json
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
-from support import SHARED, require
+from support import SHARED, cli, require
 
 pytestmark = pytest.mark.slow
 
+CORPUS, CHECKER = SHARED / "corpus", SHARED / "check_corpus.py"
 
-def test_every_real_workbook_is_annotated_and_otherwise_unharmed():
-    checker = SHARED / "check_corpus.py"
-    require(checker.exists(), "the public corpus is not beside the checkout")
-    command = shlex.join([sys.executable, "-m", "pctdiff"])
-    run = subprocess.run(
-        [sys.executable, checker, "--validate", "--command", command], capture_output=True, text=True
-    )
-    assert run.returncode == 0, run.stdout + run.stderr
+
+def by_file(path):
+    with path.open(encoding="utf-8", newline="") as table:
+        return {row["file"]: row for row in csv.DictReader(table, delimiter="\t")}
+
+
+RECORDED = by_file(Path(__file__).with_name("corpus-counts.tsv"))
+
+
+@pytest.fixture(scope="module")
+def checker():
+    require(CHECKER.exists(), "the public corpus is not beside the checkout")
+    specification = importlib.util.spec_from_file_location("check_corpus", CHECKER)
+    module = importlib.util.module_from_spec(specification)
+    specification.loader.exec_module(module)
+    return module
+
+
+def counts(report):
+    (sheet,) = json.loads(report)["files"][0]["sheets"]
+    return {
+        "header row": str(sheet["header_row"]),
+        "new columns": " ".join(sheet["columns"].values()),
+        "rows": ", ".join(f"{count} {kind}" for kind, count in sheet["rows"].items() if count),
+        "warnings": str(len(sheet["warnings"])),
+    }
+
+
+def test_each_workbook_is_recorded(checker):
+    assert by_file(CORPUS / "manifest.tsv").keys() == RECORDED.keys()
+
+
+@pytest.mark.parametrize("name", RECORDED)
+def test_a_real_workbook_is_annotated_and_otherwise_unharmed(checker, monkeypatch, name):
+    runs = []
+
+    def run_here(arguments, **_):
+        runs.append(cli(*arguments))
+        return runs[-1]
+
+    monkeypatch.setattr(checker, "subprocess", SimpleNamespace(run=run_here))
+    case = by_file(CORPUS / "manifest.tsv")[name]
+    checker.check(case, SimpleNamespace(corpus=CORPUS, command="", validate=True))
+    assert {"file": name, **counts(runs[0].stdout)} == RECORDED[name]
