@@ -1,4 +1,4 @@
-"""Runs the tests that need Windows, and the batch tests, under Windows Python."""
+"""Runs the tests that need Windows, and those of what is different there, under Windows Python."""
 
 import sys
 from xml.etree import ElementTree
@@ -13,6 +13,16 @@ pytestmark = [
 ]
 
 WINDOWS_TESTS = sorted(path.name for path in (ROOT / "tests/addin_excel/windows").glob("test_*.py"))
+DIFFERENT_ON_WINDOWS = [
+    "tests/batch/test_safety.py",  # locks and read-only files
+    "tests/batch/test_replacing.py",  # which paths are one file
+    "tests/batch/test_many.py",  # wildcards and the pool
+    "tests/batch/test_web_mark.py",
+    "tests/batch/test_csv.py",  # encodings and line ends
+    "tests/test_encodings.py",
+]
+# Any other reason to skip fails.
+NOT_ON_WINDOWS = {"needs POSIX signals, modes or limits"}
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +31,7 @@ def python(tmp_path_factory):
 
 
 def run_pytest(python, folder, *arguments):
-    """The report's totals, once all has passed."""
+    """Returns how many tests passed, and the reasons for which others were skipped. None may fail."""
     report = folder / "report.xml"
     # faulthandler would report each exception that COM raises and handles itself.
     options = [
@@ -38,14 +48,16 @@ def run_pytest(python, folder, *arguments):
     )
     if done.returncode:
         pytest.fail(done.stdout[-20_000:] + done.stderr[-2_000:], pytrace=False)
-    totals = ElementTree.parse(report).find("testsuite")
-    return int(totals.get("tests")), int(totals.get("skipped"))
+    results = ElementTree.parse(report)
+    skips = results.findall(".//skipped")
+    return len(results.findall(".//testcase")) - len(skips), {skip.get("message") for skip in skips}
 
 
 @pytest.mark.parametrize("name", WINDOWS_TESTS)
 def test_the_addin(python, tmp_path, name):
-    tests, skipped = run_pytest(python, tmp_path, f"tests/addin_excel/windows/{name}")
-    assert tests > skipped == 0
+    passed, reasons_to_skip = run_pytest(python, tmp_path, "--all", f"tests/addin_excel/windows/{name}")
+    assert passed
+    assert not reasons_to_skip
 
 
 def test_install_as_the_first_program_to_use_com(python, tmp_path):
@@ -56,8 +68,8 @@ def test_install_as_the_first_program_to_use_com(python, tmp_path):
     assert (tmp_path / "Microsoft/Excel/XLSTART/pctdiff.xlam").is_file()
 
 
-def test_batch_mode(python, tmp_path):
-    tests, skipped = run_pytest(
-        python, tmp_path, "tests/batch", "tests/xlsx", "-m", "not engine and not slow"
-    )
-    assert skipped < tests / 2
+@pytest.mark.parametrize("path", DIFFERENT_ON_WINDOWS)
+def test_what_windows_does_differently(python, tmp_path, path):
+    passed, reasons_to_skip = run_pytest(python, tmp_path, path)
+    assert passed
+    assert reasons_to_skip <= NOT_ON_WINDOWS
