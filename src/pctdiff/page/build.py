@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 from base64 import b64encode
+from collections.abc import Mapping
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
@@ -23,6 +24,7 @@ _WEB = files("pctdiff.page") / "web"
 
 
 def write_page(target: Path, *, overwrite: bool) -> None:
+    """Builds the page, and writes it whole or not at all."""
     if target.suffix.lower() not in (".html", ".htm"):
         raise refusal("output-name", f"{target}: the page is an HTML file.", "End its name in .html.")
     check_writable(target, overwrite=overwrite)
@@ -32,45 +34,58 @@ def write_page(target: Path, *, overwrite: bool) -> None:
 
 
 def _page() -> str:
-    scripts = {x.name: x.read_text("utf-8").encode() for x in _WEB.iterdir() if x.name.endswith(".js")}
-    # With no files beside the page, modules find each other by "#name" through an import map.
-    modules = {
-        f"#{name.removesuffix('.js')}": f"data:text/javascript;base64,{_base64(scripts[name])}"
-        for name in sorted(scripts)
-    }
     inline = {
         "style": (_WEB / "page.css").read_text("utf-8"),
-        "imports": json.dumps({"imports": modules}),
+        "imports": json.dumps({"imports": _modules()}),
         "start": 'import "#main";',
     }
-    policy = (
+    declared = {"options": described(), "templates": TEMPLATES}
+    return Template((_WEB / "index.html").read_text("utf-8")).substitute(
+        inline,
+        policy=_security_policy(inline),
+        version=version("pctdiff"),
+        declared=json.dumps(declared).replace("<", "\\u003c"),
+        assets="\n".join(_asset_element(name, content) for name, content in _assets().items()),
+    )
+
+
+def _modules() -> dict[str, str]:
+    """Returns the import map. With no files beside the page, the scripts find each other by "#name"."""
+    modules = {}
+    for file in sorted(_WEB.iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".js"):
+            script = _base64(file.read_text("utf-8").encode())
+            modules[f"#{file.name.removesuffix('.js')}"] = f"data:text/javascript;base64,{script}"
+    return modules
+
+
+def _security_policy(inline: Mapping[str, str]) -> str:
+    """Returns a policy that allows the page's own style and scripts, and no request to the network."""
+    return (
         "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; worker-src data:; "
         f"style-src {_hash(inline['style'])}; "
         f"script-src {_hash(inline['imports'])} {_hash(inline['start'])} 'wasm-unsafe-eval' blob: data:"
     )
-    declared = {"options": described(), "templates": TEMPLATES}
-    assets = "\n".join(
-        f'<script type="text/plain" id="asset:{name}">{_base64(gzip.compress(content, mtime=0))}</script>'
-        for name, content in _assets().items()
-    )
-    return Template((_WEB / "index.html").read_text("utf-8")).substitute(
-        inline,
-        policy=policy,
-        version=version("pctdiff"),
-        declared=json.dumps(declared).replace("<", "\\u003c"),
-        assets=assets,
-    )
 
 
 def _assets() -> dict[str, bytes]:
+    """Returns the files that the page carries, by name: Python, the licences, examples and templates."""
     assets = runtime.files()
     assets |= bundle.compiled(assets)
     assets["licences.json"] = json.dumps(notices.licences()).encode()
     examples = next(folder for folder in _EXAMPLE_FOLDERS if folder.is_dir())
-    assets |= {name: (examples / name).read_bytes() for name in _EXAMPLES}
+    for name in _EXAMPLES:
+        assets[name] = (examples / name).read_bytes()
     with TemporaryDirectory() as folder:
-        copies = [copy_template(name, Path(folder), overwrite=False) for name in TEMPLATES]
-        return assets | {copy.name: copy.read_bytes() for copy in copies}
+        for name in TEMPLATES:
+            copy = copy_template(name, Path(folder), overwrite=False)
+            assets[copy.name] = copy.read_bytes()
+    return assets
+
+
+def _asset_element(name: str, content: bytes) -> str:
+    packed = _base64(gzip.compress(content, mtime=0))
+    return f'<script type="text/plain" id="asset:{name}">{packed}</script>'
 
 
 def _base64(content: bytes) -> str:

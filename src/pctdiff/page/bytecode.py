@@ -8,10 +8,11 @@ from zipfile import ZipFile, ZipInfo
 
 
 def compile_zip(sources: bytes) -> bytes:
-    """The result is not deflated: the page packs it as a whole, which is tighter."""
+    """Returns the ZIP file with a .pyc for each .py. It is not deflated, as the page packs it tighter."""
     result = io.BytesIO()
     with ZipFile(io.BytesIO(sources)) as old, ZipFile(result, "w") as new, TemporaryDirectory() as folder:
-        source, target = Path(folder, "module.py"), Path(folder, "module.pyc")
+        source = Path(folder, "module.py")
+        target = Path(folder, "module.pyc")
         for name in old.namelist():
             if name.endswith(".py"):
                 source.write_bytes(old.read(name))

@@ -1,4 +1,4 @@
-"""The pinned Pyodide: fetched with npm, checked against its hash, and cached."""
+"""Fetches the pinned Pyodide with npm, checks it against its hash, and caches it."""
 
 import hashlib
 import io
@@ -19,22 +19,22 @@ SHA256 = "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb"
 _ARCHIVE = f"pyodide-{VERSION}.tgz"
 _FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json", "python_stdlib.zip")
 _LONGEST_SECONDS = 600
+_LONGEST_REASON = 200
 
 
 def files() -> dict[str, bytes]:
-    cached = Path(os.environ.get("PCTDIFF_CACHE") or user_cache_path("pctdiff"), _ARCHIVE)
-    archive = cached.read_bytes() if cached.is_file() else b""
-    if not _is_pinned(archive):
-        archive = _fetch()
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(cached, overwrite=True) as file:
-            file.write(archive)
-    with tarfile.open(fileobj=io.BytesIO(archive)) as package:
-        return {name: held.read() for name in _FILES if (held := package.extractfile(f"package/{name}"))}
+    """Returns the files of Pyodide that the page needs, by name."""
+    contents = {}
+    with tarfile.open(fileobj=io.BytesIO(_cached_archive())) as package:
+        for name in _FILES:
+            member = package.extractfile(f"package/{name}")
+            assert member, "the archive is pinned, and has it"
+            contents[name] = member.read()
+    return contents
 
 
 def run(program: str, *arguments: str, folder: str, purpose: str, way_out: str) -> None:
-    """`program` is node or npm."""
+    """Runs node or npm in a folder. If that fails, the refusal names the `purpose` and the `way_out`."""
     path = shutil.which(program)
     if path is None:
         cause = f"{program} is needed to {purpose}, and was not found."
@@ -46,9 +46,28 @@ def run(program: str, *arguments: str, folder: str, purpose: str, way_out: str) 
     except subprocess.TimeoutExpired:
         raise refusal("node-failed", f"{program} took too long to {purpose}.", way_out) from None
     if done.returncode:
-        lines = [line.strip() for line in done.stderr.decode(errors="replace").splitlines()]
-        said = next((line for line in lines if "err" in line.lower() and len(line) < 200), "no reason given")
-        raise refusal("node-failed", f"{program} could not {purpose} ({said}).", way_out)
+        reason = _reason(done.stderr.decode(errors="replace"))
+        raise refusal("node-failed", f"{program} could not {purpose} ({reason}).", way_out)
+
+
+def _reason(stderr: str) -> str:
+    """Returns the first short line that speaks of an error."""
+    for line in map(str.strip, stderr.splitlines()):
+        if "err" in line.lower() and len(line) < _LONGEST_REASON:
+            return line
+    return "no reason given"
+
+
+def _cached_archive() -> bytes:
+    """Returns Pyodide's archive, and fetches it first if the cache lacks the pinned one."""
+    cached = Path(os.environ.get("PCTDIFF_CACHE") or user_cache_path("pctdiff"), _ARCHIVE)
+    archive = cached.read_bytes() if cached.is_file() else b""
+    if not _is_pinned(archive):
+        archive = _fetch()
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(cached, overwrite=True) as file:
+            file.write(archive)
+    return archive
 
 
 def _fetch() -> bytes:
