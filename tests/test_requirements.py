@@ -7,7 +7,7 @@ from packaging.requirements import Requirement
 
 from support import ROOT
 
-OPTIONAL = {"isal", "orjson", "python-calamine"}
+OPTIONAL = {"isal", "orjson"}
 
 
 def wanted(system, machine, python):
@@ -31,7 +31,7 @@ def wanted(system, machine, python):
         ("darwin", "arm64", "3.15", set()),
         ("win32", "AMD64", "3.11", {"isal"}),  # a 32-bit Python says AMD64 too
         ("win32", "ARM64", "3.14", {"isal"}),
-        ("win32", "ARM64", "3.15", {"isal", "python-calamine"}),
+        ("win32", "ARM64", "3.15", {"isal"}),
         ("win32", "AMD64", "3.16", OPTIONAL),
         ("linux", "x86_64", "3.16", OPTIONAL),
     ],

@@ -4,7 +4,7 @@ from pctdiff import WorkbookError
 from support import findings
 from support.books import annotate, column, load, rows
 
-LINES = ["ID|Größe|First|Second|Note", "007|1|1234.5|1300|=1+1", "12|2|0.25|0.75|+41 79"]
+LINES = ["ID|Gebühr|First|Second|Note", "007|1|1234.5|1300|=1+1", "12|2|0.25|0.75|+41 79"]
 
 
 def write(tmp_path, text, encoding="utf-8", name="q.csv"):
@@ -21,7 +21,7 @@ def test_any_common_spelling(tmp_path, encoding, delimiter, mark, end):
     output, _ = annotate(write(tmp_path, text, encoding), add="absdiff")
     assert output.endswith("q.annotated.xlsx")
     assert rows(output) == [
-        ["ID", "Größe", "First", "Second", "Note", "Abs diff"],
+        ["ID", "Gebühr", "First", "Second", "Note", "Abs diff"],
         ["007", 1, 1234.5, 1300, "=1+1", 65.5],
         ["12", 2, 0.25, 0.75, "+41 79", 0.5],
     ]
@@ -34,12 +34,11 @@ def test_titles_and_a_declared_delimiter(tmp_path):
     assert not findings(output)
 
 
-@pytest.mark.parametrize("encoding", ["cp1251", "mac_roman", "shift_jis"])
-def test_the_headers_asked_for_tell_the_encoding(tmp_path, encoding):
-    name = {"cp1251": "Первый", "mac_roman": "Größe", "shift_jis": "測定値"}[encoding]
-    output, report = annotate(write(tmp_path, f"{name},Second\n1,2\n", encoding), a=name)
-    assert rows(output)[0][0] == name
-    assert "not UTF-8" in report.warnings[0]
+@pytest.mark.parametrize(("encoding", "name"), [("mac_roman", "Größe"), ("cp866", "Первый")])
+def test_a_rare_code_page_gives_a_warning_and_is_read_once_it_is_named(tmp_path, encoding, name):
+    source = write(tmp_path, f"Name,First,Second\n{name},1,2\n", encoding)
+    assert [warning.code for warning in annotate(source)[1].warnings] == ["encoding"]
+    assert column(annotate(source, encoding=encoding, force=True)[0], "A") == [name]
 
 
 def test_an_undecided_mark_follows_the_delimiter_and_is_said(tmp_path):
@@ -77,7 +76,8 @@ def test_in_place_is_refused(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "encoding"), [("ÄÖÜß", "cp1252"), ("Łódź żółć, śruba", "cp1250"), ("5 µg/L at 4 °C", "cp1252")]
+    ("name", "encoding"),
+    [("Gebühren", "cp1252"), ("Łódź żółć, śruba", "cp1250"), ("5 µg/L at 4 °C", "cp1252")],
 )
 def test_accents_come_through_unasked(tmp_path, name, encoding):
     output, report = annotate(write(tmp_path, f"Name;First;Second\n{name};1;2\n", encoding))

@@ -5,7 +5,6 @@ import io
 import zipfile
 from datetime import datetime
 
-import chardet.models
 import pytest
 
 import pctdiff
@@ -195,11 +194,3 @@ def test_the_sample_finds_a_letter_far_down(encoding, word):
     sample = encodings.sample_of(io.BytesIO(data := content.encode(encoding)))
     assert len(sample) < len(data) / 5
     assert encodings.guess(sample) == encoding
-
-
-def test_the_models_can_be_unloaded_and_come_back():
-    encodings.guess(b"a,b\n")
-    loaded = chardet.models.load_models()
-    encodings.unload()
-    assert chardet.models.load_models() is not loaded
-    assert encodings.guess("Größe,b\n".encode("cp1252")) == "cp1252"

@@ -1,1 +1,1 @@
-"""From bytes to a book."""
+"""Turns the bytes of an input, in any format, into a book."""

@@ -1,4 +1,4 @@
-"""An open input, and the one switch on its format."""
+"""Opens an input. This is the one place that switches on its format."""
 
 from __future__ import annotations
 
@@ -17,9 +17,13 @@ from pctdiff.xlsx.workbook import FileBook
 if TYPE_CHECKING:
     from pctdiff.sources.fields import Fields
 
+_ODD_CHARACTER = re.compile(r"[^ -\ud7ff]")
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
+    """Holds an open input as a book, whatever its format was."""
+
     name: str | None
     book: Book
     fields: Fields | None = None  # of a text file, whose cells are all text until they are converted
@@ -30,7 +34,7 @@ class Source:
 def open_source(
     file: BinaryIO, name: str | None, encoding: str | None = None, expected: Sequence[str] = ()
 ) -> tuple[Source, FileBook]:
-    """The source, and its book as one that can be saved. `expected` are headers that it should have.
+    """Returns the source, and its book as one that can be saved.
 
     The book reads from the file for as long as it is in use.
     """
@@ -48,13 +52,14 @@ def open_source(
     from pctdiff.sources.fields import Fields
     from pctdiff.xlsx.memory import new_book
 
-    table, warnings = delimited.read(file, encoding, expected)
+    table, warnings = delimited.read(file, encoding)
     fields = Fields(table, _sheet_title(name), warnings)
     book = new_book([fields])
     return Source(name, book, fields, fields.warnings), book
 
 
 def open_workbook(file: BinaryIO) -> FileBook:
+    """Returns an .xlsx or one of its kin as a book, which has at least one worksheet."""
     book = FileBook(file)
     if not book.sheets:
         raise refusal("no-data", "it has no worksheet.", "Give a workbook that holds the data in cells.")
@@ -62,9 +67,14 @@ def open_workbook(file: BinaryIO) -> FileBook:
 
 
 def signature_warning(book: FileBook) -> list[Message]:
+    """Returns a warning if the book is signed, and else none."""
+    if not book.is_signed:
+        return []
     cause = "The workbook is digitally signed. After this change the signature no longer holds:"
-    return [message("signed", cause, "sign it again.")] if book.is_signed else []
+    return [message("signed", cause, "sign it again.")]
 
 
 def _sheet_title(name: str | None) -> str:
-    return titles.allowed(re.sub(r"[^ -\ud7ff]", "_", PurePath(name or "").stem)[:31].strip("' "))
+    """Returns the title of a text file's only sheet, which is named after the file."""
+    stem = _ODD_CHARACTER.sub("_", PurePath(name or "").stem)
+    return titles.allowed(stem[: titles.LENGTH].strip("' "))

@@ -1,32 +1,41 @@
-"""Sheet titles that an .xlsx allows."""
+"""Turns names into sheet titles that an .xlsx allows."""
 
 import re
-from collections.abc import Sequence
-from itertools import count
+from collections.abc import Collection, Sequence
 
-_LENGTH = 31  # in units of UTF-16
+LENGTH = 31  # in units of UTF-16
 _FORBIDDEN = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def allowed(name: str) -> str:
-    title = _cut(_FORBIDDEN.sub("_", name), _LENGTH).strip("'")
+    """Returns the name as a title, or "Data" if nothing of it is left. Excel reserves "History"."""
+    title = _cut(_FORBIDDEN.sub("_", name), LENGTH).strip("'")
     return title if title.strip() and title.lower() != "history" else "Data"
 
 
 def distinct(names: Sequence[str]) -> list[str]:
-    """A title for each name. One that is allowed as it stands is never given to another."""
-    kept = {
-        name.casefold(): index for index, name in reversed(list(enumerate(names))) if allowed(name) == name
-    }
-    taken, titles = set(kept), []
+    """Returns a title for each name. A name that is allowed as it stands is never given to another sheet."""
+    titles: dict[int, str] = {}
+    taken: set[str] = set()
     for index, name in enumerate(names):
-        title, numbers = allowed(name), count(2)
-        while title.casefold() in taken and kept.get(title.casefold()) != index:
-            ending = f" ({next(numbers)})"
-            title = _cut(allowed(name), _LENGTH - len(ending)) + ending
-        taken.add(title.casefold())
-        titles.append(title)
-    return titles
+        if allowed(name) == name and name.casefold() not in taken:
+            titles[index] = name
+            taken.add(name.casefold())
+    for index, name in enumerate(names):
+        if index not in titles:
+            titles[index] = _numbered_if_taken(allowed(name), taken)
+            taken.add(titles[index].casefold())
+    return [titles[index] for index in range(len(names))]
+
+
+def _numbered_if_taken(title: str, taken: Collection[str]) -> str:
+    candidate = title
+    number = 1
+    while candidate.casefold() in taken:
+        number += 1
+        ending = f" ({number})"
+        candidate = _cut(title, LENGTH - len(ending)) + ending
+    return candidate
 
 
 def _cut(text: str, length: int) -> str:
