@@ -1,4 +1,4 @@
-"""The one door to batch mode, for programs and for the command line. The keywords are the flags' names."""
+"""Batch mode, for programs and for the command line. The keywords are the flags' names."""
 
 from __future__ import annotations
 
@@ -8,15 +8,14 @@ from dataclasses import replace
 from functools import partial
 from inspect import Parameter, signature
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, TypeAlias, TypeVar
 
 from pctdiff.errors import WorkbookError
 from pctdiff.jobs.progress import Progress
 from pctdiff.options import recipe
-from pctdiff.options.combinations import check_columns, check_rule
 from pctdiff.options.settings import Settings, options_of
 from pctdiff.report import EmbedReport, InspectReport, MatchReport, Report
-from pctdiff.run import batch, commands, paths, planning, pool, report_file, streams
+from pctdiff.run import batch, commands, paths, planning, pool, preparing, report_file, streams
 from pctdiff.run.planning import OptionFiles
 from pctdiff.sources.source import open_source
 
@@ -30,9 +29,12 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 def _with_options(command: _Command) -> _Command:
     """Shows the command's options as its keywords, to `help` and to editors."""
-    own = [x for x in signature(command).parameters.values() if x.kind is not Parameter.VAR_KEYWORD]
+    declared = signature(command)
+    own = [
+        parameter for parameter in declared.parameters.values() if parameter.kind is not Parameter.VAR_KEYWORD
+    ]
     options = [Parameter(key, Parameter.KEYWORD_ONLY, default=None) for key in options_of(command.__name__)]
-    vars(command)["__signature__"] = signature(command).replace(parameters=own + options)
+    vars(command)["__signature__"] = declared.replace(parameters=own + options)
     return command
 
 
@@ -45,14 +47,12 @@ def annotate(
     None leaves an option to the recipe or its default. A refusal raises WorkbookError, except
     among many files, where it is that file's `error` and the others are still done.
     """
-    stored, given, option_files = _given("annotate", options)
-    pairs = recipe.for_annotate(stored, given)
-    for pair in pairs:
-        check_columns(pair)
-        check_rule(pair)
-    sent = [replace(pair, report=bool(pair.report)) for pair in pairs]  # an open file cannot go to a process
-    job = partial(commands.annotate_file, sent)
-    return batch.run(source, pairs[0], batch.Job(job, lambda _: sent), option_files, progress)
+    stored, given, option_files = _request("annotate", options)
+    comparisons = preparing.prepare("annotate", stored, given)
+    # An open file cannot go to another process, which needs to know only that there is a report.
+    for_workers = [replace(comparison, report=bool(comparison.report)) for comparison in comparisons]
+    job = batch.Job(partial(commands.annotate_file, for_workers), lambda _: for_workers)
+    return batch.run(source, comparisons[0], job, option_files, progress)
 
 
 @_with_options
@@ -65,12 +65,17 @@ def refresh(
     """
     from pctdiff.jobs.refresh import remembered
 
-    stored, given, option_files = _given("refresh", options)
-    changes = {key: value for key, value in {**stored, **given}.items() if key in options_of("refresh")}
+    stored, given, option_files = _request("refresh", options)
+    preparing.load_limits(stored, given)
+    accepted = options_of("refresh")
+    changes = {key: value for key, value in {**stored, **given}.items() if key in accepted}
     changes["in_place"] = changes.get("in_place") or "output" not in changes
-    run, sent = Settings.read(changes), {**changes, "report": "report" in changes}
-    job = batch.Job(partial(commands.refresh_file, sent), partial(remembered, changes=sent), is_refresh=True)
-    return batch.run(source, run, job, option_files, progress)
+    settings = Settings.read(changes)
+    for_workers = {**changes, "report": "report" in changes}
+    job = batch.Job(
+        partial(commands.refresh_file, for_workers), partial(remembered, changes=for_workers), is_refresh=True
+    )
+    return batch.run(source, settings, job, option_files, progress)
 
 
 @_with_options
@@ -78,21 +83,20 @@ def match(
     source: File, second: File | None = None, *more: File, progress: Progress | None = None, **options: Any
 ) -> MatchReport:
     """Pairs the rows of several files, or of one long table, and writes the annotated pairs to `output`."""
-    stored, given, option_files = _given("match", options)
+    stored, given, option_files = _request("match", options)
     files = [source] if second is None else [source, second, *more]
-    values = recipe.for_match(stored, {**given, "is_several": len(files) > 2})
-    for value in values:
-        check_rule(value)
-    planning.check_single(files, values[0].output, values[0], option_files)
-    report, outcome = commands.match_files(files, values, progress)
-    report_file.write(values[0], [outcome])
+    comparisons = preparing.prepare("match", stored, given, len(files))
+    settings = comparisons[0]
+    planning.check_single(files, settings.output, settings, option_files)
+    report, outcome = commands.match_files(files, comparisons, progress)
+    report_file.write(settings, [outcome])
     return report
 
 
 @_with_options
 def embed(source: File, *, progress: Progress | None = None, **options: Any) -> EmbedReport:
     """Adds the worksheet functions to a workbook as LAMBDA names, and changes nothing else."""
-    _, given, option_files = _given("embed", options)
+    _, given, option_files = _request("embed", options)
     settings = Settings.read(given)
     target = paths.target_for(source, settings)
     planning.check_single([source], target, settings, option_files)
@@ -101,35 +105,48 @@ def embed(source: File, *, progress: Progress | None = None, **options: Any) -> 
 
 @_with_options
 def inspect(source: File | Sequence[StrPath], **options: Any) -> InspectReport:
-    """What a file holds that could be compared. Of a list of paths, folders or wildcards, the first file."""
+    """Returns what a file holds that could be compared.
+
+    Of a list of paths, folders or wildcards, only the first file is read.
+    """
     from pctdiff.jobs.inspect import inspect_book
 
-    settings = Settings.read(_given("inspect", options)[1])
-    first: Any = source
-    if isinstance(source, list | tuple):
-        task = paths.list_inputs(batch.as_paths(source)).inputs[0]
-        if task.refusal:
-            raise WorkbookError(task.refusal)
-        first = task.path
-    with streams.opened(first) as opened:
-        found, _ = open_source(opened.file, opened.name, settings.encoding)
-        return InspectReport(opened.name, inspect_book(found))
+    settings = Settings.read(_request("inspect", options).given)
+    file = _first_file(source) if isinstance(source, list | tuple) else source
+    with streams.opened(file) as opened:
+        opened_source, _ = open_source(opened.file, opened.name, settings.encoding)
+        return InspectReport(opened.name, inspect_book(opened_source))
 
 
-def _given(command: str, options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any], OptionFiles]:
-    """What the recipe says, the options that override it, and the files of limits that were read for them."""
-    if unknown := options.keys() - options_of(command).keys():
+class _Request(NamedTuple):
+    """The options of one call."""
+
+    stored: dict[str, Any]  # what the recipe says
+    given: dict[str, Any]  # the keywords, which override it
+    option_files: OptionFiles
+
+
+def _request(command: str, options: Mapping[str, Any]) -> _Request:
+    """Returns a call's options, with its recipe read."""
+    unknown = options.keys() - options_of(command).keys()
+    if unknown:
         raise TypeError(f"{command}() got an unexpected keyword argument {min(unknown)!r}")
-    stored, given = {}, {key: value for key, value in options.items() if value is not None}
-    recipes = [given["recipe"]] if "recipe" in given else []
-    if "recipe" in given:
-        with streams.opened(file := given.pop("recipe")) as opened:
-            folder = "" if streams.is_file_object(file) else str(Path(file).parent)
-            stored = recipe.parse(opened.file.read(recipe.LARGEST_BYTES + 1), folder)
+    given = {key: value for key, value in options.items() if value is not None}
+    recipe_file = given.pop("recipe", None)
+    stored = {} if recipe_file is None else _read_recipe(recipe_file)
     if given.get("jobs") == "auto":
         given["jobs"] = stored.get("jobs") or pool.all_cores()
-    tables = [table for table in (given, stored, *stored.get("pairs", ())) if "limits" in table]
-    limits = [Settings.read({"limits": table["limits"]}).limits for table in tables]
-    for table in [given] if "limits" in given else tables:
-        table["limits"] = commands.load_limits(table["limits"])
-    return stored, given, OptionFiles(recipes, [x for x in limits if commands.is_limits_file(x)])
+    return _Request(stored, given, OptionFiles(recipe_file, preparing.limit_files(stored, given)))
+
+
+def _read_recipe(file: Any) -> dict[str, Any]:
+    with streams.opened(file) as opened:
+        folder = "" if streams.is_file_object(file) else str(Path(file).parent)
+        return recipe.parse(opened.file.read(recipe.LARGEST_BYTES + 1), folder)
+
+
+def _first_file(specs: Sequence[StrPath]) -> Path:
+    path, refusal = paths.list_inputs(batch.as_paths(specs)).inputs[0]
+    if refusal:
+        raise WorkbookError(refusal)
+    return path

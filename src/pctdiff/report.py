@@ -1,7 +1,6 @@
 """What a run did. The fields are the keys of --json."""
 
 from dataclasses import astuple, dataclass, field
-from operator import add
 from typing import Self
 
 from pctdiff.errors import Message
@@ -9,13 +8,16 @@ from pctdiff.errors import Message
 
 @dataclass(frozen=True)
 class _Counts:
+    """Counts that add up field by field."""
+
     def __add__(self, other: Self) -> Self:
-        return type(self)(*map(add, astuple(self), astuple(other)))
+        sums = [mine + theirs for mine, theirs in zip(astuple(self), astuple(other), strict=True)]
+        return type(self)(*sums)
 
 
 @dataclass(frozen=True)
 class RowCounts(_Counts):
-    """Each data row counts once."""
+    """How many rows had each outcome. Each data row counts once."""
 
     computed: int = 0
     blank: int = 0
@@ -27,8 +29,23 @@ class RowCounts(_Counts):
     no_earlier: int = 0
 
 
+# The words that follow each of those counts, as in "3 not detected".
+ROW_WORDS = {
+    "computed": "computed",
+    "blank": "with a value missing",
+    "undefined": "undefined",
+    "unreadable": "unreadable",
+    "nondetect": "not detected",
+    "uncached": "with no stored result",
+    "filtered": "filtered out",
+    "no_earlier": "with no earlier row",
+}
+
+
 @dataclass(frozen=True)
 class CheckCounts(_Counts):
+    """How many rows had each verdict."""
+
     passed: int = 0
     failed: int = 0
     review: int = 0
@@ -64,7 +81,10 @@ class SheetReport:
 
 @dataclass(frozen=True)
 class FileReport:
-    """`input` and `output` are None for what has no name, and `output` when nothing was written."""
+    """What came of one file.
+
+    `input` and `output` are None for what has no name, and `output` when nothing was written.
+    """
 
     input: str | None
     output: str | None
@@ -74,11 +94,15 @@ class FileReport:
 
 @dataclass(frozen=True)
 class Report:
+    """What came of each file of a run."""
+
     files: tuple[FileReport, ...]
 
 
 @dataclass(frozen=True)
 class MatchReport(Report):
+    """What came of `match`, with the counts of pairs and of rows that have no single partner."""
+
     pairs: int
     unmatched: int
     unmatched_to_review: int = 0
@@ -86,7 +110,10 @@ class MatchReport(Report):
 
 @dataclass(frozen=True)
 class EmbedReport:
-    """`kept` names the functions left out because the workbook uses their name for something else."""
+    """What came of `embed`.
+
+    `kept` names the functions left out because the workbook uses their name for something else.
+    """
 
     input: str | None
     output: str | None
@@ -98,6 +125,8 @@ class EmbedReport:
 
 @dataclass(frozen=True)
 class NumericColumn:
+    """A column that could be compared, with its first values."""
+
     column: str
     header: str | None
     examples: tuple[str, ...]
@@ -105,6 +134,8 @@ class NumericColumn:
 
 @dataclass(frozen=True)
 class SheetView:
+    """What one sheet holds, with commands that would compare it."""
+
     sheet: str
     header_row: int | None
     numeric_columns: tuple[NumericColumn, ...]
@@ -114,5 +145,7 @@ class SheetView:
 
 @dataclass(frozen=True)
 class InspectReport:
+    """What each sheet of a file holds."""
+
     input: str | None
     sheets: tuple[SheetView, ...]

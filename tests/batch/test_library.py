@@ -1,6 +1,5 @@
 """The Python door: file objects, progress, codes, and an engine that needs nothing but memory."""
 
-import ast
 import inspect
 import io
 import re
@@ -11,6 +10,7 @@ import pytest
 
 import pctdiff
 from pctdiff import CheckCounts, RowCounts, WorkbookError
+from pctdiff.sources.source import open_source
 from support import ROOT
 from support.books import annotate, column, make, pairs, parts, rows
 
@@ -138,21 +138,56 @@ def test_messages_have_a_code_and_a_cause_that_names_no_flag(tmp_path):
     assert caught.value.message.cause.startswith("header_row takes a whole number")
 
 
-def test_no_message_of_the_engine_lacks_a_code_or_names_a_flag_in_its_cause():
-    checked = 0
-    for path in (ROOT / "src" / "pctdiff").rglob("*.py"):
-        if {"addin", "cli", "templates"} & set(path.parts) or path.name == "errors.py":
-            continue
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            call = ast.unparse(node.func) if isinstance(node, ast.Call) else ""
-            assert call != "WorkbookError" or isinstance(node.args[0], ast.Attribute | ast.Call), path
-            is_cause = isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) == "cause"
-            if is_cause or call in ("refusal", "message", "bad_option"):
-                checked += 1
-                assert not re.search(r"\B--?[a-z]", ast.unparse(node.value if is_cause else node.args[1])), (
-                    path
-                )
-    assert checked > 50
+def messages_of(command, source, **options):
+    """Returns the refusal or the warnings of a dry run."""
+    try:
+        (file,) = getattr(pctdiff, command)(io.BytesIO(source), **{**options, "dry_run": True}).files
+    except WorkbookError as error:
+        return [error.message]
+    return [warning for sheet in file.sheets for warning in sheet.warnings]
+
+
+@pytest.mark.parametrize(
+    ("command", "usual"),
+    [("annotate", PAIR), ("match", {"value": "First", "key": "ID", "by": "Second=110,52"})],
+)
+def test_whatever_an_option_is_given_the_code_is_documented_and_the_cause_names_no_flag(command, usual):
+    documented = re.findall(r"`([a-z-]+)`", (ROOT / "docs/python.md").read_text(encoding="utf-8"))
+    keywords = inspect.signature(getattr(pctdiff, command)).parameters.keys()
+    codes = set()
+    for keyword in keywords - {"source", "second", "more", "progress", "recipe", "output"}:
+        for value in ("nope", "First", "ID=none", "rise", "pctdiff", "1y", -1, 9, True):
+            for message in messages_of(command, CSV, **{**usual, keyword: value}):
+                assert message.code in documented, message
+                assert message.cause and not re.search(r"(?<![\w-])--?[a-z]", message.cause), message
+                codes.add(message.code)
+    assert codes >= {"bad-option", "no-column", "no-rows", "output-name"}
+
+
+def test_a_fault_of_ours_on_one_of_many_files_is_that_files_error(tmp_path, monkeypatch):
+    def open_or_fail(file, name, *more):
+        if name.endswith("a.xlsx"):
+            raise KeyError("x")
+        return open_source(file, name, *more)
+
+    monkeypatch.setattr("pctdiff.run.commands.open_source", open_or_fail)
+    bad, good = make(tmp_path / "a.xlsx"), make(tmp_path / "b.xlsx")
+    first, second = pctdiff.annotate([bad, good], **PAIR).files
+    assert (first.error.code, first.error) == ("internal", f"{bad}: pctdiff failed on it (KeyError('x')).")
+    assert rows(second.output)[1][3] == 20
+    with pytest.raises(KeyError):
+        annotate(bad)
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_any_exception_from_progress_cancels_a_run_over_many_files(tmp_path, jobs):
+    def cancel(share):
+        raise LookupError("enough")
+
+    with pytest.raises(LookupError, match="enough"):
+        pctdiff.annotate(
+            [make(tmp_path / "a.xlsx"), make(tmp_path / "b.xlsx")], **PAIR, progress=cancel, jobs=jobs
+        )
 
 
 @pytest.mark.parametrize("name", RELEASED_KEYWORDS)

@@ -1,71 +1,79 @@
 """The closing report of a run, and its exit status."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from itertools import chain
 from typing import Any
 
-from pctdiff import CheckCounts, FileReport, MatchReport, Report, RowCounts, SheetReport
 from pctdiff.cli.terminal import show, show_json, show_table, tell
+from pctdiff.report import ROW_WORDS, CheckCounts, FileReport, MatchReport, Report, RowCounts, SheetReport
 
-_WORDS = {
-    "nondetect": "not detected",
-    "uncached": "with no stored result",
-    "review": "to review",
-    "filtered": "filtered out",
-    "no_earlier": "with no earlier row",
-}
-_WARNINGS_SHOWN, _ENTRIES_SHOWN = 12, 60
+# A terminal's line and a table's header have little room, so "blank" stays as it is.
+_WORDS = ROW_WORDS | {"blank": "blank", "passed": "passed", "failed": "failed", "review": "to review"}
+_MOST_WARNINGS = 12
+_MOST_WARNINGS_AMONG_FILES = 2
+_MOST_TABLE_ROWS = 60
 
 
 def close(result: Report, flags: Mapping[str, Any], *, as_json: bool) -> int:
-    """Returns the exit status. With --json, only refusals are told: stdout has the rest."""
-    files = result.files
+    """Tells what the run did, and returns the exit status.
+
+    With --json, only refusals are told: stdout has the rest.
+    """
     unpaired = result.unmatched_to_review if isinstance(result, MatchReport) else 0
     if as_json:
         show_json(result)
-    for file in files:
+    for file in result.files:
         if file.error:
             tell(f"pctdiff: {file.error}")
-        elif len(files) > 1 and file.output and not as_json:
-            _in_short(file)
-        elif not as_json:
-            _in_full(file, unpaired)
+        elif as_json:
+            continue
+        elif len(result.files) > 1 and file.output:
+            _tell_in_short(file)
+        else:
+            _tell_in_full(file, unpaired)
     if not as_json:
-        _last_lines(result, flags)
+        _tell_last_lines(result, flags)
+    return _exit_status(result.files, unpaired)
+
+
+def _exit_status(files: Sequence[FileReport], unpaired: int) -> int:
     if any(file.error for file in files):
         return 2
     checks = [sheet.check for file in files for sheet in file.sheets if sheet.check]
-    return int(bool(unpaired) or any(check.failed or check.review for check in checks))
+    if unpaired or any(check.failed or check.review for check in checks):
+        return 1
+    return 0
 
 
-def _last_lines(result: Report, flags: Mapping[str, Any]) -> None:
+def _tell_last_lines(result: Report, flags: Mapping[str, Any]) -> None:
     files = result.files
     if isinstance(result, MatchReport):
         where = ' (see the sheet "Unmatched")' if result.unmatched and files[0].output else ""
         tell(f"Pairs: {result.pairs:,}. Rows without a single partner: {result.unmatched:,}{where}.")
     if len(files) > 1:
         done = [file for file in files if not file.error]
-        totals = _counts([sheet for file in done for sheet in file.sheets], is_whole=len(done) == len(files))
-        tell(f"{len(done)} of {len(files)} files done" + (f": {totals}." if done else "."))
+        line = f"{len(done)} of {len(files)} files done"
+        if done:
+            sheets = [sheet for file in done for sheet in file.sheets]
+            line += f": {_counts(sheets, is_whole=len(done) == len(files))}"
+        tell(f"{line}.")
     if flags["report"] and not flags["dry_run"]:
         tell(f"Wrote the report, {flags['report']}")
 
 
-def _in_short(file: FileReport) -> None:
-    warnings = sum(len(sheet.warnings) for sheet in file.sheets)
-    to_note = f"; {warnings} to note" if warnings else ""
+def _tell_in_short(file: FileReport) -> None:
+    warning_count = sum(len(sheet.warnings) for sheet in file.sheets)
+    to_note = f"; {warning_count} to note" if warning_count else ""
     arrow = "" if file.input == file.output else f" -> {file.output}"
     tell(f"{file.input}{arrow}: {_counts(file.sheets)}{to_note}")
     for sheet in file.sheets:
-        _warnings(sheet.warnings, 2)
+        _tell_warnings(sheet.warnings, _MOST_WARNINGS_AMONG_FILES)
 
 
-def _in_full(file: FileReport, unpaired: int) -> None:
+def _tell_in_full(file: FileReport, unpaired: int) -> None:
     tell(f"Wrote {file.output}" if file.output else f"Dry run of {file.input}: nothing was written.")
     if len(file.sheets) > 1 and not file.sheets[0].preview:
-        _as_table(file.sheets, unpaired)
+        _tell_as_table(file.sheets, unpaired)
         return
     for sheet in file.sheets:
         block = f" under row {sheet.header_row}" if sheet.header_row and len(file.sheets) > 1 else ""
@@ -74,33 +82,52 @@ def _in_full(file: FileReport, unpaired: int) -> None:
         if sheet.preview:
             show_table(sheet.preview)
             show()
-        tell(f"  {_with_unpaired([sheet], unpaired)}")
-        _warnings(sheet.warnings, _WARNINGS_SHOWN)
+        tell(f"  {_counts_with_unpaired([sheet], unpaired)}")
+        _tell_warnings(sheet.warnings, _MOST_WARNINGS)
 
 
-def _as_table(sheets: Sequence[SheetReport], unpaired: int) -> None:
-    counts = [asdict(x.rows) | (asdict(x.check) if x.check else {}) for x in sheets]
-    keys = [key for key in dict.fromkeys(chain(*counts)) if any(row.get(key) for row in counts)]
-    names = {sheet.sheet for sheet in sheets}
-    has_blocks = len({(sheet.sheet, sheet.header_row) for sheet in sheets}) > len(names)
-    table = [["Sheet", "Compared", "Results in", *(_WORDS.get(key, key).capitalize() for key in keys)]]
-    for sheet, row in zip(sheets[:_ENTRIES_SHOWN], counts, strict=False):
-        columns = sorted(sheet.columns.values(), key=lambda letters: (len(letters), letters))
-        name = (
-            f"{sheet.sheet}, under row {sheet.header_row}" if has_blocks and sheet.header_row else sheet.sheet
-        )
-        place = ":".join(dict.fromkeys([columns[0], columns[-1]]))
-        table.append([name, sheet.title, place, *(f"{row[key]:,}" if key in row else "" for key in keys)])
-    show_table(table, say=tell)
-    if len(sheets) > _ENTRIES_SHOWN:
-        tell(f"  {len(sheets) - _ENTRIES_SHOWN:,} more; --json lists them.")
-    tell(f"  In all, {_with_unpaired(sheets, unpaired)}")
-    said = (f"{sheet.sheet}: {x}" if len(names) > 1 else x for sheet in sheets for x in sheet.warnings)
-    _warnings(list(dict.fromkeys(said)), _WARNINGS_SHOWN)
+def _tell_as_table(sheets: Sequence[SheetReport], unpaired: int) -> None:
+    show_table(_table(sheets), say=tell)
+    if len(sheets) > _MOST_TABLE_ROWS:
+        tell(f"  {len(sheets) - _MOST_TABLE_ROWS:,} more; --json lists them.")
+    tell(f"  In all, {_counts_with_unpaired(sheets, unpaired)}")
+
+    has_several_sheets = len({sheet.sheet for sheet in sheets}) > 1
+    warnings = []
+    for sheet in sheets:
+        prefix = f"{sheet.sheet}: " if has_several_sheets else ""
+        warnings += [prefix + warning for warning in sheet.warnings]
+    _tell_warnings(list(dict.fromkeys(warnings)), _MOST_WARNINGS)
 
 
-def _with_unpaired(sheets: Sequence[SheetReport], unpaired: int) -> str:
-    return _counts(sheets, is_whole=not unpaired) + (f"; {unpaired:,} unmatched" if unpaired else "")
+def _table(sheets: Sequence[SheetReport]) -> list[list[str]]:
+    """Returns a header and a row for each comparison, with the counts that are not zero throughout."""
+    all_counts = [_counts_by_key(sheet) for sheet in sheets]
+    keys = [key for key in _WORDS if any(counts.get(key) for counts in all_counts)]
+    blocks = {(sheet.sheet, sheet.header_row) for sheet in sheets}
+    has_blocks = len(blocks) > len({sheet.sheet for sheet in sheets})
+
+    table = [["Sheet", "Compared", "Results in", *(_WORDS[key].capitalize() for key in keys)]]
+    for sheet, counts in zip(sheets[:_MOST_TABLE_ROWS], all_counts, strict=False):
+        name = sheet.sheet
+        if has_blocks and sheet.header_row:
+            name += f", under row {sheet.header_row}"
+        figures = [f"{counts[key]:,}" if key in counts else "" for key in keys]
+        table.append([name, sheet.title, _added_columns(sheet), *figures])
+    return table
+
+
+def _counts_by_key(sheet: SheetReport) -> dict[str, int]:
+    counts = asdict(sheet.rows)
+    if sheet.check:
+        counts |= asdict(sheet.check)
+    return counts
+
+
+def _added_columns(sheet: SheetReport) -> str:
+    """Returns the span of the added columns, such as D:F."""
+    columns = sorted(sheet.columns.values(), key=lambda letters: (len(letters), letters))
+    return columns[0] if len(columns) == 1 else f"{columns[0]}:{columns[-1]}"
 
 
 def _compared(sheet: SheetReport) -> str:
@@ -109,23 +136,34 @@ def _compared(sheet: SheetReport) -> str:
     return f"down {sheet.b}" if sheet.a == sheet.b else f"{sheet.a} against {sheet.b}"
 
 
-def _warnings(warnings: Sequence[str], most: int) -> None:
+def _tell_warnings(warnings: Sequence[str], most: int) -> None:
     for warning in warnings[:most]:
         tell(f"  ! {warning}".replace("\n", " "))
     if len(warnings) > most:
         tell(f"  ! {len(warnings) - most} more; --json lists them.")
 
 
+def _counts_with_unpaired(sheets: Sequence[SheetReport], unpaired: int) -> str:
+    text = _counts(sheets, is_whole=not unpaired)
+    return f"{text}; {unpaired:,} unmatched" if unpaired else text
+
+
 def _counts(sheets: Sequence[SheetReport], *, is_whole: bool = True) -> str:
-    """It says "0 failed" only where nothing is left open."""
-    rows = +Counter(asdict(sum((sheet.rows for sheet in sheets), RowCounts())))
+    """Returns the counts of rows and of verdicts in words, with "0 failed" only if nothing is open."""
+    rows = sum((sheet.rows for sheet in sheets), RowCounts())
+    total = sum(asdict(rows).values())
+    text = "1 row" if total == 1 else f"{total:,} rows"
+    if total:
+        text += f": {_listed(asdict(rows))}"
+
     checks = [sheet.check for sheet in sheets if sheet.check]
-    text = f"{rows.total():,} row{'s' * (rows.total() != 1)}" + (f": {_listed(rows)}" if rows else "")
-    verdicts = Counter(asdict(sum(checks, CheckCounts())))
-    if not (is_whole and verdicts["passed"]) or verdicts["review"] or rows["unreadable"] or rows["uncached"]:
-        verdicts = +verdicts
-    return f"{text}; {_listed(verdicts) or 'none judged'}" if checks else text
+    if not checks:
+        return text
+    verdicts = sum(checks, CheckCounts())
+    is_open = verdicts.review > 0 or rows.unreadable > 0 or rows.uncached > 0
+    is_settled = is_whole and verdicts.passed > 0 and not is_open
+    return f"{text}; {_listed(asdict(verdicts), with_zeros=is_settled) or 'none judged'}"
 
 
-def _listed(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {_WORDS.get(key, key)}" for key, count in counts.items())
+def _listed(counts: Mapping[str, int], *, with_zeros: bool = False) -> str:
+    return ", ".join(f"{count:,} {_WORDS[key]}" for key, count in counts.items() if count or with_zeros)

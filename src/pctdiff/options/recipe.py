@@ -85,6 +85,11 @@ def _layered(recipe: Mapping[str, Any], pair: Mapping[str, Any], given: Mapping[
     return _overridden(_overridden(top, pair), given)
 
 
+def tables_of(recipe: dict[str, Any]) -> list[dict[str, Any]]:
+    """Returns the tables of a recipe that hold options: its top, and each pair."""
+    return [recipe, *recipe.get("pairs", ())]
+
+
 def as_recipe(settings: Settings) -> dict[str, Any]:
     """How a comparison is made, but not on which sheet, nor with which table of limits."""
     found: dict[str, Any] = {"add": settings.add}

@@ -1,7 +1,7 @@
-"""One job on whatever was given: a file object, paths and folders, or a live worksheet."""
+"""Does one job on whatever was given: paths and folders, a file object, or a live worksheet."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from pctdiff.errors import WorkbookError, refusal
@@ -9,20 +9,24 @@ from pctdiff.jobs.progress import Progress
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import Report
-from pctdiff.run import commands, paths, planning, pool, report_file, streams
-from pctdiff.run.planning import OptionFiles
+from pctdiff.run import commands, files, paths, planning, pool, report_file, streams
+from pctdiff.run.attempts import FileJob
+from pctdiff.run.planning import OptionFiles, Task
 from pctdiff.sources.source import Source
 
 
 class Job(NamedTuple):
-    on_file: pool.Job
-    pairs_of: Callable[[Source], Comparisons]  # for a live worksheet
+    """What `annotate` or `refresh` does with each kind of source."""
+
+    on_file: FileJob
+    comparisons_of: Callable[[Source], Comparisons]  # for a live worksheet
     is_refresh: bool = False
 
 
 def run(
     source: Any, settings: Settings, job: Job, option_files: OptionFiles, progress: Progress | None
 ) -> Report:
+    """Does the job, writes the report if one was asked for, and returns what was done."""
     if isinstance(source, str | os.PathLike | list | tuple):
         return _on_paths(source, settings, job, option_files, progress)
     if streams.is_file_object(source):
@@ -31,33 +35,44 @@ def run(
         outcome = job.on_file(source, target, progress)
     else:
         planning.check_single([], None, settings, option_files)
-        outcome = commands.edit_worksheet(source, settings, job.pairs_of, progress)
+        outcome = commands.edit_worksheet(source, settings, job.comparisons_of, progress)
     report_file.write(settings, [outcome])
     return Report((outcome.report,))
 
 
 def as_paths(source: Any) -> list[str]:
+    """Returns one path or a list of them as a list of strings."""
     given = source if isinstance(source, list | tuple) else [source]
-    if any(map(streams.is_file_object, given)):
+    if any(streams.is_file_object(path) for path in given):
         raise refusal("bad-option", "a list of inputs holds paths.", "Give file objects one at a time.")
-    return list(map(os.fspath, given))
+    return [os.fspath(path) for path in given]
 
 
 def _on_paths(
     source: Any, settings: Settings, job: Job, option_files: OptionFiles, progress: Progress | None
 ) -> Report:
     work = planning.plan_work(as_paths(source), settings, option_files, job.is_refresh)
-    with pool.made(None if settings.dry_run else work.folder):
-        outcomes = pool.run(work.tasks, job.on_file, settings.jobs, progress)
-        meant = [
-            x for task, x in zip(work.tasks, outcomes, strict=True) if task.is_named or not _is_bystander(x)
-        ]
-        outcomes = meant or outcomes
-        if not (isinstance(source, list | tuple) or work.is_batch) and outcomes[0].report.error:
-            raise WorkbookError(outcomes[0].report.error)
+    with files.new_folder(None if settings.dry_run else work.folder):
+        if work.is_batch or isinstance(source, list | tuple):
+            outcomes = pool.run(work.tasks, job.on_file, settings.jobs, progress)
+            outcomes = _without_bystanders(work.tasks, outcomes)
+        else:
+            outcomes = [_done_or_raised(work.tasks[0], job, progress)]
         report_file.write(settings, outcomes)
     return Report(tuple(outcome.report for outcome in outcomes))
 
 
-def _is_bystander(outcome: FileOutcome) -> bool:
-    return outcome.report.error is not None and outcome.report.error.code == "not-annotated"
+def _done_or_raised(task: Task, job: Job, progress: Progress | None) -> FileOutcome:
+    if task.refusal:
+        raise WorkbookError(task.refusal)
+    return job.on_file(task.source, task.target, progress)
+
+
+def _without_bystanders(tasks: Sequence[Task], outcomes: list[FileOutcome]) -> list[FileOutcome]:
+    """Returns the outcomes but those of a folder's unannotated workbooks, unless there are no others."""
+    meant = []
+    for task, outcome in zip(tasks, outcomes, strict=True):
+        error = outcome.report.error
+        if task.is_named or error is None or error.code != "not-annotated":
+            meant.append(outcome)
+    return meant or outcomes

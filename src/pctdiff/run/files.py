@@ -14,6 +14,7 @@ _WAY_OUT = {
     errno.ENOSPC: "Free some space, or write to another disk.",
     errno.ENOENT: "Create the folder first, or choose another output.",
 }
+_ANYONE_WRITES = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
 def check_writable(target: Path, *, overwrite: bool, option: str = "output") -> None:
@@ -32,21 +33,48 @@ def check_writable(target: Path, *, overwrite: bool, option: str = "output") -> 
         way_out = f"Add --overwrite to replace it, or choose another name with {flag(option)}."
         raise refusal("output-exists", f"{target} already exists.", way_out)
     # The mode is read too, because os.access lets an administrator write anything.
-    if not (real.stat().st_mode & (stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH) and os.access(real, os.W_OK)):
+    if not (real.stat().st_mode & _ANYONE_WRITES and os.access(real, os.W_OK)):
         way_out = f"Allow writing to it, or choose another output with {flag(option)}."
         raise refusal("unwritable", f"{target} is read-only.", way_out)
-    for path in (target, real):
-        for lock in (f"~${path.name}", f".~lock.{path.name}#"):
-            if os.path.lexists(path.with_name(lock)):
-                way_out = f"Close it and run again. If it is not open, delete the lock file {lock} beside it."
-                raise refusal("output-open", f"{target} is open in Excel or LibreOffice.", way_out)
+    lock = _lock_beside(target) or _lock_beside(real)
+    if lock:
+        way_out = f"Close it and run again. If it is not open, delete the lock file {lock} beside it."
+        raise refusal("output-open", f"{target} is open in Excel or LibreOffice.", way_out)
+
+
+def _lock_beside(path: Path) -> str | None:
+    """Returns the name of Excel's or LibreOffice's lock file for a path, if there is one."""
+    for lock in (f"~${path.name}", f".~lock.{path.name}#"):
+        if os.path.lexists(path.with_name(lock)):
+            return lock
+    return None
+
+
+@contextmanager
+def new_folder(folder: Path | None) -> Iterator[None]:
+    """Makes a folder for outputs, and removes what it made if nothing was put there."""
+    missing = []
+    if folder:
+        missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        for path in reversed(missing):
+            path.mkdir()
+    except OSError as error:
+        cause = f"{folder}: the folder cannot be made: {error.strerror}."
+        raise refusal("unwritable", cause, "Choose another.") from None
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            for path in missing:
+                path.rmdir()
 
 
 @contextmanager
 def replacing(
     target: Path, *, overwrite: bool, before_rename: Callable[[], None] | None = None
 ) -> Iterator[BinaryIO]:
-    """A file that takes the target's place once complete. Symlinks and permissions are kept."""
+    """Yields a file that takes the target's place once complete. Symlinks and permissions are kept."""
     real = Path(os.path.realpath(target))
     scratch = real.with_name(f".pctdiff-{os.urandom(6).hex()}.tmp")
     try:

@@ -15,8 +15,8 @@ from pctdiff.sources.kinds import CONVERTED_SUFFIXES
 class OptionFiles(NamedTuple):
     """The files that a run's options name for reading, as paths or file objects."""
 
-    recipes: Sequence[Any] = ()
-    limits: Sequence[Any] = ()
+    recipe: Any
+    limits: Sequence[Any]
 
 
 class Task(NamedTuple):
@@ -46,7 +46,7 @@ def check_single(sources: Sequence[Any], target: Any, settings: Settings, option
 
 def plan_work(specs: Sequence[str], settings: Settings, option_files: OptionFiles, is_refresh: bool) -> Work:
     """Returns a task for each input. One whose result would replace a file of the run has a refusal."""
-    aside = [settings.report, *option_files.limits, *option_files.recipes]
+    aside = [settings.report, option_files.recipe, *option_files.limits]
     listing = paths.list_inputs(specs, aside, is_refresh)
     folder = paths.output_folder(settings.output, listing)
     named = {Path(spec) for spec in specs}
@@ -68,7 +68,7 @@ def _claims_of(sources: Sequence[Any], option_files: OptionFiles) -> Claims:
     run_claims = Claims()
     run_claims.protect(sources, claims.INPUT)
     run_claims.protect(option_files.limits, claims.LIMITS)
-    run_claims.protect(option_files.recipes, claims.RECIPE)
+    run_claims.protect([option_files.recipe], claims.RECIPE)
     return run_claims
 
 

@@ -1,76 +1,48 @@
-"""Runs many files, in parallel processes, and carries on past a bad one."""
+"""Does many files at a time, each in a process of its own."""
 
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import partial
-from pathlib import Path
-from typing import Any, TypeAlias
+from collections.abc import Sequence
+from typing import Any
 
-from pctdiff.errors import Message, WorkbookError, message, refusal
+from pctdiff.errors import message
 from pctdiff.jobs.progress import Progress
 from pctdiff.output.reports.digest import FileOutcome
-from pctdiff.report import FileReport
+from pctdiff.run import attempts
+from pctdiff.run.attempts import FileJob
 from pctdiff.run.planning import Task
 
-Job: TypeAlias = Callable[[Any, Any, Progress | None], FileOutcome]  # from a source to a target
 _WINDOWS_MOST_WORKERS = 61
+_LOST = message("too-large", "its process was ended, perhaps for lack of memory.", "Run again with --jobs 1.")
 
 
 class _Cancelled(BaseException):
-    pass
+    """Ends a worker's task once the run has been told to stop."""
 
 
 def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    """Returns the number of cores that this process may use."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
-def run(tasks: Sequence[Task], job: Job, jobs: int | None, listener: Progress | None) -> list[FileOutcome]:
-    progress = listener or (lambda share: None)
-    if (workers := min(jobs or 1, len(tasks), _WINDOWS_MOST_WORKERS)) > 1:
+def run(
+    tasks: Sequence[Task], job: FileJob, jobs: int | None, progress: Progress | None
+) -> list[FileOutcome]:
+    """Does up to `jobs` tasks at a time, and returns their outcomes in the tasks' order."""
+    workers = min(jobs or 1, len(tasks), _WINDOWS_MOST_WORKERS)
+    if workers > 1:
         return _in_parallel(tasks, job, workers, progress)
-
-    def overall(done: int, share: float) -> None:
-        progress((done + share) / len(tasks))
-
-    return [_attempt(task, job, partial(overall, done)) for done, task in enumerate(tasks)]
+    return attempts.in_turn(tasks, job, progress)
 
 
-def _attempt(task: Task, job: Job, progress: Progress) -> FileOutcome:
-    if task.refusal:
-        return _refused(task, task.refusal)
-    try:
-        return job(task.source, task.target, progress)
-    except WorkbookError as error:
-        return _refused(task, error.message)
-
-
-def _refused(task: Task, why: Message) -> FileOutcome:
-    return FileOutcome(FileReport(str(task.source), None, why, ()))
-
-
-@contextmanager
-def made(folder: Path | None) -> Iterator[None]:
-    """The output folder, which goes again if nothing was put in it."""
-    missing = [path for path in (folder, *folder.parents) if not path.exists()] if folder else []
-    try:
-        for path in reversed(missing):
-            path.mkdir()
-    except OSError as error:
-        cause = f"{folder}: the folder cannot be made: {error.strerror}."
-        raise refusal("unwritable", cause, "Choose another.") from None
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            for path in missing:
-                path.rmdir()
-
-
-def _in_parallel(tasks: Sequence[Task], job: Job, workers: int, progress: Progress) -> list[FileOutcome]:
+def _in_parallel(
+    tasks: Sequence[Task], job: FileJob, workers: int, progress: Progress | None
+) -> list[FileOutcome]:
+    # The page's Python has no processes.
     import multiprocessing
     from concurrent.futures import as_completed
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
@@ -79,61 +51,67 @@ def _in_parallel(tasks: Sequence[Task], job: Job, workers: int, progress: Progre
     pool = ProcessPoolExecutor(workers, initializer=_Worker.start, initargs=(stop,))
     try:
         futures = [pool.submit(_Worker.attempt, task, job) for task in tasks]
-        for done, _ in enumerate(as_completed(futures), 1):
-            progress(done / len(tasks))
+        for tasks_done, _ in enumerate(as_completed(futures), 1):
+            if progress:
+                progress(tasks_done / len(tasks))
     finally:
         stop.value = 1
         pool.shutdown(cancel_futures=True)
-    cause = "its process was ended, perhaps for lack of memory."
-    lost = message("too-large", cause, "Run again with --jobs 1.")
-    return [
-        _refused(task, lost.at(task.source))
-        if isinstance(future.exception(), BrokenProcessPool | _Cancelled)
-        else future.result()
-        for task, future in zip(tasks, futures, strict=True)
-    ]
+
+    outcomes = []
+    for task, future in zip(tasks, futures, strict=True):
+        if isinstance(future.exception(), BrokenProcessPool | _Cancelled):
+            outcomes.append(attempts.refused(task, _LOST.at(task.source)))
+        else:
+            outcomes.append(future.result())
+    return outcomes
 
 
 class _Worker:
     """A worker is told to stop rather than killed, so that it removes its temporary file."""
 
-    stop: Any = None
+    stop: Any = None  # the flag that all processes of the run share
     busy = threading.Lock()
 
     @classmethod
     def start(cls, stop: Any) -> None:
+        """Sets a new process up to end tidily on a signal, or when its parent is gone."""
         cls.stop = stop
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets Ctrl-C too, and sets the flag
         signal.signal(signal.SIGTERM, cls._on_signal)
         if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as nohup asks
             signal.signal(signal.SIGHUP, cls._on_signal)
-        threading.Thread(target=cls._outlive_no_parent, daemon=True).start()
+        threading.Thread(target=cls._leave_after_parent, daemon=True).start()
 
     @classmethod
-    def attempt(cls, task: Task, job: Job) -> FileOutcome:
+    def attempt(cls, task: Task, job: FileJob) -> FileOutcome:
+        """Does one task, and looks at the flag whenever that makes progress."""
         with cls.busy:
-            cls._check(0)
-            return _attempt(task, job, cls._check)
+            cls._cancel_if_stopped(0)
+            return attempts.attempt(task, job, cls._cancel_if_stopped)
 
     @classmethod
-    def _on_signal(cls, _number: int, _frame: object) -> None:
-        threading.Thread(target=cls._leave).start()
-
-    @classmethod
-    def _check(cls, share: float) -> None:
+    def _cancel_if_stopped(cls, _share: float) -> None:
         if cls.stop.value:
             raise _Cancelled
 
     @classmethod
-    def _outlive_no_parent(cls) -> None:
+    def _on_signal(cls, _number: int, _frame: object) -> None:
+        # The interrupted thread may hold the lock, so another must wait for it.
+        threading.Thread(target=cls._leave).start()
+
+    @classmethod
+    def _leave_after_parent(cls) -> None:
         import multiprocessing
 
-        if parent := multiprocessing.parent_process():
+        parent = multiprocessing.parent_process()
+        if parent:
             parent.join()
             cls._leave()
 
     @classmethod
     def _leave(cls) -> None:
+        """Stops the run, and ends this process once its task has tidied up."""
         cls.stop.value = 1
         with cls.busy:
             os._exit(1)

@@ -19,13 +19,14 @@ _FILE_NAMED_STREAMS = 0x40000
 
 
 class Mark(NamedTuple):
-    """Of two marks, the greater is the less trusted."""
+    """A file's mark. Of two marks, the greater is the less trusted."""
 
     zone: int
     content: bytes
 
 
 def read(path: str) -> Mark | None:
+    """Returns the mark of a file, or None if it has none."""
     if sys.platform != "win32":
         return None
     stream = _stream_of(path)
@@ -36,8 +37,10 @@ def read(path: str) -> Mark | None:
         if isinstance(error, PermissionError) and stream.exists():
             raise
         return None
+    if not content:
+        return None
     zones = _ZONE.findall(content.replace(b"\0", b""))  # it may be UTF-16
-    return Mark(max(map(int, zones), default=0), content) if content else None
+    return Mark(max((int(zone) for zone in zones), default=0), content)
 
 
 def put(mark: Mark, file: BinaryIO, target: Path) -> None:
@@ -57,13 +60,17 @@ def put(mark: Mark, file: BinaryIO, target: Path) -> None:
 
 
 def lacks_streams(file: BinaryIO) -> bool:
-    """Trying would not tell: some volumes take a stream's name for that of a second file."""
+    """Returns whether the volume of an open file keeps no streams.
+
+    Trying would not tell: some volumes take a stream's name for that of a second file.
+    """
     if sys.platform != "win32":
         return True
     import ctypes
     import msvcrt
 
-    handle, flags = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno())), ctypes.c_ulong()
+    handle = ctypes.c_void_p(msvcrt.get_osfhandle(file.fileno()))
+    flags = ctypes.c_ulong()
     ask = ctypes.windll.kernel32.GetVolumeInformationByHandleW
     answered = ask(handle, None, 0, None, None, ctypes.byref(flags), None, 0)
     return bool(answered) and not flags.value & _FILE_NAMED_STREAMS

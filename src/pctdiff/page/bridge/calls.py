@@ -5,7 +5,6 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -24,6 +23,8 @@ from pctdiff.page.bridge.wording import worded
 
 @dataclass(frozen=True)
 class Request:
+    """What the page sends with a call."""
+
     files: Sequence[Upload]
     limits: Sequence[Upload]  # the table of limits, if it is a file of its own
     progress: Progress
@@ -34,21 +35,29 @@ class Request:
 
 
 class Answer(NamedTuple):
+    """What a call gives back: a value for JSON, and perhaps a file to download."""
+
     value: object = None
     file: NamedFile | None = None
 
 
 def answer(call: str, text: str, read: Callable[[str, int], bytes], progress: Progress) -> tuple[str, bytes]:
-    """The request gives its `files` and `limits` by name, and `read` gives the content of one of either."""
-    gc.collect()  # what the last call left
-    given = json.loads(text)
+    """Returns the JSON that answers a call, and the content of the file that comes with it, if any.
+
+    The request gives its `files` and `limits` by name, and `read` gives the content of one of either.
+    """
+    gc.collect()  # the last call's books are full of cycles, and this one needs their room
+    fields = {"choices": {}, "progress": progress, **json.loads(text)}
     for kind in ("files", "limits"):
-        given[kind] = [Upload(name, partial(read, kind, n)) for n, name in enumerate(given.get(kind, ()))]
+        names = fields.get(kind, ())
+        fields[kind] = [Upload(name, partial(read, kind, index)) for index, name in enumerate(names)]
     try:
-        value, file = _CALLS[call](Request(**{"choices": {}, "progress": progress, **given}))
+        value, file = _CALLS[call](Request(**fields))
     except pctdiff.WorkbookError as error:
         return json.dumps({"refusal": worded(error.message)}), b""
-    return json.dumps({"value": value, "name": file and file.name}), file.getvalue() if file else b""
+    if file is None:
+        return json.dumps({"value": value, "name": None}), b""
+    return json.dumps({"value": value, "name": file.name}), file.getvalue()
 
 
 def _look(request: Request) -> Answer:
@@ -61,62 +70,72 @@ def _preview(request: Request) -> Answer:
 
 
 def _save(request: Request) -> Answer:
-    done = _run(request, report=request.with_report or None)
-    shown = [results.shown(one.outcome) for one in done]
+    all_done = _run(request, report=request.with_report or None)
+    shown = [results.shown(done.outcome) for done in all_done]
     if not request.with_report:
-        return Answer(shown, done[0].output)
-    return Answer(shown, _zipped([runs.report(done), *(one.output for one in done if one.output)]))
+        return Answer(shown, all_done[0].output)
+    outputs = [done.output for done in all_done if done.output]
+    return Answer(shown, _zipped([runs.report(all_done), *outputs]))
 
 
-def _run(request: Request, **run: Any) -> list[runs.Done]:
-    is_several = request.command == "match" and len(request.files) > 2
-    pairs = runs.settings_of(request.command, request.choices, request.limits, is_several=is_several, **run)
+def _run(request: Request, **run_options: Any) -> list[runs.Done]:
+    comparisons = runs.comparisons_of(
+        request.command, request.choices, run_options, len(request.files), request.limits
+    )
     job = runs.match if request.command == "match" else runs.annotate
-    return job(request.files, pairs, request.progress)
+    return job(request.files, comparisons, request.progress)
 
 
 def _zipped(files: Sequence[NamedFile]) -> NamedFile:
-    """q.csv and q.xlsx have one output name, so the second gets a number."""
-    whole, taken = NamedFile("pctdiff-results.zip"), set[str]()
-    with ZipFile(whole, "w") as archive:
+    zipped = NamedFile("pctdiff-results.zip")
+    with ZipFile(zipped, "w") as archive:
         for file in files:
-            stem, dot, suffixes = file.name.rpartition(".annotated.")
-            names = (f"{stem} ({n}){dot}{suffixes}" if n > 1 else file.name for n in count(1))
-            name = next(name for name in names if name.casefold() not in taken)
-            taken.add(name.casefold())
-            archive.writestr(name, file.getvalue())
-    return whole
+            archive.writestr(_free_name(file.name, archive.namelist()), file.getvalue())
+    return zipped
+
+
+def _free_name(name: str, names_in_use: Sequence[str]) -> str:
+    """Returns the name, with a number if it is taken: q.csv and q.xlsx have one output name."""
+    taken = {used.casefold() for used in names_in_use}
+    stem, mark, suffix = name.rpartition(".annotated.")
+    number = 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{stem} ({number}){mark}{suffix}"
+    return name
 
 
 def _read_recipe(request: Request) -> Answer:
     (upload,) = request.files
     with located(upload.name):
         content = upload.read()
-        recipe.parse(content)
+        recipe.parse(content)  # refuses a bad one
         return Answer(_as_keywords(recipe.read_toml(content)))
 
 
 def _as_keywords(table: dict[str, Any]) -> dict[str, Any]:
-    """A recipe may spell its keys as the flags are spelt."""
+    """Returns a recipe's options by their keywords. It may have spelt them as the flags are spelt."""
     return {key.replace("-", "_"): value for key, value in table.items() if key != "version"}
 
 
 def _write_recipe(request: Request) -> Answer:
     content = tomli_w.dumps({"version": recipe.VERSION, **request.choices}).encode()
-    recipe.parse(content)
+    recipe.parse(content)  # refuses one that could not be read back
     return Answer(file=NamedFile("recipe.toml", content))
 
 
 def _calculate(request: Request) -> Answer:
     first, second = request.values
-    found = calculate(first, second, request.choices.get("decimal"))
-    return Answer({"lines": found.lines, "assumption": found.assumption and found.assumption.cause})
+    calculation = calculate(first, second, request.choices.get("decimal"))
+    assumption = calculation.assumption.cause if calculation.assumption else None
+    return Answer({"lines": calculation.lines, "assumption": assumption})
 
 
 def _embed(request: Request) -> Answer:
     (upload,) = request.files
-    report = pctdiff.embed(upload.open(), output=(output := upload.output()))
-    warnings = list(map(worded, report.warnings))
+    output = upload.output()
+    report = pctdiff.embed(upload.open(), output=output)
+    warnings = [worded(warning) for warning in report.warnings]
     return Answer({"added": report.added, "updated": report.updated, "warnings": warnings}, output)
 
 

@@ -1,44 +1,42 @@
 """The top of each sheet, with its header and its likely columns."""
 
-import shlex
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any, BinaryIO
 
 from pctdiff.errors import ignoring
-from pctdiff.jobs.inspect import inspect_book
+from pctdiff.jobs.inspect import Inspection, inspect_sheets
+from pctdiff.jobs.suggestions import Suggestion
 from pctdiff.options.settings import Settings
 from pctdiff.page.bridge.display import cell_text
 from pctdiff.regions.choices import named, spelling
-from pctdiff.regions.top_rows import TopRows
-from pctdiff.report import SheetView
+from pctdiff.regions.top_rows import TopRows, whole_column
 from pctdiff.run import streams
 from pctdiff.sources.source import open_source
 from pctdiff.xlsx.model import EMPTY, Book
 from pctdiff.xlsx.references import letters
 
-_ROWS_BELOW_HEADER, _MOST_COLUMNS = 25, 120
+_ROWS_BELOW_HEADER = 25
+_MOST_COLUMNS = 120
+# A suggestion is made for the header row that was found, and the user may have chosen another.
+_UNFITTING = ("no-column", "several-columns")
 
 
 def grids(file: BinaryIO, settings: Settings) -> list[dict[str, Any]]:
+    """Returns the grid that the page draws for each sheet of a file."""
     with streams.opened(file) as opened:
         source, _ = open_source(opened.file, opened.name, settings.encoding)
-        return [_grid(source.book, view, settings.header_row) for view in inspect_book(source)]
+        return [_grid(source.book, inspection, settings.header_row) for inspection in inspect_sheets(source)]
 
 
-def _grid(book: Book, view: SheetView, header_row: int | None) -> dict[str, Any]:
-    sheet = next(sheet for sheet in book.sheets if sheet.name == view.sheet)
+def _grid(book: Book, inspection: Inspection, header_row: int | None) -> dict[str, Any]:
+    sheet = next(sheet for sheet in book.sheets if sheet.name == inspection.view.sheet)
     top = TopRows.of(sheet, header_row)
-    header = top.header or 0
-    numbers = [n for n in sorted(top.rows) if n <= header]
-    numbers += islice((n for n in sorted(top.rows) if n > header), _ROWS_BELOW_HEADER)
-    filled = {column for row in top.rows.values() for column, cell in row.items() if cell.value is not None}
-    columns, names = sorted(filled)[:_MOST_COLUMNS], top.names(top.header)
-    numeric = {x.column for x in view.numeric_columns}
-    pair, several = _likely(top, view)
+    columns = _filled_columns(top)[:_MOST_COLUMNS]
+    names = top.names(top.header)
+    numeric = {numeric_column.column for numeric_column in inspection.view.numeric_columns}
 
-    def texts(number: int) -> list[str]:
-        cells = (top.rows[number].get(column, EMPTY) for column in columns)
+    def texts(row_number: int) -> list[str]:
+        cells = [top.rows[row_number].get(column, EMPTY) for column in columns]
         return [cell_text(cell.value, book.number_format(cell.style)) for cell in cells]
 
     return {
@@ -54,32 +52,50 @@ def _grid(book: Book, view: SheetView, header_row: int | None) -> dict[str, Any]
             }
             for column in columns
         ],
-        "rows": [{"number": number, "cells": texts(number)} for number in numbers],
-        "likely": pair,
-        "likelyQuotes": several,
+        "rows": [{"number": number, "cells": texts(number)} for number in _shown_rows(top)],
+        "likely": _likely_pair(top, inspection.suggestions),
+        "likelyQuotes": _likely_several(top, inspection.suggestions),
     }
 
 
-def _suggestions(view: SheetView) -> Iterator[list[tuple[str, str]]]:
-    """The flags and values of each command that `inspect` offers."""
-    for command in filter(None, (view.command, *view.other_commands)):
-        words = shlex.split(command)[3:]  # after the program, the command and the file
-        yield list(zip(words[::2], words[1::2], strict=False))
+def _shown_rows(top: TopRows) -> list[int]:
+    """Returns the numbers of the rows down to the header, and of the first rows below it."""
+    header = top.header or 0
+    above = [number for number in sorted(top.rows) if number <= header]
+    below = [number for number in sorted(top.rows) if number > header]
+    return above + below[:_ROWS_BELOW_HEADER]
 
 
-def _likely(top: TopRows, view: SheetView) -> tuple[list[str], list[str]]:
-    """A pair of columns, and three or more that belong together. Either may be empty."""
-    pair, several = list[str](), list[str]()
-    for flags in _suggestions(view):
-        with ignoring("no-column", "several-columns"):
-            if "-a" in (given := dict(flags)):
-                pair = [next(iter(named(top, given[flag]).values())) for flag in ("-a", "-b")]
-            among = (spec for flag, spec in flags if flag == "--among")
-            several = several or [name for spec in among for name in named(top, spec).values()]
-    return pair, several
+def _filled_columns(top: TopRows) -> list[int]:
+    columns = set[int]()
+    for row in top.rows.values():
+        columns.update(column for column, cell in row.items() if cell.value is not None)
+    return sorted(columns)
+
+
+def _likely_pair(top: TopRows, suggestions: Sequence[Suggestion]) -> list[str]:
+    """Returns the two columns to start with, or none. Plain pairs are suggested after patterns, and win."""
+    for suggestion in reversed(suggestions):
+        if "a" in suggestion.options:
+            with ignoring(*_UNFITTING):
+                specs = [str(suggestion.options[side]) for side in ("a", "b")]
+                return [_columns_named(top, spec)[0] for spec in specs]
+    return []
+
+
+def _likely_several(top: TopRows, suggestions: Sequence[Suggestion]) -> list[str]:
+    """Returns three or more columns that belong together, or none."""
+    for suggestion in suggestions:
+        if "among" in suggestion.options:
+            with ignoring(*_UNFITTING):
+                return [name for spec in suggestion.options["among"] for name in _columns_named(top, spec)]
+    return []
+
+
+def _columns_named(top: TopRows, spec: str) -> list[str]:
+    return list(named(top, spec).values())
 
 
 def _spec(top: TopRows, column: int, name: str) -> str:
-    """Between lists, = parts one column's name from the next."""
-    letter = letters(column)
-    return f"{letter}:{letter}" if "=" in name else spelling(top, top.header, column)
+    """Returns what names a column in an option. Between lists, = parts one column's name from the next."""
+    return whole_column(column) if "=" in name else spelling(top, top.header, column)

@@ -1,12 +1,12 @@
 """The declared options, as the page offers them."""
 
-from dataclasses import fields
 from typing import Any
 
 from pctdiff.options.settings import OPTIONS, Settings
 
 # The page has no paths and no processes, and settles these itself.
 OF_THE_RUN = frozenset({"report", *(key for key, option in OPTIONS.items() if option.group == "The run")})
+OFFERED = tuple(key for key, option in OPTIONS.items() if option.commands and key not in OF_THE_RUN)
 # Only where the keyword alone would not tell a reader.
 _LABELS = {
     "a": "First column",
@@ -34,28 +34,29 @@ _LABELS = {
 
 
 def label(key: str) -> str:
+    """Returns the name that an option has on the page."""
     return _LABELS.get(key) or key.replace("_", " ").capitalize()
 
 
 def described() -> list[dict[str, Any]]:
-    found = []
-    for field in fields(Settings):
-        option = OPTIONS[field.name]
-        if option.commands and field.name not in OF_THE_RUN:
-            found.append(
-                {
-                    "key": field.name,
-                    "label": label(field.name),
-                    "help": option.help,
-                    "group": option.group,
-                    "commands": option.commands.split(),
-                    "control": _control(option.kind.typed_as, option.kind.choices),
-                    "choices": option.kind.choices,
-                    "usual": field.default if isinstance(field.default, str) else "",
-                    "form": option.metavar,
-                }
-            )
-    return found
+    """Returns what the page needs to draw a field for each option that it offers."""
+    return [_description(key) for key in OFFERED]
+
+
+def _description(key: str) -> dict[str, Any]:
+    option = OPTIONS[key]
+    default = getattr(Settings, key)
+    return {
+        "key": key,
+        "label": label(key),
+        "help": option.help,
+        "group": option.group,
+        "commands": option.commands.split(),
+        "control": _control(option.kind.typed_as, option.kind.choices),
+        "choices": option.kind.choices,
+        "usual": default if isinstance(default, str) else "",
+        "form": option.metavar,
+    }
 
 
 def _control(typed_as: object, choices: tuple[str, ...]) -> str:

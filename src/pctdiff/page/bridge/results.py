@@ -2,35 +2,39 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
-from pctdiff import SheetReport
 from pctdiff.output.reports.digest import Digest, Entry, FileOutcome
 from pctdiff.page.bridge.display import cell_text, result_text
 from pctdiff.page.bridge.wording import worded
+from pctdiff.report import ROW_WORDS, SheetReport
 from pctdiff.rules.several_measures import LOWEST_OF, is_measure
 from pctdiff.values.cells import as_number
 
 _MOST_LISTED = 200
+_ROW_WORDS = ROW_WORDS | {"computed": "compared"}
 _AS_THEY_ARE = ("count", LOWEST_OF)  # a header may look like a number
 
 
 def shown(outcome: FileOutcome) -> dict[str, Any]:
+    """Returns one file's outcome as the page's scripts take it."""
     report = outcome.report
     unpaired = outcome.unpaired[:_MOST_LISTED]
     return {
         "name": report.input,
         "error": report.error and worded(report.error),
-        "comparisons": [_comparison(*both) for both in zip(report.sheets, outcome.digests, strict=False)],
-        "unpaired": [_row(x.entry) | {"file": x.file} for x in unpaired],
+        "comparisons": [
+            _comparison(sheet, digest) for sheet, digest in zip(report.sheets, outcome.digests, strict=False)
+        ],
+        "unpaired": [_row(row.entry) | {"file": row.file} for row in unpaired],
         "unpairedCount": len(outcome.unpaired),
     }
 
 
 def _comparison(sheet: SheetReport, digest: Digest) -> dict[str, Any]:
     # Neither kind crowds the other out of the list.
-    findings = chain(islice(digest.failures, _MOST_LISTED), islice(digest.doubts, _MOST_LISTED))
+    findings = [*islice(digest.failures, _MOST_LISTED), *islice(digest.doubts, _MOST_LISTED)]
     return {
         "sheet": sheet.sheet,
         "title": digest.title,
@@ -39,12 +43,13 @@ def _comparison(sheet: SheetReport, digest: Digest) -> dict[str, Any]:
         "measure": digest.measure.value,
         "isNeutral": digest.is_neutral,
         "rows": asdict(sheet.rows),
+        "rowCounts": [f"{count:,} {_ROW_WORDS[key]}" for key, count in asdict(sheet.rows).items() if count],
         "check": sheet.check and asdict(sheet.check),
         "median": result_text(digest.median),
-        "warnings": list(map(worded, sheet.warnings)),
+        "warnings": [worded(warning) for warning in sheet.warnings],
         "firstRows": _first_rows(sheet),
-        "worst": list(map(_row, digest.worst)),
-        "findings": list(map(_row, findings)),
+        "worst": [_row(entry) for entry in digest.worst],
+        "findings": [_row(entry) for entry in findings],
         "findingCount": digest.doubt_count + (sheet.check.failed if sheet.check else 0),
     }
 
@@ -62,7 +67,7 @@ def _first_rows(sheet: SheetReport) -> list[Sequence[str]]:
 def _row(entry: Entry) -> dict[str, Any]:
     return {
         "cell": entry.cell,
-        "label": cell_text(" · ".join(filter(None, entry.labels.values()))),
+        "label": cell_text(" · ".join(label for label in entry.labels.values() if label)),
         "values": [cell_text(*value) for value in entry.values],
         "result": result_text(entry.measure),
         "size": abs(entry.measure) if isinstance(entry.measure, float) else None,

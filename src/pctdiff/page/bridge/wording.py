@@ -1,12 +1,10 @@
-"""A message as the page shows it: the engine's cause, and a way out that names no flag."""
+"""A message as the page shows it: options go by their labels, and no way out needs a terminal."""
 
-import re
+from pctdiff.errors import Message, OptionMention, Parts, parts_of
+from pctdiff.page.bridge.options import OFFERED, label
+from pctdiff.run.streams import NO_MEMORY
 
-from pctdiff import Message
-from pctdiff.errors import flag
-from pctdiff.options.settings import OPTIONS
-from pctdiff.page.bridge.options import OF_THE_RUN, label
-
+# These take the place of a way out that speaks of an option or a command.
 _WAYS_OUT = {
     "basis": "For a budget or a period, choose “Budget or period change”.",
     "dates": "Click two columns of amounts.",
@@ -22,38 +20,42 @@ _WAYS_OUT = {
     "several-sheets": "Choose the sheet, or tick “All sheets”.",
     "typed-over": "Clear those cells to have them filled again.",
 }
-_FOR_A_TERMINAL = re.compile(r"(?<![\w-])--?[a-z]|`")
-_KEYWORD = "|".join(OPTIONS)
-# Keywords that start a sentence, but not the place in `sheet "Q1": `.
-_SUBJECT = re.compile(rf'(?:^|(?<=: ))(?:{_KEYWORD})(?: and (?:{_KEYWORD}))*(?= [^"])')
-_KEYS = {flag(key): key for key in OPTIONS if key not in OF_THE_RUN}
-_FLAG = re.compile(rf"(?<![\w-])(?:{'|'.join(_KEYS)})(?![\w-])")
-_NO_READER = re.compile(r"and python-calamine, .*")
-_NO_MEMORY = "there is not enough memory for it."
+_WAYS_OUT_BY_SUBJECT: dict[tuple[str, ...], str] = {
+    ("fail_on",): "Add “Limit” and choose “Budget or period change”.",
+}
+_TOO_LARGE = "it is too large for this browser. Split the data, or use pctdiff's command line."
 
 
 def worded(message: Message) -> str:
-    cause = _NO_READER.sub("which this page cannot read.", message.cause)
-    if cause.endswith(_NO_MEMORY):
-        too_large = cause.removesuffix(_NO_MEMORY) + "it is too large for this browser."
-        return f"{too_large} Split the data, or use pctdiff's command line."
-    # The text has flags where the cause has keywords, so they are the same only after the subject.
-    subject = _SUBJECT.search(cause) if message.code in ("bad-option", "no-columns") else None
-    way_out = message.partition(message.cause[subject.end() if subject else 0 :])[2].strip()
-    if subject:
-        labels = " and ".join(map(_quoted, subject[0].split(" and ")))
-        cause = cause[: subject.start()] + labels + cause[subject.end() :]
-    if _FOR_A_TERMINAL.search(way_out):
-        way_out = _WAYS_OUT.get(message.code) or _with_labels(way_out)
-    return f"{cause} {way_out}" if way_out else re.sub("[,:]$", ".", cause)
+    """Returns a message in the page's words."""
+    parts = parts_of(message)
+    if parts.fault == NO_MEMORY:
+        return ": ".join([*parts.places, _TOO_LARGE])
+    cause = parts.cause(" and ".join(_quoted(option) for option in parts.subject))
+    way_out = _way_out(message.code, parts)
+    if way_out:
+        return f"{cause} {way_out}"
+    if cause.endswith((",", ":")):  # its sentence went on in the way out
+        return cause[:-1] + "."
+    return cause
 
 
-def _with_labels(way_out: str) -> str:
-    """Nothing, if it needs more than the page's options."""
-    way_out = way_out.replace("--preset variance", "choose “Budget or period change”")
-    way_out = _FLAG.sub(lambda found: _quoted(_KEYS[found[0]]), way_out)
-    return "" if _FOR_A_TERMINAL.search(way_out) else way_out
+def _way_out(code: str, parts: Parts) -> str:
+    """Returns the page's way out, or nothing if that needs more than the page offers."""
+    if not all(isinstance(piece, str) for piece in parts.way_out):
+        own_words = _WAYS_OUT.get(code) or _WAYS_OUT_BY_SUBJECT.get(parts.subject)
+        if own_words:
+            return own_words
+    words = []
+    for piece in parts.way_out:
+        if isinstance(piece, str):
+            words.append(piece)
+        elif isinstance(piece, OptionMention) and piece.keyword in OFFERED:
+            words.append(_quoted(piece.keyword))
+        else:
+            return ""
+    return "".join(words)
 
 
-def _quoted(key: str) -> str:
-    return f"“{label(key)}”"
+def _quoted(option: str) -> str:
+    return f"“{label(option)}”"

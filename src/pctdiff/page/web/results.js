@@ -4,14 +4,6 @@ import { byId, counted, fill, make, notice, sentence, table } from "#dom";
 import { badge, SIGNS } from "#verdicts";
 
 const WARNINGS_SHOWN = 3;
-/** @type {Record<string, string>} */
-const ROW_WORDS = {
-  computed: "compared",
-  blank: "with a value missing",
-  nondetect: "not detected",
-  uncached: "with no stored result",
-  filtered: "filtered out",
-};
 
 /** @param {FileOutcome} outcome */
 export function drawPreview(outcome) {
@@ -69,8 +61,7 @@ function rowCount({ rows }) {
 
 /** @param {Comparison} one @param {boolean} isOneOfMany @param {FileOutcome} outcome */
 function comparison(one, isOneOfMany, outcome) {
-  const kinds = Object.entries(one.rows).filter(([, count]) => count);
-  const counts = kinds.map(([kind, count]) => `${count.toLocaleString("en")} ${ROW_WORDS[kind] ?? kind}`);
+  const counts = one.rowCounts.join(", ");
   const rule = one.rule ? `A row passes when ${one.rule}.` : "Type a limit to get PASS or FAIL for each row.";
   const [headers = [], ...rows] = one.firstRows;
   const marked = rows.map((row) => row.map((text) => (Object.hasOwn(SIGNS, text) ? badge(text) : text)));
@@ -80,7 +71,7 @@ function comparison(one, isOneOfMany, outcome) {
     { className: one.isNeutral ? "comparison neutral" : "comparison" },
     isOneOfMany && make("h3", { className: "which" }, `${one.sheet}: ${one.title}`),
     tiles(one, outcome.unpairedCount),
-    make("p", { className: "rule" }, rule, " ", make("span", { className: "hint" }, `${counts.join(", ")}.`)),
+    make("p", { className: "rule" }, rule, " ", make("span", { className: "hint" }, `${counts}.`)),
     ...warnings(one.warnings),
     chart(one),
     ...findings(one),
