@@ -44,7 +44,7 @@ def test_a_file_is_replaced_only_by_force(tmp_path):
     mine.write_text("my work")
     refused = cli("template", "new", "functions", cwd=tmp_path)
     assert (refused.returncode, mine.read_text()) == (2, "my work")
-    assert "--force" in refused.stderr
+    assert "--overwrite" in refused.stderr
     assert cli("template", "new", "functions", "--force", cwd=tmp_path).returncode == 0
     assert mine.read_bytes() == WORKBOOKS["functions"].read_bytes()
 

@@ -11,7 +11,7 @@ import ironcalc
 import openpyxl
 import pytest
 from openpyxl.formula.translate import Translator
-from openpyxl.utils import get_column_letter, range_boundaries
+from openpyxl.utils import range_boundaries
 
 from pctdiff import core
 from pctdiff.functions import worksheet
@@ -21,6 +21,9 @@ from pctdiff.templates.bundled import TEMPLATES
 from pctdiff.values.cells import NA, CellError
 from support import ROOT
 from support.libreoffice import recalculate
+
+# LibreOffice saves a print area of whole columns as $A:$K, which openpyxl does not read.
+pytestmark = pytest.mark.filterwarnings("ignore:Print area cannot be set")
 
 FOLDER = ROOT / "workbook_templates"
 PLAIN = [name for name in TEMPLATES if name != "functions"]
@@ -85,8 +88,18 @@ LISTS = {
 }
 
 
+# Pairs whose difference or average has a binary residue, each with both as a person works them out.
+NEAR_PAIRS = {
+    (1800.00, 1800.10): [0.1, 1800.05],
+    (123456789.01, 123456789.02): [0.01, 123456789.015],
+    (-1800.00, 1800.10): [3600.1, 0.05],
+    (1.8e-9, 1.8001e-9): [1e-13, 1.80005e-9],
+    (1.8e20, 1.8001e20): [1e16, 1.80005e20],
+}
+
 # Small lists whose totals can be worked out by hand, by template and case.
 CASES = {
+    ("calculator", "near"): [("Near", *pair) for pair in NEAR_PAIRS],
     ("supplier-quotes", "zero"): [
         ("Desk", 2, 100, 90),
         ("Lamp", 10, 0, 30),
@@ -168,13 +181,27 @@ def template(name):
 
 
 def as_seen(sheet, cells):
-    """Drops empty cells. A list also loses its hidden columns, and the others are numbered anew."""
+    """Drops empty cells. A list also loses its working columns, which are those that do not print."""
     cells = {at: value for at, value in cells.items() if value not in (None, "")}
     if sheet is None:
         return cells
-    columns = range(1, sheet.max_column + 1)
-    shown = [x for x in columns if not sheet.column_dimensions[get_column_letter(x)].hidden]
-    return {(row, shown.index(x) + 1): value for (row, x), value in cells.items() if x in shown}
+    _, _, last_printed, _ = range_boundaries(sheet.print_area.partition("!")[2])
+    return {(row, column): value for (row, column), value in cells.items() if column <= last_printed}
+
+
+def inspected(name):
+    """The template without what Excel's Document Inspector removes: all that is hidden."""
+    book = openpyxl.load_workbook(FOLDER / f"{name}.xlsx")
+    for sheet in list(book):
+        columns = [x for x in sheet.column_dimensions.values() if x.hidden]
+        for cell in (cell for row in sheet.iter_rows() for cell in row):
+            if sheet.row_dimensions[cell.row].hidden or any(x.min <= cell.column <= x.max for x in columns):
+                cell.value = None
+        if sheet.sheet_state != "visible":
+            book.remove(sheet)
+    for key in [key for key, defined in book.defined_names.items() if defined.hidden]:
+        del book.defined_names[key]
+    return book
 
 
 def stored(path):
@@ -224,6 +251,7 @@ def everything(tmp_path_factory):
         book.save(sources[name, state])
 
     for name in PLAIN:
+        save(inspected(name), name, "inspected")
         book = cleared(name)
         save(book, name, "cleared")
         type_rows(book[LISTS[name]], ROWS[name])
@@ -232,6 +260,8 @@ def everything(tmp_path_factory):
     for (name, state), rows in CASES.items():
         book = cleared(name)
         type_rows(book[LISTS[name]], dict(enumerate(rows, FIRST_ROW)))
+        if name == "calculator":
+            _, book["Calculator"]["B4"], book["Calculator"]["B5"] = rows[0]
         save(book, name, state)
     return dict(zip(sources, map(stored, recalculate(sources.values(), folder / "done")), strict=True))
 
@@ -318,6 +348,11 @@ def test_libreoffice_agrees_with_every_stored_value(everything, name):
 
 
 @pytest.mark.parametrize("name", PLAIN)
+def test_every_result_outlasts_the_document_inspector(everything, name):
+    assert everything[name, "inspected"] == everything[name, "new"]
+
+
+@pytest.mark.parametrize("name", PLAIN)
 def test_cleared_rows_stay_blank_and_the_sample_notice_goes(recalculated, name):
     sheet, summary = (recalculated[f"{name}-cleared"][x] for x in (LISTS[name], "Summary"))
     assert [at for at in sheet if at[0] >= FIRST_ROW] == []
@@ -360,6 +395,15 @@ def test_calculator_shows_its_working(recalculated):
     ]
     assert working((100.04, 100))[2].startswith("0.04 / |100.02| × 100")
     assert "average is zero" in working((-5, 5))[2]
+
+
+def test_calculator_shows_no_binary_residue(recalculated):
+    book = recalculated["calculator-near"]
+    assert [book["Calculator"][row, 2] for row in (8, 9)] == [0.1, 1800.05]
+    assert book["Calculator"][10, 3].startswith("0.1 / |1800.05| × 100")
+    for row, expected in enumerate(NEAR_PAIRS.values(), FIRST_ROW):
+        assert line(book["Pairs"], row, 4, 2) == expected
+    assert {book["Summary"][place, 4] for place in range(10, 15)} == {gap for gap, _ in NEAR_PAIRS.values()}
 
 
 def test_calculator_has_the_worked_examples(recalculated):
@@ -656,8 +700,8 @@ def test_rows_further_down_than_the_figures_look_raise_a_warning():
     assert "too long" in model.get_cell_value(1, 3, 1)
 
 
-def test_a_row_that_lacks_a_hidden_formula_raises_the_warning():
+def test_a_row_that_lacks_a_working_formula_raises_the_warning():
     model = open_in_ironcalc("supplier-quotes")
-    assert template("supplier-quotes")["Quotes"].column_dimensions["G"].hidden
-    type_into_model(model, 0, {FIRST_ROW: [None]}, first_column=7)
+    assert template("supplier-quotes")["Quotes"]["J7"].value == "Cost, first"
+    type_into_model(model, 0, {FIRST_ROW: [None]}, first_column=10)
     assert "with no formulas" in model.get_cell_value(0, 3, 1)

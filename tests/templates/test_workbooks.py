@@ -121,6 +121,14 @@ def test_the_cells_that_look_like_inputs_are_the_validated_ones(name):
         assert not any(map(formula, inputs))
 
 
+@every_template
+def test_nothing_is_hidden_for_the_document_inspector_to_delete(name):
+    for part, xml in parts(path(name)).items():
+        assert not re.findall(
+            rb' hidden="(?:1|true)"| state="(?:hidden|veryHidden)"| (?:width|ht)="0"', xml
+        ), part
+
+
 def lists(name):
     return [sheet for sheet in load(name) if sheet.tables]
 
@@ -142,10 +150,11 @@ def test_a_list_is_a_table_whose_columns_hold_their_formulas(name):
 @every_template
 def test_measures_and_verdicts_are_short(name):
     sheet = lists(name)[0]
+    limits = LONGEST | {"Abs diff": 110} if name == "calculator" else LONGEST  # which rounds its residue off
     room = [
         longest - len(formula(cell))
         for header, cell in sheet.iter_cols(min_row=7, max_row=8)
-        for start, longest in LONGEST.items()
+        for start, longest in limits.items()
         if header.value.startswith(start)
     ]
     assert len(room) >= 2
@@ -157,10 +166,10 @@ def test_the_formulas_read_as_the_batch_tools_do():
     written = {header.value: cell.value for header, cell in sheet.iter_cols(min_row=7, max_row=8)}
     assert written["Abs diff"] == '=IF(COUNT(C8,D8)<2,"",ABS(C8-D8))'
     assert written["Check"] == (
-        '=IF(COUNT(C8,D8,R8)<3,IF(COUNTA(C8,D8),"REVIEW",""),'
-        'IF(ABS(C8-D8)<=R8+1E-15*(ABS(C8)+ABS(D8)),"PASS","FAIL"))'
+        '=IF(COUNT(C8,D8,H8)<3,IF(COUNTA(C8,D8),"REVIEW",""),'
+        'IF(ABS(C8-D8)<=H8+1E-15*(ABS(C8)+ABS(D8)),"PASS","FAIL"))'
     )
-    assert list(written)[-2:] == ["Check", "Note"]
+    assert list(written)[9:11] == ["Check", "Note"]
 
 
 @every_template
@@ -187,4 +196,4 @@ def test_the_chart_stores_what_its_cells_hold(name):
         assert held
         stored = {index: read(text) for index, text in texts.items() if text}
         assert stored == (pytest.approx(held) if read is float else held)
-    assert chart.find(".//{*}plotVisOnly").get("val") == "0"  # its columns are hidden
+    assert chart.find(".//{*}plotVisOnly").get("val") == "0"  # the chart stays if a user hides its columns

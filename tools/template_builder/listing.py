@@ -1,7 +1,10 @@
 """A sheet of rows: inputs on the left, results on the right, and a band of figures above them.
 
-The rows are a table that holds no empty ones, so the sheet prints what is filled and needs no print area.
-(LibreOffice ignores a print area that is a formula, and prints every row that holds a formula.)
+The rows are a table that holds no empty ones, and the print area is whole columns, so the sheet prints what
+is filled. (LibreOffice ignores a print area that is a formula, and prints every row that holds a formula.)
+
+Working columns stand last, outside the print area. They are not hidden, because Excel's Document Inspector
+deletes hidden columns before a file is sent out.
 
 Formulas name cells in braces: {price} is that column's cell in the same row, {all_price} the whole
 column, {head_price} its header, and {top_price} the figure or setting above it.
@@ -63,10 +66,14 @@ class Column:
     # The user types a name over its header.
     renamed: bool = False
 
+    @property
+    def is_working(self) -> bool:
+        return self.style == look.WORKING
+
 
 def working(key: str, header: str, formula: str) -> Column:
-    """A hidden column for a step on the way. Put it among the results, so that it is copied with them."""
-    return Column(key, header, 0, look.NUMBER, formula)
+    """Returns a column for a step on the way. Such columns come after all the others."""
+    return Column(key, header, look.WORKING_WIDTH, look.NUMBER, formula, style=look.WORKING)
 
 
 def notes(formula: str, width: float = 28, top: Figure | None = None) -> Column:
@@ -119,15 +126,18 @@ class Listing:
         look.put(sheet, NOTICE_ROW, 1, f"={notice}", look.NOTICE)
         look.set_heights(sheet, look.BAND_HEIGHTS | {HEADER_ROW: header_height(self.columns)})
         sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = _ROW_HEIGHT, True
-        for number, column in enumerate(self.columns, 1):
+        printed = [column for column in self.columns if not column.is_working]
+        for number, column in enumerate(printed, 1):
             _write_top(sheet, number, column, names)
+        for number, column in enumerate(self.columns, 1):
             _write_header(sheet, number, column)
             if isinstance(column.content, Accepts):
                 _open_for_typing(sheet, number, column.content, column.shown)
         for row, sample in enumerate(self.samples, FIRST_ROW):
             self._write_row(sheet, row, sample, names)
         table.add(sheet, Area(HEADER_ROW, 1, HEADER_ROW + len(self.samples), len(self.columns)))
-        look.colour_verdicts(sheet, str(Area(FIRST_ROW, inputs + 1, LAST_ROW, len(self.columns))))
+        look.colour_verdicts(sheet, str(Area(FIRST_ROW, inputs + 1, LAST_ROW, len(printed))))
+        look.set_working_apart(sheet, len(printed))
         sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
         look.freeze(sheet, HEADER_ROW, f"A{FIRST_ROW}")
         typed = f"{self.name}!$A${FIRST_ROW}:${last_input}${LAST_ROW}"
@@ -149,7 +159,7 @@ class Listing:
         beyond = f"COUNTA($A${LAST_ROW + 1}:${last_input}${2 * LAST_ROW})>0"
         samples = "+".join(map(self._count, (self.samples[0], self.samples[-1])))
         clear = f"To clear them, pick {inputs_name} in the Name Box (top left) and press Delete."
-        mend = "Copy the white cells of a complete row, and paste them into those rows."
+        mend = "Copy the white and grey cells of a complete row, and paste them into those rows."
         return first_of(
             (beyond, '"Warning: the list is too long, and its last rows are not counted."'),
             (self._lacks_formulas(), f'"Warning: rows with no formulas are not counted. {mend}"'),
@@ -196,7 +206,8 @@ def _write_top(sheet: Worksheet, number: int, column: Column, names: dict[str, s
 
 def _write_header(sheet: Worksheet, number: int, column: Column) -> None:
     as_typed = look.Format(look.NAME.code, column.shown.align)
-    look.put(sheet, HEADER_ROW, number, column.header, look.HEADER, as_typed)
+    style = look.WORKING_HEADER if column.is_working else look.HEADER
+    look.put(sheet, HEADER_ROW, number, column.header, style, as_typed)
 
 
 def _open_for_typing(sheet: Worksheet, number: int, accepts: Accepts, shown: look.Format) -> None:

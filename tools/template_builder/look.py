@@ -17,7 +17,9 @@ from openpyxl.worksheet.page import PageMargins
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
+from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.palette import AMBER, BAD, BLUE, CREAM, GOOD, GREY, INK, LINE, MIST, NAVY, OPEN, SAND, WHITE
+from pctdiff.xlsx.references import Area
 
 _VERDICTS = {"PASS": GOOD, "Favourable": GOOD, "FAIL": BAD, "Unfavourable": BAD, "REVIEW": OPEN}
 
@@ -27,6 +29,7 @@ BAND_HEIGHTS: dict[int, float] = {NOTICE_ROW: 20, LABEL_ROW: 18, FIGURE_ROW: 24,
 
 # A header has two lines, or three where it is a name of the user's.
 HEADER_HEIGHT, TALL_HEADER_HEIGHT = 34, 47
+WORKING_WIDTH = 14
 
 Align: TypeAlias = Literal["left", "center", "right"]
 
@@ -70,6 +73,7 @@ class Style:
 TITLE = Style(NAVY, 18, bold=True)
 LABEL = Style(bold=True)
 REMARK = Style(GREY)
+CAPTION = Style(GREY, 9)
 NOTICE = Style(AMBER, 10)
 PLAIN = Style()
 HEADER = Style(WHITE, bold=True, fill=NAVY, wrap=True)
@@ -79,6 +83,8 @@ ANSWER = Style(NAVY, 12, bold=True, line=LINE, shrink=True)
 PROSE = Style(line=LINE, wrap=True)
 CODE = Style(NAVY, line=LINE)
 NOTE = Style(GREY, 10, line=LINE, shrink=True)
+WORKING = Style(GREY, 9, fill=MIST, line=LINE, shrink=True)
+WORKING_HEADER = Style(GREY, 9, bold=True, fill=LINE, wrap=True)
 FIGURE_LABEL = Style(GREY, 9, fill=MIST, shrink=True)
 FIGURE = Style(NAVY, 14, bold=True, fill=MIST, shrink=True)
 
@@ -139,10 +145,15 @@ def set_heights(sheet: Worksheet, heights: dict[int, float]) -> None:
 
 
 def set_widths(sheet: Worksheet, widths: list[float]) -> None:
-    """A width of 0 hides the column."""
     for number, width in enumerate(widths, 1):
-        column = sheet.column_dimensions[get_column_letter(number)]
-        column.width, column.hidden = width or 14, not width
+        sheet.column_dimensions[get_column_letter(number)].width = width
+
+
+def set_working_apart(sheet: Worksheet, last_column: int, last_row: int = size_caps.ROWS) -> None:
+    """Keeps the columns after `last_column` off the page, and says above them what they are."""
+    caption = "Working, not printed. Keep these columns, and do not hide them."
+    put(sheet, FIGURE_ROW, last_column + 1, caption, CAPTION)
+    sheet.print_area = str(Area(1, 1, last_row, last_column))
 
 
 def colour_verdicts(sheet: Worksheet, cells: str) -> None:

@@ -33,13 +33,17 @@ def first_of(*cases: tuple[str, str], otherwise: str = '""') -> str:
     return otherwise
 
 
-def for_show(value: str) -> str:
-    """A number cut to ten digits, so that no rounding residue shows. Not for further arithmetic."""
-    return f"IF({value}=0,0,ROUND({value},9-INT(LOG10(ABS({value})))))"
+def without_residue(value: str) -> str:
+    """Returns a sum or a difference of the two values, rounded to the 15 digits that the larger one has.
+
+    Unrounded, 1800.10 less 1800.00 shows as 0.0999999999999.
+    """
+    return f"IF({value}=0,0,ROUND({value},14-INT(LOG10(MAX(ABS({A}),ABS({B}))))))"
 
 
 GAP = measure(formulas.abs_diff(A, B))
-AVERAGE = measure(cell_formulas.average(A, B))
+ROUNDED_GAP = measure(without_residue(formulas.abs_diff(A, B)))
+ROUNDED_AVERAGE = measure(without_residue(cell_formulas.average(A, B)))
 CHANGE = measure(formulas.change(A, B))
 PCT_DIFF = percent(cell_formulas.pct_diff(A, B))
 # Both values are known to be numbers, so the test for zero need not look at the other.

@@ -24,7 +24,7 @@ _FIRST_PLACE, _LAST_PLACE = HEADER_ROW + 1, HEADER_ROW + PLACES
 
 @dataclass(frozen=True)
 class Charted:
-    """A hidden column for the chart: bars from a formula, or a dashed line at `level`."""
+    """A working column for the chart: bars from a formula, or a dashed line at `level`."""
 
     name: str
     colour: str
@@ -49,7 +49,7 @@ class Summary:
         about = f"Nothing to type here: this sheet follows every row of {source.name}."
         sheet = look.new_sheet(book, TITLE, f"{source.title}: summary", about, landscape=False)
         shown = 2 + len(self.keys)
-        look.set_widths(sheet, [30, *[18] * len(self.keys), 11, *[0] * len(self.plots)])
+        look.set_widths(sheet, [30, *[18] * len(self.keys), 11, *[look.WORKING_WIDTH] * len(self.plots)])
         look.set_heights(sheet, look.BAND_HEIGHTS | {CHART_ROW: 250, 8: 6})
         # The listing's notice up to its first full stop: the rest is advice for that sheet.
         notice = f"{source.name}!$A${NOTICE_ROW}"
@@ -62,6 +62,7 @@ class Summary:
         look.hide_lines(sheet, str(Area(_FIRST_PLACE, 1, _LAST_PLACE, shown)), f'$A{_FIRST_PLACE}=""')
         plots = [Plot(at, x.colour, x.level is not None) for at, x in enumerate(self.plots, shown + 1)]
         rows, anchor = range(_FIRST_PLACE, _LAST_PLACE + 1), Area(CHART_ROW, 1, CHART_ROW, shown)
+        look.set_working_apart(sheet, shown, _LAST_PLACE)
         look.freeze(sheet, 2, "A3")
         return Chart(self.chart_title, plots, rows, anchor)
 
@@ -83,12 +84,13 @@ class Summary:
             (self.label_header, look.WORDS),
             *((f"={{head_{x.key}}}" if x.renamed else x.header, x.shown) for x in columns),
             ("Row", look.COUNT),
-            *((plot.name, look.NUMBER) for plot in self.plots),
         ]
         names = whole_columns(self.listing.columns, self.listing.name)
         for number, (header, shown) in enumerate(headers, 1):
             text = header.format_map(names)
             look.put(sheet, HEADER_ROW, number, text, look.HEADER, look.Format(align=shown.align))
+        for number, plot in enumerate(self.plots, len(headers) + 1):
+            look.put(sheet, HEADER_ROW, number, plot.name.format_map(names), look.WORKING_HEADER, look.NUMBER)
         look.set_heights(sheet, {HEADER_ROW: listing.header_height(columns)})
 
     def _write_place(self, sheet: Worksheet, place: int, shown: int) -> None:
@@ -98,15 +100,15 @@ class Summary:
         names = {key: f"INDEX({span},{found})" for key, span in spans.items()}
         formats = {column.key: column.shown for column in source.columns}
 
-        def write(number: int, formula: str, shown: look.Format) -> None:
+        def write(number: int, formula: str, shown: look.Format, style: look.Style = look.RESULT) -> None:
             value = f'=IF({found}="","",{formula.format_map(names)})'
-            look.put(sheet, row, number, value, look.RESULT, shown)
+            look.put(sheet, row, number, value, style, shown)
 
         unnamed = f'"Row "&{found}'
         write(1, f'IFERROR(IF(TRIM({self.label})="",{unnamed},TRIM({self.label})),{unnamed})', look.WORDS)
         for number, key in enumerate(self.keys, 2):
             if formats[key] == look.DIFFERENCE:  # these columns are wide enough to show its residue
-                write(number, pair.for_show(f"{{{key}}}"), look.NUMBER)
+                write(number, pair.without_residue(f"{{{key}}}"), look.NUMBER)
             else:
                 write(number, f"{{{key}}}", formats[key])
         order = spans["order"]
@@ -114,7 +116,7 @@ class Summary:
         look.put(sheet, row, shown, position, look.NOTE, look.Format("0"))
         for number, plot in enumerate(self.plots, shown + 1):
             if plot.level is None:
-                write(number, plot.formula, look.NUMBER)
+                write(number, plot.formula, look.NUMBER, look.WORKING)
             else:
-                look.put(sheet, row, number, plot.level, look.RESULT, look.NUMBER)
+                look.put(sheet, row, number, plot.level, look.WORKING, look.NUMBER)
         look.set_heights(sheet, {row: 18})

@@ -45,8 +45,8 @@ _SAMPLES = (
     ("Two stock counts", 640, 640),
 )
 _MEASURES = (
-    Column("gap", "Abs diff", 14, look.DIFFERENCE, pair.GAP),
-    Column("average", "Average", 14, look.DIFFERENCE, pair.AVERAGE),
+    Column("gap", "Abs diff", 14, look.DIFFERENCE, pair.ROUNDED_GAP),
+    Column("average", "Average", 14, look.DIFFERENCE, pair.ROUNDED_AVERAGE),
     Column("pct", "Pct diff\n(% of mean)", 16, look.PERCENT, pair.PCT_DIFF),
     Column("forth", "Pct change\n(% of first)", 16, look.SIGNED, pair.PCT_CHANGE),
     Column("back", "Change back\n(% of second)", 17, look.SIGNED, pair.PCT_CHANGE_BACK),
@@ -72,7 +72,7 @@ def _write_answers(sheet: Worksheet) -> None:
     opposite = f'IF(SIGN({A})*SIGN({B})<0,"The signs differ, so the percent difference says little","")'
     look.put(sheet, 4, 3, f"={pair.note(opposite)}".format_map(_CELLS), look.NOTICE)
 
-    quotient = f'{pair.for_show("{gap}")}&" / |"&{pair.for_show("{average}")}&"| × 100"'
+    quotient = '{gap}&" / |"&{average}&"| × 100"'
     sign = first_of((f"{A}>{B}", '" > "'), (f"{A}<{B}", '" < "'), otherwise='" = "')
     percent = (
         'IF({average}=0,"The average is zero, and there is no percent of zero",'
@@ -80,8 +80,8 @@ def _write_answers(sheet: Worksheet) -> None:
     )
     forth, back = _change_working(A, B, "first"), _change_working(B, A, "second")
     answers = (
-        ("Absolute difference", pair.GAP, look.DIFFERENCE, f'"|"&{A}&" − "&{_term(B)}&"|"'),
-        ("Average", pair.AVERAGE, look.DIFFERENCE, f'"("&{A}&" + "&{_term(B)}&") / 2"'),
+        ("Absolute difference", pair.ROUNDED_GAP, look.DIFFERENCE, f'"|"&{A}&" − "&{_term(B)}&"|"'),
+        ("Average", pair.ROUNDED_AVERAGE, look.DIFFERENCE, f'"("&{A}&" + "&{_term(B)}&") / 2"'),
         ("Percent difference (%)", pair.PCT_DIFF, look.PERCENT, percent),
         ("Which is larger", pair.measure(pair.LARGER), look.NUMBER, f"{A}&{sign}&{B}"),
         ("Percent change, first to second (%)", pair.PCT_CHANGE, look.SIGNED, forth),
@@ -135,9 +135,9 @@ def _pairs() -> Listing:
         Column("a", "First", 13, look.NUMBER, inputs.ANY_NUMBER),
         Column("b", "Second", 13, look.NUMBER, inputs.ANY_NUMBER),
         *(replace(column, top=figures.get(column.key)) for column in _MEASURES),
-        *ranking('IF(ISNUMBER({pct}),ROUND({pct},9),"")'),
         Column("larger", "Larger", 12, look.VERDICT, pair.verdict(pair.LARGER)),
         notes(pair.note('IF({pct}="n/a","The average is zero","")'), 22, review),
+        *ranking('IF(ISNUMBER({pct}),ROUND({pct},9),"")'),
     ]
     instructions = "Type or paste a pair a row in the yellow cells."
     return Listing("Pairs", "Many pairs", instructions, columns, _SAMPLES)

@@ -136,9 +136,9 @@ def _pairs() -> Listing:
         Column("a", "First", 16, look.NUMBER, inputs.ANY_NUMBER),
         Column("b", "Second", 18, look.NUMBER, inputs.ANY_NUMBER, limit),
         *(replace(column, dynamic=True) for column in results),
-        *ranking('IF(ISNUMBER({pct}),ROUND({pct},9),IF({check}="FAIL",1E+300,""))'),
         Column("check", "Check", 17, look.VERDICT, pair.verdict(judged), checks.FAILED, dynamic=True),
         notes(pair.note(note), 24, checks.TO_REVIEW),
+        *ranking('IF(ISNUMBER({pct}),ROUND({pct},9),IF({check}="FAIL",1E+300,""))'),
     ]
     instructions = "Set the limit, and type a pair a row in the yellow cells. Click a result to see its call."
     return Listing("Pairs", "Pairs against a limit", instructions, columns, _SAMPLES)

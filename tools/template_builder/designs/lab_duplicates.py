@@ -84,10 +84,10 @@ def _limit_columns() -> list[Column]:
         Column("abs_limit", "Absolute\nlimit", 14, look.NUMBER, inputs.NOT_NEGATIVE),
         Column("below", "Applies\nbelow", 14, look.NUMBER, inputs.NOT_NEGATIVE),
         Column("rule", "A pair passes within", 40, look.WORDS, rule),
-        _KEY,
-        working("fault", "Fault", fault),
         Column("pairs", "Pairs", 11, look.COUNT, f'IF({{key}}="","",{pairs})'),
         Column("rate", "Pass rate", 14, look.FRACTION, rate),
+        _KEY,
+        working("fault", "Fault", fault),
     ]
 
 
@@ -123,6 +123,11 @@ def _result_columns() -> list[Column]:
         Column("b", "Duplicate", 14, look.NUMBER, _RESULT),
         Column("gap", "Abs diff", 13, look.DIFFERENCE, pair.GAP),
         Column("pct", "Pct diff\n(% of mean)", 16, look.PERCENT, pair.PCT_DIFF),
+        Column("applied", "Limit applied", 17, look.NUMBER, pair.measure(applied)),
+        Column("allowed", "Allowed\nabs diff", 13, look.NUMBER, pair.measure(allowed), checks.PASS_RATE),
+        Column("share", "Difference\n(% of limit)", 15, look.PERCENT, share, checks.PASSED),
+        Column("check", "Check", 12, look.VERDICT, checks.VERDICT, checks.FAILED),
+        notes(pair.note(note), 29, checks.TO_REVIEW),
         _KEY,
         working("found", "Place in Limits", 'IF({key}="","",IFERROR(MATCH({key},{limits_key},0),""))'),
         working("fault", "Fault", f'IF({{found}}="","Not in Limits",{looked_up("fault")})'),
@@ -132,11 +137,6 @@ def _result_columns() -> list[Column]:
         limit("below", "Applies below"),
         working("exempt", "Both under", pair.measure(exempt)),
         *checks.RANKING,
-        Column("applied", "Limit applied", 17, look.NUMBER, pair.measure(applied)),
-        Column("allowed", "Allowed\nabs diff", 13, look.NUMBER, pair.measure(allowed), checks.PASS_RATE),
-        Column("share", "Difference\n(% of limit)", 15, look.PERCENT, share, checks.PASSED),
-        Column("check", "Check", 12, look.VERDICT, checks.VERDICT, checks.FAILED),
-        notes(pair.note(note), 29, checks.TO_REVIEW),
     ]
 
 

@@ -51,12 +51,12 @@ def _columns() -> list[Column]:
         Column("own_abs", "Tolerance\n(± units)", 14, look.NUMBER, inputs.NOT_NEGATIVE),
         Column("change", "Error", 12, look.DIFFERENCE, pair.CHANGE),
         Column("pct", "Pct error\n(% of accepted)", 19, look.PERCENT, pair.PCT_ERROR),
-        working("limit_pct", "Percent limit", percent),
-        *checks.RANKING,
         Column("allowed", "Allowed\nerror (±)", 14, look.NUMBER, allowed, checks.PASS_RATE),
         Column("share", "Error (% of\ntolerance)", 15, look.PERCENT, share, checks.PASSED),
         Column("check", "Check", 12, look.VERDICT, checks.VERDICT, checks.FAILED),
         notes(pair.note(note), 25, checks.TO_REVIEW),
+        working("limit_pct", "Percent limit", percent),
+        *checks.RANKING,
     ]
 
 

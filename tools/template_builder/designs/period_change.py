@@ -80,6 +80,8 @@ def _columns() -> list[Column]:
         Column("b", "Actual", 18, look.MONEY, inputs.ANY_NUMBER, new, renamed=True),
         Column("change", "Change", 17, look.SIGNED, change),
         Column("pct", "Pct change\n(% of base)", 16, look.SIGNED, pair.PCT_CHANGE),
+        Column("effect", "Effect", 16, look.VERDICT, pair.verdict(effect), count("Unfavourable")),
+        notes(note, 30, count("REVIEW", "To review")),
         working("welcome", "Welcome sign", _by_type(0)),
         working("sign", "Sign in net", _by_type(1)),
         working("one_sided", "One amount only", one_sided),
@@ -88,8 +90,6 @@ def _columns() -> list[Column]:
         working("new_or_dropped", "Net, new or dropped", in_net(f"IF(OR({A}=0,{B}=0),{{change}},0)")),
         working("left_out", "Left out of net", left_out),
         *ranking('IF(N({welcome})*N({change})=0,"",ROUND(ABS({change}),9))'),
-        Column("effect", "Effect", 16, look.VERDICT, pair.verdict(effect), count("Unfavourable")),
-        notes(note, 30, count("REVIEW", "To review")),
     ]
 
 

@@ -58,13 +58,13 @@ def _columns() -> list[Column]:
         Column("b", "Supplier B", 19, look.PRICE, inputs.ANY_NUMBER, second, renamed=True),
         Column("gap", "Gap\nper unit", 14, look.PRICE, pair.GAP),
         Column("pct", "Pct diff\n(% of mean)", 16, look.PERCENT, pair.PCT_DIFF),
+        Column("cheaper", "Cheaper", 18, look.VERDICT, pair.verdict(cheaper), best),
+        Column("saving", "Saving at\nthis quantity", 17, look.MONEY, pair.measure(saving), total),
+        notes(pair.note(note), 26, Figure("To review", review)),
         working("cost_a", "Cost, first", cost(A)),
         working("cost_b", "Cost, second", cost(B)),
         working("cost_best", "Cost, cheaper", cost(f"MIN({A},{B})")),
         *ranking('IF(N({saving})>0,ROUND({saving},9),"")'),
-        Column("cheaper", "Cheaper", 18, look.VERDICT, pair.verdict(cheaper), best),
-        Column("saving", "Saving at\nthis quantity", 17, look.MONEY, pair.measure(saving), total),
-        notes(pair.note(note), 26, Figure("To review", review)),
     ]
 
 
