@@ -117,6 +117,7 @@ def test_progress_rises_to_one_and_can_cancel(long_book, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_the_engine_needs_no_thread_process_or_disk(long_book):
     run = subprocess.run([sys.executable, "-B", "-c", ONLY_MEMORY, long_book], capture_output=True, input=b"")
     assert run.returncode == 0, run.stderr

@@ -52,6 +52,7 @@ def test_a_message_is_in_the_pages_words(choices, words):
     assert not FLAG.search(text)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", sorted((ROOT / "tests/data/faults").glob("*.*")), ids=lambda path: path.name)
 def test_an_odd_sheet_gets_a_grid_and_a_preview_that_names_no_flag(path):
     files = {path.name: path.read_bytes()}

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Link:
+    """Whether one link works, what was seen of it, and how to mend it."""
+
     name: str
     ok: bool
     detail: str
-    # What to do about a broken link.
     mend: str = ""

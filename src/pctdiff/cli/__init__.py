@@ -1,1 +1,1 @@
-"""The command line: one file a command. Heavy imports stay inside the functions."""
+"""The command line has one file for each command. Heavy imports stay inside the functions."""

@@ -1,4 +1,4 @@
-"""pctdiff addin install | uninstall | status | build"""
+"""The commands `pctdiff addin install`, `uninstall`, `status` and `build`."""
 
 from enum import StrEnum
 from importlib import import_module
@@ -16,11 +16,15 @@ app = typer.Typer(help="Put the functions into Excel on Windows, or into LibreOf
 
 
 class Host(StrEnum):
+    """A spreadsheet program that takes the functions."""
+
     EXCEL = "excel"
     LIBREOFFICE = "libreoffice"
 
 
 class Installer(Protocol):
+    """What each host's module offers."""
+
     def build(self, target: Path) -> None: ...
     def install(self) -> list[str]: ...
     def uninstall(self) -> list[str]: ...
@@ -35,6 +39,7 @@ HostOption = Annotated[Host, typer.Option("--app", case_sensitive=False, help="T
 
 
 def _installer(host: Host) -> Installer:
+    # Imported only now, since Excel's brings in heavy libraries.
     return cast(Installer, import_module(_MODULES[host]))
 
 

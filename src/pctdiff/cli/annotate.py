@@ -1,3 +1,5 @@
+"""The command `pctdiff annotate`."""
+
 from typing import Annotated, Any
 
 import typer

@@ -1,3 +1,5 @@
+"""The command `pctdiff calc`."""
+
 from typing import Annotated
 
 import typer
@@ -21,11 +23,11 @@ def calc(
     """Compare two numbers, and show the working."""
     from pctdiff.jobs.calculate import calculate
 
-    found = calculate(a, b, flags["decimal"])
-    if found.assumption:
-        tell(found.assumption)
+    calculation = calculate(a, b, flags["decimal"])
+    if calculation.assumption:
+        tell(calculation.assumption)
     if as_json:
-        show_json(found.figures)
+        show_json(calculation.figures)
     else:
-        show_table(found.lines, indent="")
+        show_table(calculation.lines, indent="")
         show(f"\n{_GUIDE}")

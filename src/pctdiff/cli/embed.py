@@ -1,3 +1,5 @@
+"""The command `pctdiff embed`."""
+
 from typing import Any
 
 import pctdiff

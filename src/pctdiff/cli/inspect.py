@@ -1,3 +1,5 @@
+"""The command `pctdiff inspect`."""
+
 from typing import Any
 
 import pctdiff
@@ -12,6 +14,7 @@ def inspect(file: File, as_json: Json = False, **flags: Any) -> None:
 
 
 def show_sheets(report: "pctdiff.InspectReport", as_json: bool) -> None:
+    """Prints each sheet's numeric columns, and the commands that would compare them."""
     if as_json:
         show_json(report)
         return
@@ -19,7 +22,12 @@ def show_sheets(report: "pctdiff.InspectReport", as_json: bool) -> None:
         header = f"header in row {view.header_row}" if view.header_row else "no header"
         columns = "numeric columns:" if view.numeric_columns else "no numeric columns"
         show(f'Sheet "{view.sheet}": {header}, {columns}')
-        show_table([[x.column, x.header or "", "  ".join(x.examples)] for x in view.numeric_columns])
+        show_table(
+            [
+                [numeric.column, numeric.header or "", "  ".join(numeric.examples)]
+                for numeric in view.numeric_columns
+            ]
+        )
         if view.command:
             show("\n  ".join(["To compare them, for example:", view.command, *view.other_commands]))
         show()

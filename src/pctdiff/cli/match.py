@@ -1,24 +1,27 @@
+"""The command `pctdiff match`."""
+
 from typing import Annotated, Any
 
 import typer
-from typer import Argument
 
 import pctdiff
 from pctdiff.cli import report
 from pctdiff.cli.options import Json, given, with_flags
 from pctdiff.cli.progress import progress_bar
 
+_FILE = typer.Argument(metavar="FILE", help="The first (old) file, or one long table.")
+_OTHERS = typer.Argument(metavar="[FILE2]...", help="The second (new) file, or more.")
+
 
 @with_flags
 def match(
-    file: Annotated[str, Argument(metavar="FILE", help="The first (old) file, or one long table.")],
-    others: Annotated[
-        list[str] | None, Argument(metavar="[FILE2]...", help="The second (new) file, or more.")
-    ] = None,
+    file: Annotated[str, _FILE],
+    others: Annotated[list[str] | None, _OTHERS] = None,
     as_json: Json = False,
     **flags: Any,
 ) -> None:
     """Pair rows that are not side by side, and compare them."""
+    other_files = [name for name in others or () if name]
     with progress_bar("Matching") as progress:
-        result = pctdiff.match(file, *filter(None, others or ()), progress=progress, **given(flags))
+        result = pctdiff.match(file, *other_files, progress=progress, **given(flags))
     raise typer.Exit(report.close(result, flags, as_json=as_json))

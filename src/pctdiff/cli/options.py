@@ -1,6 +1,5 @@
 """Makes a command's flags from the one declaration of the options."""
 
-from collections import defaultdict
 from collections.abc import Callable
 from inspect import Parameter, signature
 from typing import Annotated, Any, TypeVar
@@ -18,38 +17,54 @@ _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
 def with_flags(command: _Command) -> _Command:
-    """The command's `**flags` become its options. One that is not given is None."""
-    parameters = [x for x in signature(command).parameters.values() if x.kind is not Parameter.VAR_KEYWORD]
-    for key, option in options_of(command.__name__).items():
-        names = [flag(key), "--output"] if key == "output" else [flag(key)]
-        declared = typer.Option(*names, metavar=option.metavar or None, help=_help(key))
-        annotation = Annotated[option.kind.typed_as | None, declared]  # type: ignore[name-defined]
-        parameters.append(Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
-    vars(command)["__signature__"] = signature(command).replace(parameters=parameters)
+    """Turns the command's `**flags` into its options. One that is not given is None."""
+    declared = signature(command)
+    parameters = [own for own in declared.parameters.values() if own.kind is not Parameter.VAR_KEYWORD]
+    parameters += [_parameter(key) for key in options_of(command.__name__)]
+    vars(command)["__signature__"] = declared.replace(parameters=parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
 
 
+def _parameter(key: str) -> Parameter:
+    """Returns the parameter from which Typer makes an option's flag."""
+    option = OPTIONS[key]
+    names = [flag(key), "--output"] if key == "output" else [flag(key)]
+    declared = typer.Option(*names, metavar=option.metavar or None, help=_help(key))
+    annotation = Annotated[option.kind.typed_as | None, declared]  # type: ignore[name-defined]
+    return Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
 def given(flags: dict[str, Any]) -> dict[str, Any]:
-    """Those that were left out are left to the recipe."""
+    """Returns the flags that the user gave. The others are left to the recipe."""
     return {key: value for key, value in flags.items() if value is not False and value not in (None, [])}
 
 
 class GroupedHelp(TyperCommand):
+    """A command whose help lists its options under the headings of their groups."""
+
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        groups = {key: option.group for key, option in OPTIONS.items()}
-        records = defaultdict(list)
+        headings = ["Arguments", *(option.group for option in OPTIONS.values()), "Other"]
+        groups: dict[str, list[tuple[str, str]]] = {heading: [] for heading in headings}
         for parameter in self.get_params(ctx):
-            other = "Arguments" if parameter.param_type_name == "argument" else "Other"
-            records[groups.get(parameter.name or "", other)].append(parameter.get_help_record(ctx))
-        for group in dict.fromkeys(["Arguments", *groups.values(), "Other"]):
-            if rows := list(filter(None, records[group])):
-                with formatter.section(group):
-                    formatter.write_dl(rows)
+            record = parameter.get_help_record(ctx)
+            if record:
+                groups[_heading_of(parameter)].append(record)
+        for heading, records in groups.items():
+            if records:
+                with formatter.section(heading):
+                    formatter.write_dl(records)
+
+
+def _heading_of(parameter: Any) -> str:
+    if parameter.name in OPTIONS:
+        return OPTIONS[parameter.name].group
+    return "Arguments" if parameter.param_type_name == "argument" else "Other"
 
 
 def _help(key: str) -> str:
-    option, default = OPTIONS[key], getattr(Settings, key)
+    option = OPTIONS[key]
+    default = getattr(Settings, key)
     sentences = [option.help]
     if option.kind.choices:
         sentences.append(f"One of: {' '.join(option.kind.choices)}")

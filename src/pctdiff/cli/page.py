@@ -1,3 +1,5 @@
+"""The command `pctdiff page`."""
+
 from pathlib import Path
 from typing import Annotated
 

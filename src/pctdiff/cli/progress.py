@@ -14,6 +14,7 @@ _PATIENCE_SECONDS = 0.7
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """Yields the function that hears the share of the work that is done."""
     due = time.monotonic() + _PATIENCE_SECONDS if sys.stderr.isatty() else float("inf")
     bar: Progress | None = None
 

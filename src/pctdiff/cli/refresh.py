@@ -1,3 +1,5 @@
+"""The command `pctdiff refresh`."""
+
 from typing import Annotated, Any
 
 import typer

@@ -1,4 +1,4 @@
-"""pctdiff template: lists the ready-made workbooks and hands one out."""
+"""The commands `pctdiff template list` and `new`, which hand out the ready-made workbooks."""
 
 from pathlib import Path
 from typing import Annotated
@@ -16,7 +16,7 @@ _OUTPUT = typer.Option("-o", "--output", metavar="OUT", help="An .xlsx file or a
 @app.command("list")
 def list_templates() -> None:
     """Show the templates and what each is for."""
-    width = max(map(len, TEMPLATES))
+    width = max(len(name) for name in TEMPLATES)
     for name, purpose in TEMPLATES.items():
         show(f"{name:{width}}  {purpose}")
 

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+import re
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -17,10 +18,13 @@ from pctdiff.values.dates import Lag
 
 LARGEST_LIMIT = 1e300
 _LONGEST_TEXT = 255
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff\ufffe\uffff]")  # in a workbook
 _NUMBER = (int, float, Decimal, Fraction)
 
 
 class Kind(NamedTuple):
+    """How the value of an option is typed, checked and stored."""
+
     read: Callable[[str, Any], Any]  # from the option's key and what was given, to the setting
     typed_as: Any = str  # on the command line
     choices: tuple[str, ...] = ()
@@ -28,22 +32,27 @@ class Kind(NamedTuple):
 
 
 def nearest(wanted: str, known: Iterable[str]) -> str:
-    """A sentence that names the closest match, or nothing."""
+    """Returns a sentence that names the closest match, or nothing."""
     spellings = {name.casefold(): name for name in known}
-    close = difflib.get_close_matches(wanted.casefold(), spellings, 1, 0.5)
+    close = difflib.get_close_matches(wanted.casefold(), spellings, n=1, cutoff=0.5)
     return f' Did you mean "{spellings[close[0]]}"?' if close else ""
 
 
 def choice(*choices: str) -> Kind:
+    """Returns the kind that takes one of these words, in any letter case."""
+
     def read(key: str, value: object) -> str:
         if str(value).lower() not in choices:
-            raise bad_option(key, f"takes {' or '.join(map(repr, choices))}, not {value!r}.")
+            listed = " or ".join(repr(word) for word in choices)
+            raise bad_option(key, f"takes {listed}, not {value!r}.")
         return str(value).lower()
 
     return Kind(read, str, choices)
 
 
 def count(most: int) -> Kind:
+    """Returns the kind that takes a whole number from 1 to `most`."""
+
     def read(key: str, value: object) -> int:
         if type(value) is not int or not 1 <= value <= most:
             raise bad_option(key, f"takes a whole number from 1 to {most:,}, not {value!r}.")
@@ -53,7 +62,7 @@ def count(most: int) -> Kind:
 
 
 def _texts(key: str, value: object) -> tuple[str, ...]:
-    """Given once or as a list. Numbers count as text: 2024 is a fine header."""
+    """Returns the texts of one value or of a list. Numbers count as text: 2024 is a fine header."""
     items = value if isinstance(value, list | tuple) else [value]
     if any(isinstance(item, bool) or not isinstance(item, str | int | float) for item in items):
         raise bad_option(key, f"takes text, not {value!r}.")
@@ -68,14 +77,17 @@ def _column(key: str, value: object) -> str:
 
 
 def _lag(key: str, value: object) -> str:
-    if type(value) not in (int, str) or not (lag := Lag.parse(str(value))):
+    lag = Lag.parse(str(value)) if type(value) in (int, str) else None
+    if not lag:
         raise bad_option(key, f"takes a number of rows, or a time such as 1y, 3m or 7d; not {value!r}.")
     return f"{lag.steps}{lag.unit}"
 
 
 def _filters(key: str, value: object) -> tuple[str, ...]:
-    for spec in (specs := _texts(key, value)):
-        if "=" not in spec or not spec.partition("=")[0].strip("! "):
+    specs = _texts(key, value)
+    for spec in specs:
+        column, equals, _ = spec.partition("=")
+        if not equals or not column.strip("! "):
             raise bad_option(key, f'takes a column and its values, as in Matrix=Soil, not "{spec}".')
     return specs
 
@@ -93,33 +105,34 @@ def _file(key: str, value: Any) -> Any:
 
 
 def _cell_text(key: str, value: object) -> str:
-    if not isinstance(value, str) or len(value) > _LONGEST_TEXT or any(map(_is_unstorable, map(ord, value))):
+    if not isinstance(value, str) or len(value) > _LONGEST_TEXT or _UNSTORABLE.search(value):
         raise bad_option(key, f"takes text of at most {_LONGEST_TEXT} characters.", "Give other text.")
     return value
 
 
-def _is_unstorable(code: int) -> bool:
-    return code in (0, 0xFFFE, 0xFFFF) or 0xD800 <= code <= 0xDFFF
-
-
 def _measures(key: str, value: object) -> tuple[str, ...] | None:
-    names = dict.fromkeys(name.strip().lower() for items in _texts(key, value) for name in items.split(","))
+    """Returns the keys of the measures, each once. A text may list several, with commas between."""
+    known = [*(MEASURES | SEVERAL_MEASURES), NOTE]
+    names = [name.strip().lower() for text in _texts(key, value) for name in text.split(",")]
     for name in names:
-        if name not in (known := [*(MEASURES | SEVERAL_MEASURES), NOTE]):
+        if name not in known:
             hint = nearest(name, known)
             raise bad_option(key, f'has no measure "{name}".{hint}', f"It takes {', '.join(known)}.")
-    return tuple(names) or None
+    return tuple(dict.fromkeys(names)) or None
 
 
 def _limit(key: str, value: object) -> float | str:
-    """A number, or text that holds a number or says where to find one."""
-    if isinstance(value, str) and value.strip():
-        found = quantities.parse(value)
-        if not (isinstance(found, quantities.Quantity) and (found.with_point or found.with_comma or 0) < 0):
-            return value
-    elif isinstance(value, _NUMBER) and type(value) is not bool and 0 <= value < LARGEST_LIMIT:
+    """Returns a number, or text that holds a number or says where to find one."""
+    if isinstance(value, str) and value.strip() and not _is_negative(value):
+        return value
+    if isinstance(value, _NUMBER) and type(value) is not bool and 0 <= value < LARGEST_LIMIT:
         return float(value)
     raise bad_option(key, f"takes a number that is not negative, or a column; {value!r} is neither.")
+
+
+def _is_negative(text: str) -> bool:
+    quantity = quantities.parse(text)
+    return isinstance(quantity, quantities.Quantity) and (quantity.with_point or quantity.with_comma or 0) < 0
 
 
 def _switch(key: str, value: object) -> bool:
@@ -136,9 +149,16 @@ def _encoding(key: str, value: object) -> str:
     return str(value)
 
 
-TEXTS, SWITCH = Kind(_texts, list[str], unset=()), Kind(_switch, bool, unset=False)
-COLUMN, CELL_TEXT, LIMIT, ENCODING = Kind(_column), Kind(_cell_text), Kind(_limit), Kind(_encoding)
-MEASURE_LIST, AS_GIVEN = Kind(_measures, list[str]), Kind(lambda key, value: value)
-FILTERS, PLACE, FILE = Kind(_filters, list[str], unset=()), Kind(_place), Kind(_file)
-LAG = Kind(_lag)
+AS_GIVEN = Kind(lambda key, value: value)
+CELL_TEXT = Kind(_cell_text)
+COLUMN = Kind(_column)
 COLUMN_OF_PAIR = Kind(_column, list[str])  # a list is made into pairs before it is read
+ENCODING = Kind(_encoding)
+FILE = Kind(_file)
+FILTERS = Kind(_filters, list[str], unset=())
+LAG = Kind(_lag)
+LIMIT = Kind(_limit)
+MEASURE_LIST = Kind(_measures, list[str])
+PLACE = Kind(_place)
+SWITCH = Kind(_switch, bool, unset=False)
+TEXTS = Kind(_texts, list[str], unset=())

@@ -24,8 +24,7 @@ from pctdiff.xlsx.workbook import FileBook
 
 def annotate_file(comparisons: Comparisons, file: Any, target: Any, progress: Progress | None) -> FileOutcome:
     """Annotates one file, and returns its outcome."""
-    expected_headers = [name for comparison in comparisons for name in comparison.columns]
-    return _edit(file, target, comparisons[0], expected_headers, lambda _: comparisons, progress)
+    return _edit(file, target, comparisons[0], lambda _: comparisons, progress)
 
 
 def refresh_file(
@@ -34,14 +33,13 @@ def refresh_file(
     """Runs again, with these changes, what one file was annotated with, and returns its outcome."""
     from pctdiff.jobs.refresh import remembered
 
-    return _edit(file, target, Settings.read(changes), (), partial(remembered, changes=changes), progress)
+    return _edit(file, target, Settings.read(changes), partial(remembered, changes=changes), progress)
 
 
 def _edit(
     file: Any,
     target: Any,
     settings: Settings,
-    expected_headers: Sequence[str],
     comparisons_of: Callable[[Source], Comparisons],
     progress: Progress | None,
 ) -> FileOutcome:
@@ -49,7 +47,7 @@ def _edit(
     with streams.opened(file) as opened:
         if not settings.dry_run:
             _check_target(opened, target, settings)
-        source, book = open_source(opened.file, opened.name, settings.encoding, expected_headers)
+        source, book = open_source(opened.file, opened.name, settings.encoding)
         _check_misnamed(book, opened, settings)
         sheets, digests = annotate_book(source, comparisons_of(source), meter)
         if not settings.dry_run:
@@ -92,9 +90,9 @@ def match_files(
     with ExitStack() as stack:
         inputs = [stack.enter_context(streams.held(file)) for file in files]
         sources = []
-        for index, opened in enumerate(inputs):
+        for opened in inputs:
             with streams.reading(opened.name):
-                source, _ = open_source(opened.file, opened.name, settings.encoding, matching.specs(index))
+                source, _ = open_source(opened.file, opened.name, settings.encoding)
             sources.append(source)
         with streams.reading(None):
             book, report, outcome = matching.run(sources, output, meter)

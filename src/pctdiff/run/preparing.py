@@ -7,7 +7,7 @@ from pctdiff.jobs.limit_tables import table_in_file
 from pctdiff.options import recipe
 from pctdiff.options.combinations import check_columns, check_rule
 from pctdiff.options.settings import Comparisons, Settings
-from pctdiff.rules.limit_table import HEADERS, LimitTable
+from pctdiff.rules.limit_table import LimitTable
 from pctdiff.run import streams
 from pctdiff.sources.source import open_source
 
@@ -72,5 +72,5 @@ def _is_file(limits: Any) -> bool:
 
 def _read_limits(file: Any) -> LimitTable:
     with streams.opened(file) as opened:
-        source, _ = open_source(opened.file, opened.name, None, list(HEADERS.values()))
+        source, _ = open_source(opened.file, opened.name)
         return table_in_file(source)

@@ -1,4 +1,4 @@
-"""The finished workbooks: what there is, and a copy of one. Nothing is built here."""
+"""Lists the finished workbooks, and copies one. Nothing is built here."""
 
 from difflib import get_close_matches
 from pathlib import Path
@@ -46,6 +46,7 @@ def _is_folder(path: Path) -> bool:
 
 
 def _find(name: str) -> Path:
+    """Returns the path of a template, or refuses its name with the nearest one."""
     wanted = name.lower().removesuffix(".xlsx")
     if wanted not in TEMPLATES:
         near = [known for known in TEMPLATES if wanted and wanted in known]
@@ -53,6 +54,7 @@ def _find(name: str) -> Path:
         hint = f" Did you mean {near[0]}?" if near else ""
         raise WorkbookError(f'there is no template "{name}".{hint} The templates: {", ".join(TEMPLATES)}.')
     for folder in _FOLDERS:
-        if (path := folder / f"{wanted}.xlsx").is_file():
+        path = folder / f"{wanted}.xlsx"
+        if path.is_file():
             return path
     raise WorkbookError(f"{wanted}.xlsx is missing from {_FOLDERS[0]}. Install pctdiff again.")

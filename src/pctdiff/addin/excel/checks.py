@@ -24,22 +24,26 @@ _IMPORT_SECONDS = 60
 
 
 def check_installed(path: Path) -> list[Link]:
+    """Returns the state of each link from an installed add-in on, as far as they can be tried."""
     if not path.is_file():
         return [Link("add-in", False, f"{path} does not exist", _INSTALL)]
     try:
-        launch, current = xlam.read_launch(path), xlam.is_current(path)
+        stored_launch = xlam.read_launch(path)
+        is_current = xlam.is_current(path)
     except (OSError, KeyError, BadZipFile, ZlibError, WorkbookError, PyOpenVBAError) as error:
         return [Link("add-in", False, f"{path} cannot be read: {error}", _INSTALL)]
-    if not current:
+    if not is_current:
         return [Link("add-in", False, f"{path} was made by another version of pctdiff", _INSTALL)]
-    found, launch = Link("add-in", True, str(path)), launch.in_effect()
+    add_in = Link("add-in", True, str(path))
+    launch = stored_launch.in_effect()
     if not launch.python:
         cause = f"the add-in was built on another system, and {VARIABLE} is not set"
-        return [found, Link("interpreter", False, cause, _INSTALL)]
-    return [found, *check_launch(launch)]
+        return [add_in, Link("interpreter", False, cause, _INSTALL)]
+    return [add_in, *check_launch(launch)]
 
 
 def check_launch(launch: Launch) -> list[Link]:
+    """Returns the state of the interpreter and the DLL, and of a trial call if those two work."""
     links = [_interpreter(launch.python), _dll(launch)]
     return [*links, _call(launch)] if all(link.ok for link in links) else links
 
@@ -55,7 +59,7 @@ def _interpreter(python: str) -> Link:
         return Link("interpreter", False, f"{python} does not run: {error}", _INSTALL)
     if status == 0:
         return Link("interpreter", True, python)
-    cause = output.strip().rpartition("\n")[2] or f"exit status {status}"
+    cause = _last_line(output) or f"exit status {status}"
     mend = (
         "Install pctdiff again in that Python with pip (PYTHONPATH is ignored), then: pctdiff addin install"
     )
@@ -63,6 +67,7 @@ def _interpreter(python: str) -> Link:
 
 
 def _run(command: list[str]) -> tuple[int, str]:
+    """Runs a command, and returns its exit status and all that it printed."""
     # Not a pipe: a process that COM starts on the way can inherit one and hold it open, past any timeout.
     with tempfile.TemporaryFile() as log:
         done = subprocess.run(command, input=b"", stdout=log, stderr=log, timeout=_IMPORT_SECONDS)
@@ -70,21 +75,26 @@ def _run(command: list[str]) -> tuple[int, str]:
         return done.returncode, log.read().decode(errors="replace")
 
 
+def _last_line(output: str) -> str:
+    return output.strip().rpartition("\n")[2]
+
+
 def _dll(launch: Launch) -> Link:
     for bits in (64, 32):
-        if not (path := Path(launch.dll_folder, dll_name(bits))).is_file():
+        path = Path(launch.dll_folder, dll_name(bits))
+        if not path.is_file():
             return Link("xlwings DLL", False, f"{path} does not exist", _how_to_get_dlls(launch.python))
     return Link("xlwings DLL", True, f"{dll_name(64)} and {dll_name(32)} in {launch.dll_folder}")
 
 
 def _how_to_get_dlls(python: str) -> str:
-    """Asks the add-in's Python, which may be of another kind than this one."""
+    """Returns the advice of the add-in's Python, which may be of another kind than this one."""
     code = "from pctdiff.addin.excel import launch; print(launch.how_to_get_dlls())"
     try:
         status, output = _run([python, *FLAGS, "-X", "utf8", "-c", code])
     except (OSError, subprocess.TimeoutExpired):
         return _INSTALL
-    return output.strip().rpartition("\n")[2] if status == 0 else _INSTALL
+    return _last_line(output) if status == 0 else _INSTALL
 
 
 def _call(launch: Launch) -> Link:
@@ -92,7 +102,8 @@ def _call(launch: Launch) -> Link:
         cause = "an ARM64 Python cannot load xlwings' DLL to make the trial call"
         return Link("call", False, cause, "Run this command from a 64-bit (x64) Python that has pctdiff.")
     function = next(iter(FUNCTIONS.values()))
-    formula = f"{function.name}({', '.join(map(str, function.example))})"
+    arguments = ", ".join(str(argument) for argument in function.example)
+    formula = f"{function.name}({arguments})"
     ((expected,),) = worksheet.call(function, *function.example)
     try:
         result = _through_dll(launch, function.name, function.example)
@@ -105,10 +116,13 @@ def _call(launch: Launch) -> Link:
 
 
 class _Variant(ctypes.Structure):
+    """A COM VARIANT, in which the DLL hands back the server or the text of an error."""
+
     _fields_ = (("header", ctypes.c_uint64), ("pointer", ctypes.c_void_p), ("record", ctypes.c_void_p))
 
 
 def _through_dll(launch: Launch, name: str, arguments: tuple[object, ...]) -> object:
+    """Starts the server as the add-in does, and returns the result of one call."""
     if sys.platform != "win32":
         raise OSError("xlwings' DLL needs Windows")
     try:

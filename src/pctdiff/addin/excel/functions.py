@@ -16,7 +16,10 @@ WriteError = Callable[[CellError], object]
 
 
 def xlwings_functions(write_error: WriteError) -> dict[str, Callable[..., Any]]:
-    """By worksheet name. `write_error` gives what stands for an error, which COM cannot carry back."""
+    """Returns the functions by their worksheet names.
+
+    `write_error` gives what stands for an error, which COM cannot carry back.
+    """
     return {name: _xlwings_function(function, write_error) for name, function in FUNCTIONS.items()}
 
 
@@ -27,12 +30,13 @@ def _parameter(argument: Argument) -> Parameter:
 
 def _xlwings_function(function: Function, write_error: WriteError) -> Callable[..., Any]:
     def udf(*arguments: object) -> Any:
-        rows = worksheet.call(function, *map(values.read, arguments))
+        rows = worksheet.call(function, *(values.read(argument) for argument in arguments))
         return values.converted(rows, (CellError,), write_error)
 
     udf.__name__ = udf.__qualname__ = function.name
     udf.__doc__ = function.help
-    udf.__signature__ = Signature(list(map(_parameter, function.arguments)))  # type: ignore[attr-defined]
+    parameters = [_parameter(argument) for argument in function.arguments]
+    udf.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
     # xlwings' own converters take an error for a blank, and lose a column's direction.
     for argument in function.arguments:
         xw.arg(parameter_name(argument), "raw", doc=argument.help)(udf)

@@ -16,20 +16,22 @@ _WINDOWS_ONLY = "the Excel add-in needs Windows, the only system where xlwings h
 
 
 def build(target: Path) -> None:
+    """Writes the add-in to a file."""
     if target.suffix.lower() != ".xlam":
         raise WorkbookError(f"{target}: Excel takes an add-in only by the ending .xlam. Choose such a name.")
     xlam.write(target, launch.this_python())
 
 
 def install() -> list[str]:
+    """Tries this Python, installs an add-in that starts it, and returns the lines to show."""
     target = _installed_path()
     if "WindowsApps" in Path(sys.base_prefix).parts:
         raise WorkbookError(
             "Windows hides what a Microsoft Store Python writes to AppData, so Excel would not find the "
             "add-in. Install pctdiff in a Python from python.org, and run this again from there."
         )
-    tied = launch.this_python()
-    for link in checks.check_launch(tied):
+    own_launch = launch.this_python()
+    for link in checks.check_launch(own_launch):
         if not link.ok:
             raise WorkbookError(f"nothing was installed, because {link.detail}. {link.mend}")
     try:
@@ -38,11 +40,16 @@ def install() -> list[str]:
             target.open("ab").close()  # Excel locks an add-in without leaving a lock file
     except OSError as error:
         raise _locked(target, "written", error) from None
-    xlam.write(target, tied)
-    return [f"Installed {target}", f"It runs {tied.python}", "Start Excel anew, and type =PCTDIFF(90,110)."]
+    xlam.write(target, own_launch)
+    return [
+        f"Installed {target}",
+        f"It runs {own_launch.python}",
+        "Start Excel anew, and type =PCTDIFF(90,110).",
+    ]
 
 
 def uninstall() -> list[str]:
+    """Removes the add-in, and returns the lines to show."""
     target = _installed_path()
     try:
         target.unlink()
@@ -54,6 +61,7 @@ def uninstall() -> list[str]:
 
 
 def status() -> list[Link]:
+    """Returns the state of each link from Excel to the functions."""
     if sys.platform != "win32":
         return [Link("add-in", False, _WINDOWS_ONLY, _OTHER_ROUTES)]
     return checks.check_installed(_installed_path())

@@ -25,25 +25,30 @@ _NEWEST_WITH_DLLS = (3, 15)
 
 @dataclass(frozen=True)
 class Launch:
-    """Windows paths. Both are empty in an add-in that goes by `VARIABLE`."""
+    """The Windows paths of a Python and of its DLLs. An add-in that goes by `VARIABLE` has neither."""
 
     python: str = ""
     dll_folder: str = ""
 
     def in_effect(self) -> Launch:
-        """What the VBA makes of it."""
+        """Returns the paths that the VBA will use, once it has read `VARIABLE` and looked for the DLL."""
         python = self.python or os.environ.get(VARIABLE, "").replace('"', "")
-        folders = [*filter(None, [self.dll_folder]), *map(str, Path(python).parents[:2])]
-        holding = (folder for folder in folders if Path(folder, dll_name(64)).is_file())
-        return Launch(python, next(holding, folders[0] if folders else ""))
+        folders = [str(parent) for parent in Path(python).parents[:2]]
+        if self.dll_folder:
+            folders.insert(0, self.dll_folder)
+        for folder in folders:
+            if Path(folder, dll_name(64)).is_file():
+                return Launch(python, folder)
+        return Launch(python, folders[0] if folders else "")
 
 
 def dll_name(bits: int) -> str:
-    """The DLL has Excel's bitness, whatever Python's is."""
+    """Returns the name of xlwings' DLL, which has Excel's bitness, whatever Python's is."""
     return f"xlwings{bits}-{metadata.version('xlwings')}.dll"
 
 
 def this_python() -> Launch:
+    """Returns the launch of the Python that is running, or an empty one off Windows."""
     if sys.platform != "win32":
         return Launch()
     return Launch(_startable(sys.executable), _dll_folder())
@@ -59,11 +64,11 @@ def _dll_folder() -> str:
 
 
 def how_to_get_dlls() -> str:
-    """For the Python that is running."""
+    """Returns the advice on getting xlwings' DLLs for the Python that is running."""
     kind = _kind_without_dlls()
     if not kind:
         return reinstall_xlwings(sys.executable)
-    newest = ".".join(map(str, _NEWEST_WITH_DLLS))
+    newest = ".".join(str(number) for number in _NEWEST_WITH_DLLS)
     return (
         f"xlwings has no DLL for {kind}. Install pctdiff in the ordinary 64-bit (x64) Python from "
         f"python.org, {newest} or older, and run 'pctdiff addin install' there: it also serves 32-bit "
@@ -72,6 +77,7 @@ def how_to_get_dlls() -> str:
 
 
 def _kind_without_dlls() -> str | None:
+    """Returns the words for this kind of Python if xlwings has no DLL for it, and else None."""
     # Not platform.machine(), which names the computer's processor whatever Python was built for.
     if sysconfig.get_platform() == "win32":
         return "a 32-bit Python"
@@ -85,16 +91,18 @@ def _kind_without_dlls() -> str | None:
 
 
 def reinstall_xlwings(python: str) -> str:
+    """Returns the advice to install xlwings again in that Python."""
     return f'Run "{python}" -m pip install --force-reinstall xlwings=={metadata.version("xlwings")}'
 
 
 def _startable(path: str) -> str:
-    """The path in a spelling that survives the DLL, which takes ANSI text and expands $(...)."""
+    """Returns the path in a spelling that survives the DLL, which takes ANSI text and expands $(...)."""
     short = ctypes.create_unicode_buffer(32768)
     if sys.platform == "win32":
         ctypes.windll.kernel32.GetShortPathNameW(path, short, len(short))
-    for spelling in filter(None, (path, short.value)):
-        if spelling.encode("mbcs", "replace").decode("mbcs") == spelling and "$(" not in spelling:
+    for spelling in (path, short.value):
+        is_ansi = spelling.encode("mbcs", "replace").decode("mbcs") == spelling
+        if spelling and is_ansi and "$(" not in spelling:
             return spelling
     raise WorkbookError(
         f"xlwings cannot start {path}: the path holds $( or a letter outside the Windows code page. "

@@ -23,14 +23,16 @@ _RESERVED = re.compile(
 
 
 def modules() -> dict[str, str]:
-    """Each module's source, by name. No module may be named as a function is, or cells show #NAME?."""
+    """Returns each module's source by its name. No module may share a function's, or cells show #NAME?."""
+    descriptions = [_description(function) for function in FUNCTIONS.values()]
+    wrappers = [_wrapper(function) for function in FUNCTIONS.values()]
     sources = {
         "ThisWorkbook": _filled(
             "ThisWorkbook.cls",
             category=_literal(CATEGORY),
-            descriptions="\n".join(map(_description, FUNCTIONS.values())),
+            descriptions="\n".join(descriptions),
         ),
-        "CellFunctions": "\n".join(["Option Explicit\n", *map(_wrapper, FUNCTIONS.values())]),
+        "CellFunctions": "\n".join(["Option Explicit\n", *wrappers]),
         "Bridge": _filled(
             "Bridge.bas",
             arguments=_literal(launch.ARGUMENTS),
@@ -46,15 +48,14 @@ def modules() -> dict[str, str]:
 
 
 def parameter_name(argument: Argument) -> str:
+    """Returns an argument's name as VBA can take it."""
     return f"{argument.name}_value" if _RESERVED.fullmatch(argument.name) else argument.name
 
 
 def _wrapper(function: Function) -> str:
-    names = ", ".join(map(parameter_name, function.arguments))
-    parameters = ", ".join(
-        f"{'Optional ' * argument.optional}{parameter_name(argument)} As Variant"
-        for argument in function.arguments
-    )
+    """Returns the VBA function that a cell calls."""
+    names = ", ".join(parameter_name(argument) for argument in function.arguments)
+    parameters = ", ".join(_declaration(argument) for argument in function.arguments)
     return (
         f"Public Function {function.name}({parameters}) As Variant\n"
         f"    {function.name} = CallPython({_literal(function.name)}, Array({names}))\n"
@@ -62,18 +63,26 @@ def _wrapper(function: Function) -> str:
     )
 
 
+def _declaration(argument: Argument) -> str:
+    declaration = f"{parameter_name(argument)} As Variant"
+    return f"Optional {declaration}" if argument.optional else declaration
+
+
 def _description(function: Function) -> str:
+    """Returns the statement that gives Excel a function's help."""
     arguments = ", _\n        ".join(_literal(argument.help) for argument in function.arguments)
-    name, about = _literal(function.name), _literal(function.help)
+    name = _literal(function.name)
+    about = _literal(function.help)
     return f"    Describe {name}, {about}, Array( _\n        {arguments})"
 
 
 def _literal(text: str) -> str:
-    """A string expression in ASCII, since VBA reads source in the system's code page."""
+    """Returns a string expression in ASCII, since VBA reads source in the system's code page."""
     quoted = '"' + text.replace('"', '""') + '"'
-    return re.sub("[^ -~]", lambda found: f'" & ChrW({ord(found[0])}) & "', quoted)
+    return re.sub("[^ -~]", lambda character: f'" & ChrW({ord(character[0])}) & "', quoted)
 
 
 def _filled(template: str, **fields: str) -> str:
+    """Returns a file of VBA with its {{placeholders}} filled."""
     source = files(__package__).joinpath(template).read_text(encoding="ascii")
-    return re.sub(r"\{\{(\w+)\}\}", lambda found: fields[found[1]], source)
+    return re.sub(r"\{\{(\w+)\}\}", lambda placeholder: fields[placeholder[1]], source)

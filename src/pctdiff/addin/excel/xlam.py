@@ -20,6 +20,7 @@ _DUBLIN_CORE = "{http://purl.org/dc/elements/1.1/}"
 
 
 def write(target: Path, launch: Launch) -> None:
+    """Writes an add-in that starts that Python, replacing any file of that name."""
     with tempfile.TemporaryDirectory() as folder:
         draft = Path(folder, "draft.xlam")
         with ExcelFile.create_new(draft) as book:
@@ -41,6 +42,7 @@ def write(target: Path, launch: Launch) -> None:
 
 
 def read_launch(path: Path) -> Launch:
+    """Returns the paths that an add-in holds in its cells."""
     with ZipFile(path) as package:
         sheet = markup.parse(package.read(_SHEET), _SHEET)
     cells = {cell.get("r"): unescape(cell.findtext(f"{_MAIN}v", "")) for cell in sheet.iter(f"{_MAIN}c")}
@@ -48,13 +50,14 @@ def read_launch(path: Path) -> Launch:
 
 
 def is_current(path: Path) -> bool:
-    """Whether its VBA is what this version of pctdiff writes."""
+    """Returns whether an add-in's VBA is what this version of pctdiff writes."""
     with ExcelFile(path) as book:
-        held = book.vba_modules()
-    return all(held.get(name, "").endswith(source) for name, source in vba.modules().items())
+        stored = book.vba_modules()
+    return all(stored.get(name, "").endswith(source) for name, source in vba.modules().items())
 
 
 def _with_launch(part: bytes, launch: Launch) -> bytes:
+    """Returns the add-in's sheet with the paths in its cells."""
     sheet = markup.parse(part, _SHEET)
     (data,) = sheet.iter(f"{_MAIN}sheetData")
     for cell_name, text in ((vba.PYTHON_CELL, launch.python), (vba.DLL_FOLDER_CELL, launch.dll_folder)):
@@ -67,8 +70,9 @@ def _with_launch(part: bytes, launch: Launch) -> bytes:
 
 
 def _with_our_title(part: bytes) -> bytes:
-    """In place of the blank file's author and dates."""
+    """Returns the document's properties with our title in place of the blank file's author and dates."""
     properties = markup.parse(part, _PROPERTIES)
-    properties[:] = [title := properties.makeelement(f"{_DUBLIN_CORE}title", {})]
+    title = properties.makeelement(f"{_DUBLIN_CORE}title", {})
     title.text = "pctdiff"
+    properties[:] = [title]
     return markup.serialize(properties)

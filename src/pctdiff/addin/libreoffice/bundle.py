@@ -9,7 +9,7 @@ _OURS = "pctdiff"
 
 
 def bundle(entry: str) -> dict[str, str]:
-    """The source of a module and of all it imports from pctdiff, by path in the renamed package."""
+    """Returns the source of a module and of all it imports from pctdiff, by path in the renamed package."""
     sources: dict[str, str] = {}
     waiting = [entry]
     while waiting:
@@ -66,7 +66,7 @@ def _is_package(module: str) -> bool:
 
 
 def _members(kind: ast.expr) -> list[str]:
-    """The classes in a union, without their subscripts."""
+    """Returns the classes in a union, without their subscripts."""
     match kind:
         case ast.BinOp(left, ast.BitOr(), right):
             return _members(left) + _members(right)

@@ -33,7 +33,7 @@ def build(target: Path) -> None:
 
 
 def version() -> str:
-    """The release, then a digest of the contents: equal versions are the same extension."""
+    """Returns the release, then a digest of the contents: equal versions are the same extension."""
     return _version(_parts())
 
 
@@ -43,6 +43,7 @@ def _version(parts: dict[str, bytes]) -> str:
 
 
 def _parts() -> dict[str, bytes]:
+    """Returns each file of the extension but its description, which needs their digest."""
     texts = {
         "META-INF/manifest.xml": _manifest(),
         "functions.py": f"from {PACKAGE}.{_COMPONENT} import g_ImplementationHelper\n",
@@ -77,8 +78,8 @@ def _description(version: str) -> str:
 
 
 def _configuration() -> str:
-    """The names and help that the Function Wizard shows."""
-    functions = "".join(map(_function, FUNCTIONS.values()))
+    """Returns the names and help that the Function Wizard shows."""
+    functions = "".join(_function(function) for function in FUNCTIONS.values())
     return (
         '<oor:component-data xmlns:oor="http://openoffice.org/2001/registry"'
         ' oor:package="org.openoffice.Office" oor:name="CalcAddIns"><node oor:name="AddInInfo">'

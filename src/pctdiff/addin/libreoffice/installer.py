@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pctdiff.addin.libreoffice import extension
 from pctdiff.addin.libreoffice.identity import EXTENSION, SERVICE
-from pctdiff.addin.libreoffice.office import Office, Outcome, find
+from pctdiff.addin.libreoffice.office import Finished, Office, find
 from pctdiff.addin.links import Link
 from pctdiff.errors import WorkbookError
 
@@ -31,6 +31,7 @@ _TRIAL = f"""<office:document office:version="1.2"
 
 
 def install() -> list[str]:
+    """Installs the extension, and returns the lines to show."""
     office = _office()
     with tempfile.TemporaryDirectory() as folder:
         package = Path(folder, "pctdiff.oxt")
@@ -43,6 +44,7 @@ def install() -> list[str]:
 
 
 def uninstall() -> list[str]:
+    """Removes the extension, and returns the lines to show."""
     office = _office()
     if _listing(office) is None:
         return ["The extension is not installed for this user."]
@@ -51,6 +53,7 @@ def uninstall() -> list[str]:
 
 
 def status() -> list[Link]:
+    """Returns the state of each link from LibreOffice to the functions."""
     office = find()
     if office is None:
         return [Link("LibreOffice", False, "not found", _NOT_FOUND)]
@@ -69,16 +72,19 @@ def _extension_links(office: Office) -> list[Link]:
         # An installation that failed for want of Python leaves it in this state too.
         mend = f"Enable it in LibreOffice under Tools > Extensions. For that, {_NEEDS_PYTHON}"
         return [Link("extension", False, "disabled", mend)]
-    found = re.search(r"Version: (\S+)", listing)
-    installed, current = found[1] if found else "unknown", extension.version()
+    version_line = re.search(r"Version: (\S+)", listing)
+    installed = version_line[1] if version_line else "unknown"
+    current = extension.version()
     if installed != current:
         return [Link("extension", False, f"version {installed}, not {current}", _INSTALL), _trial(office)]
     return [Link("extension", True, f"version {installed}"), _trial(office)]
 
 
 def _trial(office: Office) -> Link:
+    """Has Calc work out one call, and returns how that went."""
     with tempfile.TemporaryDirectory() as folder:
-        source, result = Path(folder, "trial.fods"), Path(folder, "trial.csv")
+        source = Path(folder, "trial.fods")
+        result = Path(folder, "trial.csv")
         source.write_text(f'<?xml version="1.0"?>\n{_TRIAL}', encoding="utf-8")
         office.run("soffice", "--headless", "--convert-to", "csv", "--outdir", folder, source)
         if not result.exists():
@@ -97,20 +103,23 @@ def _office() -> Office:
 
 
 def _listing(office: Office) -> str | None:
-    """What LibreOffice says of our extension, if it is installed."""
-    outcome = office.run("unopkg", "list")
-    _check(office, "look for", outcome)
-    entries = re.split(r"^Identifier: ", outcome.output, flags=re.MULTILINE)
+    """Returns what LibreOffice says of our extension, or None if it is not installed."""
+    finished = office.run("unopkg", "list")
+    _check(office, "look for", finished)
+    entries = re.split(r"^Identifier: ", finished.output, flags=re.MULTILINE)
     return next((entry for entry in entries if entry.split()[:1] == [EXTENSION]), None)
 
 
-def _check(office: Office, action: str, outcome: Outcome) -> None:
-    if outcome.ok:
+def _check(office: Office, action: str, finished: Finished) -> None:
+    """Refuses to go on if unopkg failed at that action."""
+    if finished.ok:
         return
-    if sys.platform != "win32" and os.geteuid() == 0 and "as root" in outcome.output:
+    if sys.platform != "win32" and os.geteuid() == 0 and "as root" in finished.output:
         way_out = "Run this without sudo, as the user who will open Calc."
         raise WorkbookError(f"LibreOffice does not manage extensions for root. {way_out}")
-    said = " ".join(outcome.output.split())[:400] or "nothing"
-    way_out = _NEEDS_PYTHON if "python" in outcome.output.lower() else "Close LibreOffice and run this again."
+    said = " ".join(finished.output.split())[:400] or "nothing"
+    way_out = (
+        _NEEDS_PYTHON if "python" in finished.output.lower() else "Close LibreOffice and run this again."
+    )
     cause = f"{office.program('unopkg')} could not {action} the extension."
     raise WorkbookError(f"{cause} {way_out} It said: {said}")

@@ -16,20 +16,26 @@ _PATIENCE_SECONDS = 180
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Finished:
+    """Whether a program succeeded, and all that it printed."""
+
     ok: bool
     output: str
 
 
 @dataclass(frozen=True)
 class Office:
+    """An installed LibreOffice."""
+
     folder: Path
 
     def program(self, name: str) -> Path:
+        """Returns the path of one of its programs."""
         # On Windows the .exe returns at once and prints nothing.
         return self.folder / (f"{name}.com" if sys.platform == "win32" else name)
 
-    def run(self, name: str, *arguments: str | Path) -> Outcome:
+    def run(self, name: str, *arguments: str | Path) -> Finished:
+        """Runs one of its programs to the end."""
         command = [self.program(name), *arguments]
         # A file, because a helper process that outlives the program would hold a pipe open.
         with tempfile.TemporaryFile() as log:
@@ -50,20 +56,28 @@ class Office:
                 raise WorkbookError(f"{cause} Reinstall LibreOffice.") from None
             log.seek(0)
             # On Windows unopkg may write UTF-16; without its zero bytes the ASCII in that is readable.
-            return Outcome(done.returncode == 0, log.read().replace(b"\0", b"").decode(errors="replace"))
+            return Finished(done.returncode == 0, log.read().replace(b"\0", b"").decode(errors="replace"))
 
 
 def find() -> Office | None:
-    for office in map(Office, _folders()):
+    """Returns the first whole LibreOffice that is found, or None."""
+    for folder in _folders():
+        office = Office(folder)
         if office.program("soffice").is_file() and office.program("unopkg").is_file():
             return office
     return None
 
 
 def _folders() -> Iterator[Path]:
+    """Yields the folders where LibreOffice's programs may be, first those on the PATH."""
     for command in ("soffice", "libreoffice"):
-        if found := shutil.which(command):
-            yield Path(found).resolve().parent
+        program = shutil.which(command)
+        if program:
+            yield Path(program).resolve().parent
+    yield from _usual_folders()
+
+
+def _usual_folders() -> Iterator[Path]:
     if sys.platform == "win32":
         import winreg
 
@@ -82,7 +96,7 @@ def _folders() -> Iterator[Path]:
 
 
 def _environment() -> dict[str, str]:
-    """Ours, less what would make LibreOffice's Python load another Python's library."""
+    """Returns our environment, less what would make LibreOffice's Python load another Python's library."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("PYTHON")}
     if sys.platform != "win32":
         # An embedded Python takes its library from beside the first python3 on the PATH.

@@ -8,14 +8,20 @@ from collections.abc import Mapping, Sequence
 
 _MAGIC = b"UNOIDL\xff\x00"
 _HEADER_SIZE = len(_MAGIC) + 8
-_MODULE, _INTERFACE, _IN = b"\x00", b"\x05", b"\x00"
+_MODULE = b"\x00"
+_INTERFACE = b"\x05"
+_IN = b"\x00"  # a parameter's direction
 
 
 def type_library(interface: str, methods: Mapping[str, Sequence[tuple[str, str]]]) -> bytes:
-    """`methods` gives the name and type of each method's parameters. Every method returns rows of `any`."""
+    """Returns the library's bytes.
+
+    `methods` gives the name and type of each method's parameters. Every method returns rows of `any`.
+    """
     bases = _list([_text("com.sun.star.uno.XInterface")])
     optional_bases = attributes = _list([])
-    payload = _INTERFACE + bases + optional_bases + attributes + _list([_method(*x) for x in methods.items()])
+    declared = _list([_method(name, parameters) for name, parameters in methods.items()])
+    payload = _INTERFACE + bases + optional_bases + attributes + declared
     body = entry = b""
     # From the interface outwards, each name is the only entry of the module around it.
     for name in reversed(interface.split(".")):

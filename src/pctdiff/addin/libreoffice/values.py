@@ -16,7 +16,7 @@ _ERROR_NUMBERS = {NA: 32767, NUM: 503, VALUE: 519}
 
 
 def parameter_type(argument: Argument) -> str:
-    """The UNO type to declare.
+    """Returns the UNO type to declare for an argument.
 
     Text is the only type that takes both constants and references and tells an empty cell
     from 0. But Calc lets an argument be left out only if its type is `any`.
@@ -25,7 +25,7 @@ def parameter_type(argument: Argument) -> str:
 
 
 def answer(function: Function, passed: Sequence[Any], decimal_mark: Callable[[], str]) -> list[list[Any]]:
-    """The rows of the result. `decimal_mark` is asked only if some text is not a plain number."""
+    """Returns the rows of the result. `decimal_mark` is asked only if some text is not a plain number."""
     arguments = [
         _optional(argument, value) if argument.optional else _required(value, decimal_mark)
         for argument, value in zip(function.arguments, passed, strict=True)

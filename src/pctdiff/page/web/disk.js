@@ -5,7 +5,7 @@ const LARGEST_MB = 250;
 const DOWNLOAD_MILLISECONDS = 600_000; // a Save dialog may stay open for long
 
 export const WORKBOOKS = ".xlsx,.xlsm,.xltx,.xltm";
-export const TABLES = `${WORKBOOKS},.csv,.tsv,.txt`;
+export const TABLES = `${WORKBOOKS},.xls,.xlsb,.ods,.csv,.tsv,.txt`;
 
 /** @param {string} accept @param {(files: File[]) => void} take @param {boolean} multiple */
 export function pick(accept, take, multiple = false) {
