@@ -14,11 +14,14 @@ from math import inf, isfinite
 from numbers import Rational, Real
 from typing import Any, Literal, TypeAlias, TypeVar
 
+from pctdiff.pass_rule.amounts import PERCENT_DIFFERENCE, Values
+from pctdiff.pass_rule.rounding import SLACK
+from pctdiff.pass_rule.rule import Rule
+
 Number: TypeAlias = int | float | Decimal | Fraction
 Larger: TypeAlias = Literal["first", "second", "equal"]
 _T = TypeVar("_T")
 
-SLACK = 1e-15
 _RAISE: Any = object()
 _MAX_DECIMAL_EXPONENT = 10_000  # beyond this a Decimal's exact fraction takes for ever to build
 
@@ -101,10 +104,13 @@ def pct_within(
     a: Number, b: Number, limit_pct: Number, abs_limit: Number | None = None, below: Number | None = None
 ) -> bool:
     """Whether a pair meets its limits. A result that is exactly on a limit in decimal passes."""
-    percent = _limit(limit_pct, "limit_pct")
-    absolute = None if abs_limit is None else _limit(abs_limit, "abs_limit")
-    level = None if below is None else _limit(below, "below")
-    return passes(_float(a), _float(b), percent, absolute, level)
+    limits = {"limit": [_limit(limit_pct, "limit_pct")]}
+    if abs_limit is not None:
+        limits["abs_limit"] = [_limit(abs_limit, "abs_limit")]
+    if below is not None:
+        limits["below"] = [_limit(below, "below")]
+    (passes,) = Rule(PERCENT_DIFFERENCE, limits).passes(Values([_float(a)], [_float(b)]), limits)
+    return passes
 
 
 def compare(a: Number, b: Number) -> Comparison:

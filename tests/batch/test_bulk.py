@@ -1,24 +1,21 @@
 """Each way of taking many rows at once must equal the plain way of taking one."""
 
-import statistics
-from array import array
 from collections import Counter
+from dataclasses import replace
 
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import pctdiff
-from pctdiff import core
-from pctdiff.comparing import evaluation, inputs
 from pctdiff.comparing.earlier_rows import Earlier
 from pctdiff.comparing.readings import CellReader
-from pctdiff.comparing.shapes import Pair
 from pctdiff.functions import formulas
-from pctdiff.output.columns import terms
+from pctdiff.output.columns import text_numbers
+from pctdiff.pass_rule.amounts import Values
 from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.scan import Series
+from pctdiff.rules.measure import Numbers
+from pctdiff.rules.measures import ABS_DIFF, PCT_CHANGE, PCT_DIFF
 from pctdiff.values import quantities
 from pctdiff.values.cells import NA
 from pctdiff.xlsx.digits import floats
@@ -113,49 +110,11 @@ def test_reading_many_numbers(texts):
 
 @given(st.lists(finite | st.floats(0, 1e-3)))
 def test_spelling_many_numbers(numbers):
-    assert list(terms._literals(numbers)) == list(map(formulas.number, numbers))
+    assert list(text_numbers.literals(numbers)) == list(map(formulas.number, numbers))
 
 
-@given(
-    st.lists(
-        st.tuples(finite, finite, st.floats(0, 300))
-        | st.sampled_from([(90.0, 110.0, 20.0), (1.1, 1.32, 20.0)]),
-        min_size=1,
-    ),
-    st.booleans(),
-)
-def test_percent_limits(rows, of_first):
-    a, b, limits = zip(*rows, strict=True)
-    pair = Pair(inputs.Inputs(range(len(a)), {}, [a, b], [], [], [], {}, {}, {}, {}, {}))
-    found = pair.each_passes([limits, [None] * len(a), [None] * len(a)], True, of_first)
-    assert found == [core.passes(*row, of_first=of_first) for row in rows]
-
-
-@given(st.lists(st.floats(0, 1e9), min_size=1, max_size=9), st.integers(1, 1500))
-def test_the_median(sizes, copies):
-    assert evaluation._median(array("d", sizes * copies)) == statistics.median(sizes * copies)
-
-
-@pytest.mark.parametrize(
-    "options", [{}, {"limit": "Limit"}, {"limit": 20, "missing": "zero", "nondetect": "half"}]
-)
-def test_odd_rows_that_are_alike_get_what_each_would_get_alone(tmp_path, monkeypatch, options):
-    cells = [0, 5, 0.5, None, "<0.5", "TBD", "n/a", "5%", True, "1,234.50", "7 mg"]
-    book = openpyxl.Workbook()
-    book.active.append(["Id", "Old", "New", "Limit"])
-    for index, (a, b, limit) in enumerate(
-        (a, b, x) for x in (20, 20, "10%", -1) for a in cells for b in cells
-    ):
-        book.active.append([f"S{index}", a, b, limit])
-    book.save(tmp_path / "in.xlsx")
-
-    def annotated():
-        report = pctdiff.annotate(
-            tmp_path / "in.xlsx", a="Old", b="New", output=tmp_path / "out.xlsx", force=True, **options
-        )
-        books = (openpyxl.load_workbook(tmp_path / "out.xlsx", data_only=stored) for stored in (True, False))
-        return report, [list(x.active.values) for x in books]
-
-    together = annotated()
-    monkeypatch.setattr(inputs, "_likenesses", lambda offsets, others, numbers: offsets)
-    assert annotated() == together
+@given(st.lists(st.tuples(finite, finite), min_size=1, max_size=4))
+def test_a_column_worked_out_in_bulk_is_what_the_functions_give(rows):
+    numbers = Numbers(Values(*zip(*rows, strict=True)), ["a", "b"], {})
+    for measure in (ABS_DIFF, PCT_DIFF, PCT_CHANGE):
+        assert measure.values(numbers) == replace(measure, in_bulk=None).values(numbers)

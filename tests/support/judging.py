@@ -1,6 +1,7 @@
 """Small sheets in which each row ends with the verdict that it should get."""
 
 import csv
+from fractions import Fraction
 from typing import NamedTuple
 
 import pctdiff
@@ -8,6 +9,20 @@ from support.books import differences, load, make
 from support.libreoffice import recalculate
 
 PASS, FAIL, REVIEW, NOTHING, HEADER = "PASS", "FAIL", "REVIEW", None, "header"
+
+
+def passes(a, b, percent, absolute=None, below=None, of_first=False, fail_on="both"):
+    """The pass rule as the manual states it, in exact arithmetic on the numbers as they are written."""
+    a, b, percent, absolute, below = (x and Fraction(str(x)) for x in (a, b, percent, absolute, below))
+    gap = {"both": abs(a - b), "rise": b - a, "fall": a - b}[fail_on]
+    base = abs(a) if of_first else abs(a + b) / 2
+    within_percent = percent is not None and gap * 100 <= percent * base
+    within_absolute = absolute is not None and gap <= absolute
+    if below is None or percent is None:
+        return within_percent or within_absolute
+    if absolute is None:
+        return within_percent or max(abs(a), abs(b)) < below
+    return within_absolute if min(abs(a), abs(b)) < below else within_percent
 
 
 class Calculated(NamedTuple):

@@ -1,1 +1,1 @@
-"""Operands, limits and their evaluation. Nothing here changes anything."""
+"""These modules read a comparison's operands and limits, and work out its results. They change nothing."""

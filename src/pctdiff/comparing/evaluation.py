@@ -1,15 +1,16 @@
-"""A whole comparison, worked out before anything is written."""
+"""An evaluation is a whole comparison, worked out before anything is written."""
 
 import heapq
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
+from statistics import median
 from typing import NamedTuple
 
 from pctdiff.comparing.findings import WORST_ROWS, Flagged, compared, doubts, failures, ranked_by, worst_rows
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.results import evaluate
+from pctdiff.comparing.results import Results, evaluate
 from pctdiff.comparing.statistics import Statistics, statistics_of
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.scan import Series, runs
@@ -17,7 +18,6 @@ from pctdiff.rules.several_measures import is_measure
 from pctdiff.xlsx.model import Value
 
 MOST_FINDINGS, MOST_REPORTED = 1000, 100_000
-_SAMPLE_SIZE = 2000
 
 
 class Evaluation(NamedTuple):
@@ -45,16 +45,21 @@ class Evaluation(NamedTuple):
 
 
 def kinds_with_value(key: str) -> tuple[RowKind, ...]:
-    """A total gets the measures, but is not judged."""
-    return (RowKind.DATA, RowKind.WAITING, *([RowKind.TOTAL] if is_measure(key) else []))
+    """Returns the kinds of row that get a cell in a column. A total gets the measures, but is not judged."""
+    if is_measure(key):
+        return RowKind.DATA, RowKind.WAITING, RowKind.TOTAL
+    return RowKind.DATA, RowKind.WAITING
 
 
 def evaluate_all(plan: ComparisonPlan, tick: Callable[[int], None]) -> Evaluation:
+    """Returns the evaluation of all the plan's rows. `tick` is called after each run of them."""
     columns: dict[str, Series] = defaultdict(Series)
-    statistics, worst, sizes = Statistics(), list[Flagged](), array("d")
-    failed, doubtful = list[Flagged](), list[Flagged]()
-    span, most = plan.target.span, MOST_REPORTED if plan.settings.report else MOST_FINDINGS
-    for run in runs(span):
+    statistics = Statistics()
+    failed: list[Flagged] = []
+    doubtful: list[Flagged] = []
+    ranking = _Ranking(plan)
+    most = MOST_REPORTED if plan.settings.report else MOST_FINDINGS
+    for run in runs(plan.target.span):
         results = evaluate(plan, run.start, run.stop)
         statistics += statistics_of(plan, results)
         failed += islice(failures(plan, results), most - len(failed))
@@ -62,24 +67,25 @@ def evaluate_all(plan: ComparisonPlan, tick: Callable[[int], None]) -> Evaluatio
         for key, values in results.columns.items():
             columns[key].extend(values)
         if plan.settings.summary or plan.settings.report:
-            ranked = results.shape.values(ranked_by(plan))
-            offsets = compared(results)
-            sizes.fromlist([abs(size) for x in offsets if type(size := ranked[x]) is float])
-            worst = heapq.nlargest(
-                WORST_ROWS, worst + worst_rows(plan, results, ranked, offsets), key=Flagged.badness
-            )
+            ranking.add(results)
         tick(0)
-    median, largest = (_median(sizes), max(sizes)) if sizes else (None, None)
-    return Evaluation(plan, dict(columns), statistics, failed, doubtful, worst, median, largest)
+    middle = median(ranking.sizes) if ranking.sizes else None
+    largest = max(ranking.sizes, default=None)
+    return Evaluation(plan, dict(columns), statistics, failed, doubtful, ranking.worst, middle, largest)
 
 
-def _median(sizes: Sequence[float]) -> float:
-    """Sorts only those near the middle, as a sample places it: a million sorted floats take 40 MB."""
-    middle = (len(sizes) - 1) // 2, len(sizes) // 2
-    sample = sorted(sizes[:: len(sizes) // _SAMPLE_SIZE + 1])
-    low, high = sample[len(sample) * 9 // 20], sample[len(sample) * 11 // 20]
-    below, near = sum(map(low.__gt__, sizes)), sorted([size for size in sizes if low <= size <= high])
-    if not below <= middle[0] <= middle[1] < below + len(near):
-        below, near = 0, sorted(sizes)
-    first, second = (near[rank - below] for rank in middle)
-    return first if len(sizes) % 2 else (first + second) / 2
+class _Ranking:
+    """Gathers the worst rows, and the size of every row's result."""
+
+    def __init__(self, plan: ComparisonPlan) -> None:
+        self._plan = plan
+        self.worst: list[Flagged] = []
+        self.sizes = array("d")
+
+    def add(self, results: Results) -> None:
+        measures = ranked_by(self._plan).values(results.numbers)
+        offsets = compared(results)
+        own = [measures[offset] for offset in offsets]
+        self.sizes.fromlist([abs(measure) for measure in own if isinstance(measure, float)])
+        candidates = self.worst + worst_rows(self._plan, results, measures, offsets)
+        self.worst = heapq.nlargest(WORST_ROWS, candidates, key=Flagged.badness)

@@ -1,178 +1,135 @@
-"""Reads a run of rows. Rows of plain numbers go through in bulk; the others one by one."""
+"""Reads a run of rows. Rows of bare numbers go through in bulk, and the odd ones one by one."""
 
-import re
-from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import repeat
-from operator import not_
-from typing import NamedTuple
 
 from pctdiff.comparing.earlier_rows import Withheld
+from pctdiff.comparing.odd_rows import NoResult, RowReader
+from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.readings import (
-    ONLY_ONE,
-    CellReader,
-    Reading,
-    State,
-    Stated,
-    reconcile,
-    state_of,
-    unreadable,
-    why_open,
-)
+from pctdiff.comparing.readings import CellReader, Reading, State, Stated
 from pctdiff.comparing.surroundings import Qualifier, clashes
-from pctdiff.functions.cell_formulas import MISSING
 from pctdiff.regions.region import RowKind
 from pctdiff.values import units
-from pctdiff.values.cells import VALUE, CellError
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 
-_STANDS_FOR_ZERO = re.compile(r"[\s\-−‐‑‒–—]*")
-
-
-class NoResult(NamedTuple):
-    """Of a row that has no result."""
-
-    state: State
-    shown: Value  # by every measure
-    operand: int  # the one at fault
-    reason: str  # why it needs review; empty if it gets no verdict
+_STAND_IN = 1.0  # the number of a row that has no result, on which no arithmetic stumbles
 
 
 @dataclass(frozen=True)
 class Inputs:
-    """Keys are offsets from the run's first row. A row that has no result holds 1.0 in `numbers`."""
+    """These are the inputs of a run of rows. Every key is an offset from its first row."""
 
     rows: range
     kinds: Mapping[int, int]  # of the rows that are not data
-    numbers: Sequence[Sequence[float]]  # for each operand, as are the next three
+    numbers: Sequence[list[float]]  # for each operand, as are the next three
     others: Sequence[Mapping[int, Value]]  # the cells that hold no number
     stated: Sequence[Sequence[Stated]]
     qualifiers: Sequence[Mapping[int, Qualifier]]
-    clashes: Mapping[int, str]
-    readings: Mapping[int, Sequence[Reading]]  # of the rows that hold more than bare numbers
-    outcomes: Mapping[int, NoResult]
+    clashes: Mapping[int, str]  # the rows whose stated units differ
     withheld: Mapping[int, Withheld]
-    twins: Mapping[int, int]  # rows with no result for the same cause as an earlier one, and its readings
+    readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # of the odd rows
+    no_results: dict[int, NoResult] = field(default_factory=dict)
+
+    def cells(self, offset: int) -> list[Value]:
+        """Returns what each operand's cell holds in a row. That of a row with no result may be a stand-in."""
+        operands = zip(self.others, self.numbers, strict=True)
+        return [others.get(offset, numbers[offset]) for others, numbers in operands]
+
+    @cached_property
+    def odd_results(self) -> dict[int, Sequence[Reading]]:
+        """Returns the readings of the odd rows that have a result."""
+        return {offset: row for offset, row in self.readings.items() if offset not in self.no_results}
 
     @cached_property
     def units(self) -> dict[int, Unit]:
-        """Of the rows that have a result, and a typed unit."""
-        found: dict[int, Unit] = {}
-        for offset in self.readings.keys() - self.outcomes.keys():
-            for reading in self.readings[offset]:
-                found[offset] = units.shared_unit(found.get(offset, BARE), reading.unit) or BARE
-        return {offset: unit for offset, unit in sorted(found.items()) if unit is not BARE}
+        """Returns the typed unit of each row that has one, and a result."""
+        typed = {}
+        for offset, row in self.odd_results.items():
+            unit = BARE
+            for reading in row:
+                unit = units.shared_unit(unit, reading.unit) or BARE
+            if unit is not BARE:
+                typed[offset] = unit
+        return typed
 
     @cached_property
     def percentages(self) -> set[int]:
-        found = {offset for offset, unit in self.units.items() if unit.name == "%"}
+        """Returns the rows that hold a percentage, by its sign or by its format."""
+        offsets = {offset for offset, unit in self.units.items() if unit.name == "%"}
         for column in self.stated:
-            found.update(offset for offset, x in enumerate(column) if formats.is_percent(x.number_format))
-        return found
+            for offset, stated in enumerate(column):
+                if formats.is_percent(stated.number_format):
+                    offsets.add(offset)
+        return offsets
 
 
 def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
-    rows, settings, all_kinds = range(start, stop), plan.settings, plan.target.kinds_in(start, stop)
-    kinds = {offset: kind for offset, kind in enumerate(all_kinds) if kind} if any(all_kinds) else {}
-    ignored = {offset for offset, kind in kinds.items() if kind >= RowKind.IGNORED}
-    readers = [CellReader(operand.decimal_style, settings.nondetect) for operand in plan.operands]
-    numbers = [operand.cells.numbers[start:stop].tolist() for operand in plan.operands]
-    others = [operand.cells.non_numeric_in(start, stop) for operand in plan.operands]
+    """Returns the inputs of the rows between two positions."""
+    inputs = _as_scanned(plan, range(start, stop))
+    readers = [CellReader(operand.decimal_style, plan.settings.nondetect) for operand in plan.operands]
+    ignored = {offset for offset, kind in inputs.kinds.items() if kind >= RowKind.IGNORED}
+
+    odd = set(inputs.clashes).union(*inputs.qualifiers)
+    for index, (operand, reader) in enumerate(zip(plan.operands, readers, strict=True)):
+        odd |= _read_bare_texts(inputs, index, operand, reader)
+
+    for offset, withheld in inputs.withheld.items():
+        state = State.UNREADABLE if withheld.reason else State.BLANK
+        inputs.no_results[offset] = NoResult(state, "", 1, withheld.reason)
+    row_reader = RowReader(readers, plan.settings)
+    for offset in sorted(odd - ignored - inputs.withheld.keys()):
+        _read_odd_row(inputs, offset, row_reader)
+
+    for numbers in inputs.numbers:
+        for offset in (*inputs.no_results, *ignored):
+            numbers[offset] = _STAND_IN
+    return inputs
+
+
+def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
+    """Returns the inputs before any text is read."""
+    kinds = plan.target.kinds_in(rows.start, rows.stop)
     stated = [around.stated(rows) for around in plan.surroundings]
-    qualifiers = [around.qualifiers(rows) for around in plan.surroundings]
-    clashing = clashes(stated)
-    unusual = set(clashing).union(*qualifiers)
-    for reader, column, cells, side in zip(readers, numbers, others, plan.operands, strict=True):
-        # With a decimal point, the numbers of texts in the usual form are there already.
-        unread = dict(side.cells.odd_cells(start, stop)) if reader.mark == "." else cells
-        bare = reader.bare_numbers(unread)
-        unusual |= unread.keys() - bare.keys()
-        for offset, number in bare.items():
-            column[offset] = number
-    withheld = (
-        {position - start: plan.withheld[position] for position in filter(plan.withheld.__contains__, rows)}
-        if plan.withheld
-        else {}
-    )
-    readings: dict[int, Sequence[Reading]] = {}
-    outcomes: dict[int, NoResult] = {}
-    twins: dict[int, int] = {}
-    firsts: dict[Hashable, int] = {}
-    for offset, (reason, _, _) in withheld.items():
-        outcomes[offset] = NoResult(State.UNREADABLE if reason else State.BLANK, "", 1, reason)
-    offsets, special = sorted(unusual - ignored - withheld.keys()), set(clashing).union(*qualifiers)
-    for offset, key in zip(offsets, _likenesses(offsets, others, numbers), strict=True):
-        if key in firsts and offset not in special:
-            first = twins[offset] = firsts[key]
-            readings[offset], outcomes[offset] = readings[first], outcomes[first]
-            continue
-        row = [cells.get(offset, column[offset]) for cells, column in zip(others, numbers, strict=True)]
-        found = list(map(CellReader.read, readers, row))
-        for index, beside in enumerate(qualifiers):
-            if offset in beside:
-                found[index] = readers[index].qualified(found[index], beside[offset].meaning)
-        if settings.missing == "zero":
-            found = _with_zeros(row, found)
-        has_unit = any(reading.unit is not BARE for reading in found)
-        if offset in clashing and all(
-            x.state in (State.NUMBER, State.UNCACHED) for x in _needed(found, settings.is_several)
-        ):
-            last = max(index for index, x in enumerate(found) if x.state is not State.BLANK)
-            found[last] = unreadable(clashing[offset])
-        elif has_unit:
-            found = reconcile(found, [column[offset] for column in stated])
-        readings[offset] = found
-        needed = _needed(found, settings.is_several)
-        if any(reading.state is not State.NUMBER for reading in needed):
-            state, (operand, reason) = state_of(needed), why_open(found, settings.missing)
-            shown = _shown(state, row, settings.has_note or settings.is_several)
-            outcomes[offset] = NoResult(
-                state, shown, operand, ONLY_ONE if settings.is_several and reason == MISSING else reason
-            )
-            if not has_unit and offset not in special:
-                firsts[key] = offset
-        for column, reading in zip(numbers, found, strict=True):
-            column[offset] = reading.number
-    for column in numbers:
-        for offset in (*outcomes, *ignored):
-            column[offset] = 1.0
+    withheld = {}
+    if plan.withheld:
+        withheld = {offset: plan.withheld[row] for offset, row in enumerate(rows) if row in plan.withheld}
     return Inputs(
-        rows, kinds, numbers, others, stated, qualifiers, clashing, readings, outcomes, withheld, twins
+        rows=rows,
+        kinds={offset: kind for offset, kind in enumerate(kinds) if kind} if any(kinds) else {},
+        numbers=[operand.cells.numbers[rows.start : rows.stop].tolist() for operand in plan.operands],
+        others=[operand.cells.non_numeric_in(rows.start, rows.stop) for operand in plan.operands],
+        stated=stated,
+        qualifiers=[around.qualifiers(rows) for around in plan.surroundings],
+        clashes=clashes(stated),
+        withheld=withheld,
     )
 
 
-def _likenesses(
-    offsets: Sequence[int], others: Sequence[Mapping[int, Value]], numbers: Sequence[Sequence[float]]
-) -> Iterator[Hashable]:
-    """For each row, its cells that hold no number and which of the others are zero."""
-    cells = (map(column.get, offsets, repeat(...)) for column in others)
-    zeros = (map(not_, map(column.__getitem__, offsets)) for column in numbers)
-    return zip(*cells, *zeros, strict=True)
+def _read_bare_texts(inputs: Inputs, index: int, operand: Operand, reader: CellReader) -> set[int]:
+    """Enters the numbers of an operand's texts that hold nothing else. Returns the rows of the rest."""
+    unread = inputs.others[index]
+    if reader.mark == ".":  # the scan has read the texts in the usual form, such as 1,234.50
+        unread = dict(operand.cells.odd_cells(inputs.rows.start, inputs.rows.stop))
+    bare = reader.bare_numbers(unread)
+    for offset, number in bare.items():
+        inputs.numbers[index][offset] = number
+    return unread.keys() - bare.keys()
 
 
-def _needed(readings: Sequence[Reading], is_several: bool) -> Sequence[Reading]:
-    """Of several values, blanks are left out, as long as two others remain."""
-    given = [reading for reading in readings if reading.state is not State.BLANK] if is_several else readings
-    return given if len(given) > 1 else readings
-
-
-def _with_zeros(cells: Sequence[Value], readings: list[Reading]) -> list[Reading]:
-    """A blank or a dash beside a number is 0. An n/a says that the value is not known, and stays missing."""
-    partner = next((x for x in readings if x.state in (State.NUMBER, State.UNCACHED)), None)
-    found = list(readings)
-    for index, (cell, reading) in enumerate(zip(cells, readings, strict=True)):
-        if partner and reading.state is State.BLANK and _STANDS_FOR_ZERO.fullmatch(str(cell or "")):
-            found[index] = Reading(State.NUMBER, 0.0, partner.unit)
-    return found
-
-
-def _shown(state: State, cells: Sequence[Value], has_note: bool) -> Value:
-    if state is State.UNCACHED:
-        return None
-    if has_note or state is not State.UNREADABLE:
-        return ""
-    return next((cell for cell in cells if isinstance(cell, CellError)), VALUE)
+def _read_odd_row(inputs: Inputs, offset: int, reader: RowReader) -> None:
+    cells = inputs.cells(offset)
+    readings = reader.read(
+        cells,
+        [column.get(offset) for column in inputs.qualifiers],
+        [column[offset] for column in inputs.stated],
+        inputs.clashes.get(offset, ""),
+    )
+    inputs.readings[offset] = readings
+    if no_result := reader.no_result(cells, readings):
+        inputs.no_results[offset] = no_result
+    for numbers, reading in zip(inputs.numbers, readings, strict=True):
+        numbers[offset] = reading.number

@@ -1,4 +1,4 @@
-"""Where a limit comes from: a constant, a cell, a column, or a table."""
+"""A limit comes from a constant, a cell, a column, or a table."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,6 +8,8 @@ from typing import TypeAlias
 from pctdiff.comparing.lookup import ERROR_LINE, UNKNOWN_LINE, TableIndex
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
+from pctdiff.pass_rule.absolute import ABSOLUTE
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.limit_sheet import AT_MOST
 from pctdiff.regions.places import Location
 from pctdiff.regions.region import Region
@@ -27,7 +29,7 @@ Limit: TypeAlias = float | Unusable | None  # None: left blank
 
 @dataclass(frozen=True)
 class Constant:
-    """One limit for all rows, which may stand in a cell."""
+    """This is one limit for all rows, which may stand in a cell."""
 
     value: float | Unusable
     decimal_style: DecimalStyle
@@ -41,6 +43,8 @@ class Constant:
 
 @dataclass(frozen=True)
 class PerRow:
+    """This is a limit from a column of the data."""
+
     key: str
     operand: Operand
     factor: float = 1.0
@@ -53,42 +57,42 @@ class PerRow:
         numbers = self.operand.cells.numbers[rows.start : rows.stop].tolist()
         for offset in self.in_percent_format(rows):
             numbers[offset] *= 100
-        found = list[Limit](numbers if min(numbers) >= 0 else (Unusable.BAD if x < 0 else x for x in numbers))
+        limits: list[Limit] = [number if number >= 0 else Unusable.BAD for number in numbers]
         for offset, reading in self.readings(rows, units).items():
-            found[offset] = as_limit(reading)
-        if self.factor != 1:
-            multiples = {x: times(self.factor, x) if type(x) is float else x for x in set(found)}
-            return list(map(multiples.__getitem__, found))
-        return found
+            limits[offset] = as_limit(reading)
+        if self.factor == 1:
+            return limits
+        multiples = {limit: times(self.factor, limit) for limit in set(limits) if isinstance(limit, float)}
+        return [multiples[limit] if isinstance(limit, float) else limit for limit in limits]
 
     def bad(self, rows: range, units: Mapping[int, Unit]) -> list[int]:
-        """The offsets of those that are negative or unreadable."""
-        cells, start, stop = self.operand.cells, rows.start, rows.stop
-        if min(cells.numbers[start:stop]) >= 0 and not cells.non_numeric_in(start, stop):
-            return []
+        """Returns the offsets of the limits that are negative or unreadable."""
         return [offset for offset, limit in enumerate(self.limits(rows, units)) if limit is Unusable.BAD]
 
     def in_percent_format(self, rows: range) -> set[int]:
-        """A percent limit in such a cell means what it shows."""
-        styles, book = self.operand.cells.styles[rows.start : rows.stop], self.operand.region.source.book
-        percent = {style for style in set(styles) if formats.is_percent(book.number_format(style))}
-        if not percent or self.key != "limit":
+        """Returns the offsets of the percent limits in percent format, which mean what they show."""
+        if not LIMITS[self.key].is_percent:
             return set()
-        return {offset for offset, style in enumerate(styles) if style in percent}
+        styles = self.operand.cells.styles[rows.start : rows.stop]
+        book = self.operand.region.source.book
+        percent_styles = {style for style in set(styles) if formats.is_percent(book.number_format(style))}
+        if not percent_styles:
+            return set()
+        return {offset for offset, style in enumerate(styles) if style in percent_styles}
 
     def readings(self, rows: range, units: Mapping[int, Unit]) -> dict[int, Reading]:
-        """Of the cells that hold no plain number. `units` are those of the rows' values."""
-        found = {}
+        """Returns the readings of the cells that hold no plain number. `units` are those of the values."""
+        readings = {}
         for offset, cell in self.operand.cells.non_numeric_in(rows.start, rows.stop).items():
             reading = read_limit(self.key, cell, self.decimal_style)
             clashes = shared_unit(reading.unit, units.get(offset, BARE)) is None
-            found[offset] = unreadable("another unit") if clashes else reading
-        return found
+            readings[offset] = unreadable("another unit") if clashes else reading
+        return readings
 
 
 @dataclass(frozen=True)
 class Lookup:
-    """A limit from a table. It gets a column of its own, for readers to see."""
+    """This is a limit from a table. It gets a column of its own, for readers to see."""
 
     key: str
     index: TableIndex
@@ -98,14 +102,14 @@ class Lookup:
     yields_to_absolute: bool = False  # a line with only an absolute limit goes by that
 
     def cells(self, rows: range) -> list[Value]:
+        """Returns what its column shows: a number, nothing, or None where the key has no stored result."""
         lines = self.index.lines(self.region, rows)
-        found = {line: self._cell(line) for line in set(lines)}
-        return list(map(found.__getitem__, lines))
+        by_line = {line: self._cell(line) for line in set(lines)}
+        return [by_line[line] for line in lines]
 
     def limits(self, rows: range, units: Mapping[int, Unit]) -> list[Limit]:
-        return [
-            x if isinstance(x, float) else Unusable.UNKNOWN if x is None else None for x in self.cells(rows)
-        ]
+        no_number: dict[Value, Limit] = {None: Unusable.UNKNOWN}
+        return [cell if isinstance(cell, float) else no_number.get(cell) for cell in self.cells(rows)]
 
     def _cell(self, line: int) -> Value:
         table = self.index.table
@@ -119,14 +123,14 @@ class Lookup:
             return given[self.key]
         if self.default:
             return self.default.value if isinstance(self.default.value, float) else None
-        return 0.0 if self.yields_to_absolute and list(given) == ["abs_limit"] else ""
+        return 0.0 if self.yields_to_absolute and list(given) == [ABSOLUTE.key] else ""
 
 
 LimitSource: TypeAlias = Constant | PerRow | Lookup
 
 
 def times(factor: float, limit: float) -> float:
-    """To the 15 digits at which spreadsheets compare: 0.3 is not under 3*0.1."""
+    """Returns the product, to the 15 digits at which spreadsheets compare: 0.3 is not under 3*0.1."""
     return float(f"{factor * limit:.15g}")
 
 
@@ -137,11 +141,15 @@ def as_limit(reading: Reading) -> Limit:
 
 
 def read_limit(key: str, cell: Value, style: DecimalStyle) -> Reading:
-    """A limit may be written ≤20 or ±20, and as a percent limit 20% is 20."""
+    """Returns what a limit's cell is worth. It may read ≤20 or ±20, and as a percent limit 20% is 20."""
+    reader = CellReader(style)
     if not isinstance(cell, str):
-        return CellReader(style).read(cell)
-    bare = cell.lstrip(AT_MOST)
-    reading = CellReader(style).read(bare.strip().removesuffix("%") if key == "limit" else bare)
-    if reading.state is State.NONDETECT or (key == "limit" and reading.unit != BARE):
-        return unreadable("not a percentage" if key == "limit" else "not a number")
+        return reader.read(cell)
+    text = cell.lstrip(AT_MOST)
+    if not LIMITS[key].is_percent:
+        reading = reader.read(text)
+        return unreadable("not a number") if reading.state is State.NONDETECT else reading
+    reading = reader.read(text.strip().removesuffix("%"))
+    if reading.state is State.NONDETECT or reading.unit != BARE:
+        return unreadable("not a percentage")
     return reading

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import repeat
 
 from pctdiff.errors import ignoring, refusal
 from pctdiff.regions.headers import label
@@ -16,15 +15,15 @@ from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 NO_LINE, UNKNOWN_LINE, ERROR_LINE = 0, -1, -2
 
 
-def key_columns(table: LimitTable, found: ColumnMatch) -> dict[int, int]:
-    """For each of the table's columns that the data has too, the data's."""
+def key_columns(table: LimitTable, data: ColumnMatch) -> dict[int, int]:
+    """Returns the data's column for each of the table's columns that the data has too."""
     if table.is_from_recipe:
-        return {own: found.top.column(name, found.header) for own, name in table.names.items()}
+        return {own: data.top.column(name, data.header) for own, name in table.names.items()}
     keys = {}
     for own, name in table.names.items():
         with ignoring("no-column"):
-            if found.top.has_header(name, found.header):
-                keys[own] = found.top.column(name, found.header)
+            if data.top.has_header(name, data.header):
+                keys[own] = data.top.column(name, data.header)
     if not keys and (table.names or len(table.rows) > 1):
         names = listed([*table.names.values()])
         cause = f"the data has none of the other columns of the table of limits: {names}."
@@ -40,7 +39,8 @@ class TableIndex:
     @cached_property
     def _lines(self) -> dict[tuple[str, ...], int]:
         lines: dict[tuple[str, ...], int] = {}
-        rows, limits = self.table.rows, self.table.limits.values()
+        rows = self.table.rows
+        limits = self.table.limits.values()
         for number, row in rows.items():
             key = tuple(_as_compared(row.get(column)) for column in self.keys)
             if not any(key) and row.keys().isdisjoint(limits):
@@ -49,27 +49,27 @@ class TableIndex:
             if any(row.get(column) != earlier.get(column) for column in limits):
                 name = ", ".join(label(row.get(column)) or "any" for column in self.keys)
                 cause = f'the table of limits has two rows for "{name}", with different limits.'
-                raise refusal(
-                    "bad-limits", cause, "Remove one, or give the data the column that tells them apart."
-                )
+                way_out = "Remove one, or give the data the column that tells them apart."
+                raise refusal("bad-limits", cause, way_out)
         return lines
 
     @cached_property
     def patterns(self) -> list[tuple[bool, ...]]:
-        """Which keys the lines fill, the closest first: more keys, then those further left."""
-        found = {tuple(map(bool, key)) for key in self._lines}
-        return sorted(found, key=lambda pattern: (sum(pattern), pattern), reverse=True)
+        """Returns which keys the lines fill, the closest first: more keys, then those further left."""
+        patterns = {tuple(map(bool, key)) for key in self._lines}
+        return sorted(patterns, key=lambda pattern: (sum(pattern), pattern), reverse=True)
 
     @cached_property
     def has_gaps(self) -> bool:
-        """Whether rows that are no line, or repeat one, stand among the lines."""
+        """Returns whether rows that are no line, or repeat one, stand among the lines."""
         return len(self._lines) <= max(self.table.rows) - min(self.table.rows)
 
     def lines(self, region: Region, rows: range) -> list[int]:
-        columns = [region.scan.columns[c].values(rows.start, rows.stop) for c in self.keys.values()]
-        cells = list(zip(*columns, strict=True) if columns else repeat((), len(rows)))
-        found = {row: self._line(row) for row in set(cells)}
-        return list(map(found.__getitem__, cells))
+        """Returns the number of each row's line, or else NO_LINE, UNKNOWN_LINE or ERROR_LINE."""
+        columns = [region.scan.columns[column].values(rows.start, rows.stop) for column in self.keys.values()]
+        keys = list(zip(*columns, strict=True)) if columns else [()] * len(rows)
+        by_key = {key: self._line(key) for key in set(keys)}
+        return [by_key[key] for key in keys]
 
     def _line(self, cells: Sequence[Value]) -> int:
         if UNCACHED in cells:
@@ -85,9 +85,12 @@ class TableIndex:
 
 
 def _as_compared(cell: Value) -> str:
-    """What TRIM makes of it, in one letter case."""
+    """Returns what TRIM makes of a cell, in one letter case."""
     if isinstance(cell, CellError):
         return "\0"  # equal to nothing
-    cell = cell.serial if isinstance(cell, DateSerial) else cell
-    text = f"{cell:.15g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+    if cell is None:
+        return ""
+    if isinstance(cell, DateSerial):
+        cell = cell.serial
+    text = f"{cell:.15g}" if isinstance(cell, float) else str(cell)
     return " ".join(filter(None, text.split(" "))).lower()

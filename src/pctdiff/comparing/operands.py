@@ -1,4 +1,4 @@
-"""One side of a comparison: a column, and which of its rows serves each row of the result."""
+"""An operand is one side of a comparison: a column, and which of its rows serves each row of the result."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ _FEW = 20  # to look up one row in so many is quicker than to unpack them all
 
 
 class SameRow:
+    """This row map gives each row of the result its own row."""
+
     def position(self, position: int) -> int:
         return position
 
@@ -25,6 +27,8 @@ class SameRow:
 
 @dataclass(frozen=True)
 class Indexed:
+    """This row map lists the row that serves each row of the result."""
+
     positions: Sequence[int | None]  # None where no row serves
 
     def position(self, position: int) -> int:
@@ -61,11 +65,11 @@ class Operand:
 
     @cached_property
     def cells(self) -> Series:
-        """By the positions of the result's rows."""
+        """Returns its cells, by the positions of the result's rows."""
         return self.row_map.take(self.region.scan.columns[self.column])
 
     def place(self, position: int) -> Place:
-        """Where the cell that serves a row of the result stands in its own file."""
+        """Returns where the cell that serves a row of the result stands in its own file."""
         scan = self.region.scan
         cell = f"{letters(self.column)}{scan.row_numbers[self.row_map.position(position)]}"
         return Place(self.region.source.name, scan.sheet.name, cell)

@@ -1,4 +1,4 @@
-"""What is to be compared, and for which rows."""
+"""A plan says what is to be compared, by which rule, and for which rows."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from pctdiff.comparing.operands import Operand, SameRow
 from pctdiff.comparing.surroundings import Surroundings
 from pctdiff.errors import Message
 from pctdiff.options.settings import Settings
+from pctdiff.pass_rule.rule import LIMITS, Rule
 from pctdiff.regions.headers import HeaderUnit, unit_in_header
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
@@ -44,19 +45,10 @@ class ComparisonPlan:
         if partners:
             operands = [replace(operands[0], row_map=Earlier(partners.positions)), *operands[1:]]
         typed = {unit for operand in operands for unit in operand.decimal_style.units}
-        reads_headers, surroundings = (resolved.settings.unit or "").lower() != "none", []
-        for column, operand, (unit, qualifiers) in zip(
-            resolved.values, operands, resolved.companions, strict=True
-        ):
-            unit = None if resolved.shares_units and not typed else unit
-            target.scan.require([unit] if unit else [])
-            home, rows = operand.region, operand.row_map
-            header = (
-                unit_in_header(home.top_rows, home.header, operand.column) if reads_headers else HeaderUnit()
-            )
-            if home is not target:  # its cells were copied into the target's rows
-                header, rows = header._replace(row=target.header or 0, column=column), SameRow()
-            surroundings.append(Surroundings(target, column, unit, qualifiers, header, rows))
+        surroundings = [
+            _surroundings(resolved, target, index, operand, has_typed_units=bool(typed))
+            for index, operand in enumerate(operands)
+        ]
         in_headers = {around.header.unit for around in surroundings} - {BARE}
         limits = limit_sources(resolved, target, operands[0], typed or in_headers)
         _, withheld, warnings = partners or Partners((), {}, ())
@@ -68,41 +60,75 @@ class ComparisonPlan:
 
     @property
     def columns(self) -> Sequence[int]:
-        """Where the operands' values stand in the target."""
+        """Returns where the operands' values stand in the target."""
         return self.resolved.values
 
     @property
-    def title(self) -> str:
-        labels = [operand.label for operand in self.operands]
-        return (
-            ", ".join(labels)
-            if self.settings.is_several
-            else " against ".join(labels[:: -1 if self.settings.lag else 1])
-        )
+    def labels(self) -> list[str]:
+        return [operand.label for operand in self.operands]
 
     @property
-    def required_limit(self) -> str:
-        """The limit without which a row cannot be judged."""
-        return "limit" if "limit" in self.limits else "abs_limit"
+    def labels_in_titles(self) -> list[str]:
+        """Returns the labels with a series' own name first, as in "Sales against previous"."""
+        return self.labels[::-1] if self.settings.lag else self.labels
+
+    @property
+    def title(self) -> str:
+        return self.settings.shape.title(self.labels_in_titles)
+
+    @cached_property
+    def rule(self) -> Rule | None:
+        """Returns what makes a row pass, or None where nothing is judged."""
+        if not self.limits:
+            return None
+        percentage = self.settings.judged.percentage
+        assert percentage, "the options offer only measures that can be judged"
+        return Rule(percentage, self.limits, self.settings.fail_on)
+
+    @cached_property
+    def limits_in_amounts(self) -> list[str]:
+        """Returns the keys of the limits that are in the data's own unit."""
+        return [key for key in self.limits if not LIMITS[key].is_percent]
 
     @cached_property
     def percent_shares(self) -> set[bool]:
-        """Holds True if some value is a percentage, and False if some value is not."""
-        own = self.operands[-1 if self.settings.lag else 0]
-        cells, book, found = own.cells, own.region.source.book, set()
+        """Returns a set that holds True if some value is a percentage, and False if some value is not."""
+        operand = self.operands[-1 if self.settings.lag else 0]
+        styles: set[int] = set()
+        shares = set()
         for run in runs(self.target.span):
-            others = cells.non_numeric_in(run.start, run.stop)
-            rows = [
-                x for x, kind in enumerate(self.target.kinds_in(run.start, run.stop)) if kind == RowKind.DATA
-            ]
-            for style in {cells.styles[run.start + offset] for offset in rows if offset not in others}:
-                found.add(formats.is_percent(book.number_format(style)))
-            for cell in set(map(others.get, rows)):
-                if isinstance(cell, str) and isinstance(quantity := parse(cell), Quantity):
-                    found.add(quantity.unit.name == "%")
-        return found
+            others = operand.cells.non_numeric_in(run.start, run.stop)
+            kinds = self.target.kinds_in(run.start, run.stop)
+            offsets = [offset for offset, kind in enumerate(kinds) if kind == RowKind.DATA]
+            styles.update(operand.cells.styles[run[offset]] for offset in offsets if offset not in others)
+            for cell in {others.get(offset) for offset in offsets}:
+                quantity = parse(cell) if isinstance(cell, str) else None
+                if isinstance(quantity, Quantity):
+                    shares.add(quantity.unit.name == "%")
+        book = operand.region.source.book
+        return shares | {formats.is_percent(book.number_format(style)) for style in styles}
 
     @cached_property
     def mixes_percentages(self) -> bool:
-        """Whether percentages stand among amounts, and there is a limit in amounts that could pass them."""
-        return bool(self.limits.keys() - {"limit"}) and len(self.percent_shares) > 1
+        """Returns whether percentages stand among amounts, and a limit in amounts could pass them."""
+        return bool(self.limits_in_amounts) and len(self.percent_shares) > 1
+
+
+def _surroundings(
+    resolved: ResolvedColumns, target: Region, index: int, operand: Operand, *, has_typed_units: bool
+) -> Surroundings:
+    column = resolved.values[index]
+    unit_column, qualifier_columns = resolved.companions[index]
+    if resolved.shares_units and not has_typed_units:
+        unit_column = None
+    if unit_column:
+        target.scan.require([unit_column])
+    home = operand.region
+    header = HeaderUnit()
+    if (resolved.settings.unit or "").lower() != "none":
+        header = unit_in_header(home.top_rows, home.header, operand.column)
+    if home is target:
+        return Surroundings(target, column, unit_column, qualifier_columns, header, operand.row_map)
+    # Its cells were copied into the target's rows.
+    header = header._replace(row=target.header or 0, column=column)
+    return Surroundings(target, column, unit_column, qualifier_columns, header, SameRow())

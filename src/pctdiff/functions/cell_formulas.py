@@ -3,10 +3,11 @@
 Unlike those in `formulas`, they need not work element by element, so they may use OR, COUNT and MAX.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pctdiff.core import SLACK
 from pctdiff.functions import formulas
+from pctdiff.pass_rule.rounding import SLACK
 
 MISSING, NOT_A_NUMBER, NO_LIMIT = "One value is missing", "Not a number", "No usable limit"
 WITHIN_ABSOLUTE, BOTH_LOW = "Within the absolute limit", "Both values are under the level"
@@ -33,9 +34,10 @@ def pct_diff(a: str, b: str) -> formulas.Ratio:
     return formulas.Ratio(formulas.abs_diff(a, b), f"ABS({average(a, b)})", f"{a}+{b}=0")
 
 
-def unless_blank(a: str, b: str, body: str) -> str:
-    """Text that is no number gives #VALUE!."""
-    return f'IF(OR({a}="",{b}=""),"",{body})'
+def unless_blank(cells: Sequence[str], body: str) -> str:
+    """Returns a formula that is empty if a cell is. Text that is no number gives #VALUE!."""
+    blanks = ",".join(f'{cell}=""' for cell in cells)
+    return f'IF(OR({blanks}),"",{body})'
 
 
 def if_numbers(a: str, b: str, body: str, otherwise: str = '""') -> str:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pctdiff.core import SLACK
+from pctdiff.pass_rule.rounding import SLACK
 
 _LITERAL_LENGTH = 127  # Excel takes 255 UTF-16 units, and a character may need two
 # What XML cannot carry, and the underscore that starts a workbook's _x0041_ escape.

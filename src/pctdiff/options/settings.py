@@ -1,18 +1,20 @@
-"""Each option, once. Flags, Python keywords, recipe keys and help all come from here."""
+"""Each option is declared here, once. Flags, Python keywords, recipe keys and help all come from here."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from functools import partial
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from pctdiff.errors import bad_option
 from pctdiff.options import kinds
 from pctdiff.options.kinds import COLUMN, COLUMN_OF_PAIR, LIMIT, SWITCH, TEXTS, Kind, choice, count
-from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import JUDGED, MEASURES, NOTE, Measure
-from pctdiff.rules.several_measures import GAPS, SEVERAL_MEASURES
+from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
+from pctdiff.pass_rule.rule import LIMITS
+from pctdiff.rules.measure import Measure
+from pctdiff.rules.measures import NOTE
+from pctdiff.rules.shapes import PAIR, SEVERAL, Preset, Shape
 from pctdiff.xlsx import size_caps
 
 
@@ -23,25 +25,6 @@ class Option(NamedTuple):
     group: str
     commands: str = "annotate match refresh"
     per_pair: bool = True  # whether a recipe's pairs may each have their own
-
-
-class Preset(NamedTuple):
-    add: tuple[str, ...]
-    limit_on: str
-
-
-PRESETS = {
-    "duplicates": Preset(("absdiff", "pctdiff"), "pctdiff"),
-    "variance": Preset(("change", "pctchange"), "pctchange"),
-    "accuracy": Preset(("change", "pcterror"), "pcterror"),
-    "quotes": Preset(("absdiff", "pctdiff", "larger"), "pctdiff"),
-}
-
-
-_PRESETS_OF_SEVERAL = dict.fromkeys(
-    ["", "quotes"], Preset(("lowest", "lowest_of", "average", "spread"), "spread")
-)
-_PRESETS_OF_SEVERAL["duplicates"] = Preset(("average", "rsd"), "rsd")
 
 
 def _option(*arguments: Any, default: Any = None, **details: Any) -> Any:
@@ -61,7 +44,7 @@ _WRITERS, _FINDERS = "annotate match refresh embed", "annotate match"
 
 @dataclass(frozen=True)
 class Settings:
-    """The options of one comparison, with those of the run that it is part of."""
+    """These are the options of one comparison, with those of the run that it is part of."""
 
     a: str = _first(
         COLUMN_OF_PAIR, "COL", "The first (old) column: a header or a letter.", commands="annotate"
@@ -77,7 +60,9 @@ class Settings:
     limit: float | str | None = _first(
         LIMIT, "X", "A percent limit, or its column, cell or name. Adds PASS / FAIL."
     )
-    preset: str | None = _first(choice(*PRESETS), "NAME", "The measures and the basis for a kind of job.")
+    preset: str | None = _first(
+        choice(*PAIR.presets), "NAME", "The measures and the basis for a kind of job."
+    )
 
     across: str | None = _shaping(COLUMN, "FIRST:LAST", "Each column of a range with the one before it.")
     among: tuple[str, ...] = _shaping(
@@ -128,13 +113,15 @@ class Settings:
         kinds.ENCODING, "NAME", "A CSV file's encoding.", commands="annotate match inspect", per_pair=False
     )
 
-    limit_on: str | None = _judging(choice(*JUDGED, *GAPS), "MEASURE", "What the limit judges.")
+    limit_on: str | None = _judging(
+        choice(*PAIR.judgeable, *SEVERAL.judgeable), "MEASURE", "What the limit judges."
+    )
     abs_limit: float | str | None = _judging(LIMIT, "X", "An absolute difference that passes.")
     below: float | str | None = _judging(
         LIMIT, "X", "The level under which the limit does not apply, such as 5*RL."
     )
     limits: Any = _judging(kinds.FILE, "TABLE", "A sheet or a file of limits by analyte or the like.")
-    fail_on: str = _judging(choice("both", "rise", "fall"), "WAY", "Which change fails.", default="both")
+    fail_on: str = _judging(choice(EITHER_WAY, *DIRECTIONS), "WAY", "Which change fails.", default=EITHER_WAY)
 
     add: tuple[str, ...] = _adding(
         kinds.MEASURE_LIST,
@@ -142,7 +129,7 @@ class Settings:
         "Measures, with commas between: pctdiff, absdiff, pctchange, pcterror, average, change, larger, "
         "reldiff:BASE, note. For three or more values: count, average, lowest, highest, lowest_of, "
         "spread, rsd.",
-        default=("absdiff", "pctdiff", "pctchange"),
+        default=PAIR.usual_measures,
     )
     write: str = _adding(
         choice("formulas", "functions", "values"),
@@ -166,18 +153,18 @@ class Settings:
     )
 
     # These follow from the others, and no command takes them.
-    is_several: bool = _option(SWITCH, "", "Three or more values are compared.", "", "")
+    is_several: bool = _option(SWITCH, "", "Three or more files are matched.", "", "")
     is_one_of_many: bool = _option(SWITCH, "", "Its headers name its pair.", "", "")
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Settings:
-        """Checks each option, and those that contradict. Whether all go together is for `check`."""
+        """Returns the settings, once each option is checked. `combinations` checks that all go together."""
         read = {key: OPTIONS[key].kind.read(key, value) for key, value in given.items()}
-        has_types = len((read.get("by") or "").partition("=")[2].split(",")) > 2
-        read["is_several"] = bool(read.get("is_several") or read.get("among") or has_types)
-        preset = (_PRESETS_OF_SEVERAL if read["is_several"] else PRESETS).get(read.get("preset") or "")
-        read["add"] = read.get("add") or (preset.add if preset else None)
         settings = cls(**{key: value for key, value in read.items() if value is not None})
+        settings = replace(settings, is_several=settings.shape is SEVERAL)
+        if not read.get("add"):
+            preset = settings._preset
+            settings = replace(settings, add=preset.add if preset else settings.shape.usual_measures)
         if settings.output is not None and settings.in_place:
             raise bad_option("output in_place", "contradict each other.", "Give one of them.")
         if settings.sheet and settings.all_sheets:
@@ -194,16 +181,28 @@ class Settings:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """The values' columns, as they were named."""
+        """Returns the values' columns, as they were named."""
         return self.among or tuple(filter(None, (self.across, self.a, self.b)))
 
     @property
-    def presets(self) -> Mapping[str, Preset]:
-        return _PRESETS_OF_SEVERAL if self.is_several else PRESETS
+    def types(self) -> list[str]:
+        """Returns the values that tell the rows of one table apart, as in --by Type=Primary,Duplicate."""
+        if not self.by:
+            return []
+        return [name.strip() for name in self.by.partition("=")[2].split(",")]
 
     @property
+    def shape(self) -> Shape:
+        return SEVERAL if self.among or len(self.types) > 2 or self.is_several else PAIR
+
+    @property
+    def _preset(self) -> Preset | None:
+        return self.shape.presets.get(self.preset or "")
+
+    @cached_property
     def known_measures(self) -> Mapping[str, Measure]:
-        return SEVERAL_MEASURES if self.is_several else MEASURES
+        renamed = self._preset.renamed if self._preset else ()
+        return {**self.shape.measures, **{measure.key: measure for measure in renamed}}
 
     @property
     def measures(self) -> tuple[Measure, ...]:
@@ -214,19 +213,27 @@ class Settings:
         return bool(self.given_limits or self.limits) or NOTE in self.add
 
     @property
+    def counts_numbers(self) -> bool:
+        """Returns whether a measure is empty for a row with text. If not, it shows #VALUE! there."""
+        return self.has_note or self.shape.leaves_out_blanks
+
+    @property
     def is_neutral(self) -> bool:
-        """A variance is not bad in itself, unless the user has said which way is."""
-        return self.preset == "variance" and self.fail_on == "both"
+        """Returns whether a failure is not bad in itself, as with a variance in either direction."""
+        return self.preset == "variance" and self.fail_on == EITHER_WAY
 
     @property
     def chosen_basis(self) -> str | None:
-        of_preset = self.presets[self.preset].limit_on if self.preset else None
-        return self.limit_on or of_preset or (None if self.fail_on == "both" else "pctchange")
+        """Returns the key of the measure to judge, if an option says or implies which."""
+        if self.limit_on:
+            return self.limit_on
+        if self._preset:
+            return self._preset.limit_on
+        return None if self.fail_on == EITHER_WAY else "pctchange"
 
     @property
     def judged(self) -> Measure:
-        usual = "spread" if self.is_several else next((key for key in JUDGED if key in self.add), JUDGED[0])
-        return self.known_measures[self.chosen_basis or usual]
+        return self.known_measures[self.chosen_basis or self.shape.usual_basis(self.add)]
 
 
 Comparisons: TypeAlias = Sequence[Settings]
@@ -234,7 +241,7 @@ OPTIONS: dict[str, Option] = {item.name: item.metadata["option"] for item in fie
 
 
 def sides(spec: str, count: int = 2) -> tuple[str, ...]:
-    """COL=COL2 names one column for each side, and COL the same for all."""
+    """Returns a column for each side: COL=COL2 names one for each, and COL the same for all."""
     names = spec.split("=", count - 1)
     return tuple(names) if len(names) == count and all(names) else (spec,) * count
 

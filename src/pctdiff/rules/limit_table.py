@@ -1,13 +1,14 @@
-"""Limits by the values in other columns, as a sheet, a file or a recipe lists them."""
+"""A table of limits gives limits by the values in other columns. It is a sheet, a file or in a recipe."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from pctdiff.pass_rule.rule import LIMITS as _TESTS
 from pctdiff.xlsx.model import Value
 
-HEADERS = {"limit": "Limit", "abs_limit": "Abs limit", "below": "Below"}
+HEADERS = {key: test.table_header for key, test in _TESTS.items()}
 LIMITS = tuple(HEADERS)
 
 
@@ -30,13 +31,13 @@ class LimitTable:
         return cls({1: by}, columns, rows, is_from_recipe=True)
 
     def grid(self) -> list[list[Value]]:
-        """The header and the rows of a copy."""
+        """Returns the header and the rows of a copy."""
         columns = [*self.names, *self.limits.values()]
         header: list[Value] = [*self.names.values(), *(HEADERS[key] for key in self.limits)]
         return [header, *([row.get(column) for column in columns] for row in self.rows.values())]
 
     def copied_to(self, sheet: str) -> LimitTable:
-        """As `grid` stands on that sheet."""
+        """Returns the table as it stands once `grid` is written to that sheet."""
         rows = {number: _filled(row) for number, row in enumerate(self.grid()[1:], 2)}
         names = dict(enumerate(self.names.values(), 1))
         limits = {key: column for column, key in enumerate(self.limits, len(names) + 1)}

@@ -1,95 +1,140 @@
-"""The columns that --add can name. What the catalog says of a function is not said again."""
+"""These are the measures of two values. What the catalog says of a function is not said again."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import repeat
 from math import hypot, isfinite
-from typing import Any, NamedTuple
+from typing import Any
 
 from pctdiff import core
 from pctdiff.functions import cell_formulas, formulas
-from pctdiff.functions.catalog import FUNCTIONS, Function
+from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.functions.formulas import Ratio
+from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR
+from pctdiff.rules.measure import Measure, Numbers, References
 from pctdiff.values.cells import NUM, Cell
 
 CHECK, NOTE = "check", "note"  # the keys of the two columns that are no measure
 PASS, FAIL, REVIEW = "PASS", "FAIL", "REVIEW"
 
-# The core's direct route without a call for each row. A zero or an overflow sends the run to the core.
-_IN_BULK: dict[str, Callable[[Any], list[float]]] = {
-    "absdiff": lambda rows: [abs(a - b) for a, b in rows],
-    "pctdiff": lambda rows: [abs(a - b) / abs(a + b) * 200.0 for a, b in rows],
-    "pctchange": lambda rows: [(b - a) / abs(a) * 100.0 for a, b in rows],
-}
 
+@dataclass(frozen=True, kw_only=True)
+class PairMeasure(Measure):
+    of_pair: Callable[[float, float], Cell]
+    formula_of_pair: Callable[[str, str], str | Ratio]
+    # The core's direct route, without a call for each row. It saves a tenth of a default run.
+    in_bulk: Callable[[Any], list[Any]] | None = None
 
-class Measure(NamedTuple):
-    key: str
-    header: str  # {a} and {b} are the names of the two columns, {unit} their unit
-    definition: str
-    core: Callable[..., Any]
-    formula: Callable[[str, str], str | formulas.Ratio] | None = None  # of a pair
-    function: Function | None = None
-    base: str | None = None  # the denominator, a key of core.BASES; only such a measure can be undefined
-    is_percent: bool = False
-    number_format: str | None = None  # None: the source's own
-
-    def values(self, numbers: Sequence[Sequence[float]], fraction: bool = False) -> list[Cell]:
-        """From each operand's numbers. None where the measure is undefined."""
-        values: list[Any] = []
-        if self.key in _IN_BULK and isfinite(sum(hypot(*column) for column in numbers)):
+    def values(self, numbers: Numbers) -> list[Cell]:
+        first, last, _ = numbers.values
+        if self.in_bulk and isfinite(hypot(*first) + hypot(*last)):
             with suppress(ZeroDivisionError):
-                values = _IN_BULK[self.key](zip(*numbers, strict=True))
-        if not (values and isfinite(sum(values))):
-            values = list(map(self._one, *numbers, *([repeat(None)] if self.base else [])))
-        if fraction and self.is_percent:
-            return [value / 100 if type(value) is float else value for value in values]
-        return values
+                results = self.in_bulk(zip(first, last, strict=True))
+                if isfinite(sum(results)):
+                    return results
+        return list(map(self._unless_too_large, first, last))
 
-    def _one(self, *arguments: object) -> Any:
+    def _unless_too_large(self, a: float, b: float) -> Cell:
         try:
-            return self.core(*arguments)
+            return self.of_pair(a, b)
         except OverflowError:
             return NUM
 
-
-def _listed(name: str, header: str, formula: Callable[..., Any], base: str | None = None) -> Measure:
-    function = FUNCTIONS[name.upper()]
-    definition, code = function.definition, "0.00" if base else None
-    for argument, letter in zip(function.arguments, "ab", strict=False):
-        definition = definition.replace(argument.name, letter)
-    return Measure(name, header, definition, function.core, formula, function, base, bool(base), code)
+    def formula(self, row: References) -> str | Ratio:
+        return self.formula_of_pair(row.cells.first, row.cells.last)
 
 
-def _relative(base: str, words: str) -> Measure:
-    def compute(a: float, b: float, fallback: None) -> float | None:
-        return core.rel_diff(a, b, base, fallback)
+def _from_catalog(key: str, **facts: Any) -> PairMeasure:
+    """Returns the measure that the worksheet function of this name gives."""
+    function = FUNCTIONS[key.upper()]
+    first, second, *_ = function.arguments
+    definition = function.definition.replace(first.name, "a").replace(second.name, "b")
+    measure = PairMeasure(key=key, definition=definition, function=function, of_pair=function.core, **facts)
+    if not measure.base:
+        return measure
+    none_if_undefined = partial(function.core, if_undefined=None)
+    return replace(measure, of_pair=none_if_undefined, is_percent=True, number_format="0.00")
 
-    header, definition = f"Rel diff (ratio to {words})", f"|a − b| / {words.format(a='|a|', b='|b|')}"
-    formula, function = partial(formulas.rel_diff, base=base), FUNCTIONS["RELDIFF"]
-    return Measure(f"reldiff:{base}", header, definition, compute, formula, function, base, False, "0.0000")
 
-
-_BASE_WORDS = {
-    "mean": "mean",
-    "meanabs": "mean magnitude",
-    "max": "larger magnitude",
-    "min": "smaller magnitude",
-    "first": "{a}",
-    "second": "{b}",
-}
-_LARGER = "Larger (first is {a})", '"first" if a > b, "second" if b > a, else "equal"'
-MEASURES = {
-    measure.key: measure
-    for measure in (
-        _listed("absdiff", "Abs diff{unit}", formulas.abs_diff),
-        _listed("pctdiff", "Pct diff (% of mean)", cell_formulas.pct_diff, "mean"),
-        _listed("pctchange", "Pct change (% of {a})", formulas.pct_change, "first"),
-        _listed("pcterror", "Pct error (% of {a})", formulas.pct_error, "first"),
-        Measure("average", "Average{unit}", "(a + b) / 2", core.average, cell_formulas.average),
-        Measure("change", "Change, {b} − {a}{unit}", "b − a", core.change, formulas.change),
-        Measure("larger", *_LARGER, core.larger, formulas.larger, number_format="General"),
-        *(_relative(base, _BASE_WORDS[base]) for base in core.BASES),
+def _relative(base: str, words: str) -> PairMeasure:
+    """Returns the relative difference over one base."""
+    return PairMeasure(
+        key=f"reldiff:{base}",
+        header=f"Rel diff (ratio to {words})",
+        definition=f"|a − b| / {words.format(a='|a|', b='|b|')}",
+        of_pair=partial(core.rel_diff, base=base, if_undefined=None),
+        formula_of_pair=partial(formulas.rel_diff, base=base),
+        function=FUNCTIONS["RELDIFF"],
+        function_arguments=(base,),
+        base=base,
+        number_format="0.0000",
     )
+
+
+ABS_DIFF = _from_catalog(
+    "absdiff",
+    header="Abs diff{unit}",
+    formula_of_pair=formulas.abs_diff,
+    in_bulk=lambda rows: [abs(a - b) for a, b in rows],
+)
+PCT_DIFF = _from_catalog(
+    "pctdiff",
+    header="Pct diff (% of mean)",
+    formula_of_pair=cell_formulas.pct_diff,
+    in_bulk=lambda rows: [abs(a - b) / abs(a + b) * 200.0 for a, b in rows],
+    base="mean",
+    percentage=PERCENT_DIFFERENCE,
+)
+RPD = replace(PCT_DIFF, header="RPD (%)", percentage=PERCENT_DIFFERENCE._replace(word="RPD"))
+PCT_CHANGE = _from_catalog(
+    "pctchange",
+    header="Pct change (% of {a})",
+    formula_of_pair=formulas.pct_change,
+    in_bulk=lambda rows: [(b - a) / abs(a) * 100.0 for a, b in rows],
+    base="first",
+    percentage=PERCENT_CHANGE,
+)
+PCT_ERROR = _from_catalog(
+    "pcterror",
+    header="Pct error (% of {a})",
+    formula_of_pair=formulas.pct_error,
+    base="first",
+    percentage=PERCENT_ERROR,
+)
+AVERAGE = PairMeasure(
+    key="average",
+    header="Average{unit}",
+    definition="(a + b) / 2",
+    of_pair=core.average,
+    formula_of_pair=cell_formulas.average,
+)
+CHANGE = PairMeasure(
+    key="change",
+    header="Change, {b} − {a}{unit}",
+    header_down_a_column="Change from {a}{unit}",
+    definition="b − a",
+    of_pair=core.change,
+    formula_of_pair=formulas.change,
+)
+LARGER = PairMeasure(
+    key="larger",
+    header="Larger (first is {a})",
+    definition='"first" if a > b, "second" if b > a, else "equal"',
+    of_pair=core.larger,
+    formula_of_pair=formulas.larger,
+    number_format="General",
+)
+_RELATIVE = (
+    _relative("mean", "mean"),
+    _relative("meanabs", "mean magnitude"),
+    _relative("max", "larger magnitude"),
+    _relative("min", "smaller magnitude"),
+    _relative("first", "{a}"),
+    _relative("second", "{b}"),
+)
+
+MEASURES: dict[str, Measure] = {
+    measure.key: measure
+    for measure in (ABS_DIFF, PCT_DIFF, PCT_CHANGE, PCT_ERROR, AVERAGE, CHANGE, LARGER, *_RELATIVE)
 }
-JUDGED = ("pctdiff", "pctchange", "pcterror")

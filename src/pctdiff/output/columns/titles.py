@@ -1,19 +1,18 @@
-"""What the new columns are called."""
+"""Names the new columns, and puts the rule into words."""
 
 import re
 from collections.abc import Iterable
 
 from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
-from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import CHECK, NOTE, Measure
+from pctdiff.rules.measure import Measure
+from pctdiff.rules.measures import CHECK, NOTE
 
-_OWN_TITLES = {"limit": "Limit (%)", "abs_limit": "Abs limit", "below": "Level", NOTE: "Note"}
 _UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
 _LONGEST_NAME = 40
-_GAPS = {"spread": "highest − lowest", "rsd": "SD"}
 _ASSUMED = {
     ("nondetect", "limit"): "a non-detect counts as its limit",
     ("nondetect", "half"): "a non-detect counts as half its limit",
@@ -23,95 +22,96 @@ _ASSUMED = {
 
 
 def titles(plan: ComparisonPlan, keys: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
-    """A header for each key, unlike each other and those that are `taken`."""
+    """Returns a header for each key, unlike each other and those that are `taken`."""
     used = set(map(normalise_name, taken))
-    found: dict[str, str] = {}
+    headers_by_key = {}
     for key in keys:
-        if measure := plan.settings.known_measures.get(key):
-            title = measure_title(plan, measure)
-        else:
-            title = f"Check ({rule(plan)})" if key == CHECK else _OWN_TITLES[key]
-        names_both = key == "change" and not plan.settings.lag
-        if normalise_name(title) in used or (plan.settings.is_one_of_many and not names_both):
+        title = _title(plan, key)
+        if normalise_name(title) in used or (plan.settings.is_one_of_many and not _names_both(plan, key)):
             title += pair_suffix(plan)
-        found[key], number = title, 1
-        while normalise_name(found[key]) in used:
+        header, number = title, 1
+        while normalise_name(header) in used:
             number += 1
-            found[key] = f"{title} {number}"
-        used.add(normalise_name(found[key]))
-    return found
+            header = f"{title} {number}"
+        used.add(normalise_name(header))
+        headers_by_key[key] = header
+    return headers_by_key
+
+
+def _title(plan: ComparisonPlan, key: str) -> str:
+    if key == CHECK:
+        return f"Check ({rule(plan)})"
+    if key == NOTE:
+        return "Note"
+    if key in LIMITS:
+        return LIMITS[key].title
+    return measure_title(plan, plan.settings.known_measures[key])
+
+
+def _names_both(plan: ComparisonPlan, key: str) -> bool:
+    measure = plan.settings.known_measures.get(key)
+    template = _template(plan, measure) if measure else ""
+    return "{a}" in template and "{b}" in template
+
+
+def _template(plan: ComparisonPlan, measure: Measure) -> str:
+    if plan.settings.lag and measure.header_down_a_column:
+        return measure.header_down_a_column
+    return measure.header
 
 
 def pair_suffix(plan: ComparisonPlan) -> str:
-    first, *_, last = (_short(operand.label) for operand in plan.operands)
-    if plan.settings.is_several:
-        return f", {first} to {last}"
-    return f", {last} vs {first}" if plan.settings.lag else f", {first} vs {last}"
+    """Returns what tells a header from that of another comparison."""
+    return f", {plan.settings.shape.short_title([_short(label) for label in plan.labels_in_titles])}"
 
 
 def measure_title(plan: ComparisonPlan, measure: Measure) -> str:
-    if _is_rpd(plan, measure):
-        return "RPD (%)"
-    if plan.settings.lag and measure.key == "change":
-        return f"Change from {plan.operands[0].label}{_unit(plan)}"
-    a, *_, b = (_short(operand.label) for operand in plan.operands)
-    return measure.header.format(a=a, b=b, unit=_unit(plan))
+    return _template(plan, measure).format(
+        a=_short(plan.labels[0]), b=_short(plan.labels[-1]), unit=_unit(plan)
+    )
 
 
 def rule(plan: ComparisonPlan) -> str:
-    """When a row passes, in words."""
-    limit, absolute, below = (
-        _limit_name(plan, key, plan.limits[key]) if key in plan.limits else None for key in LIMITS
-    )
-    settings, measure = plan.settings, plan.settings.judged.key.replace("pct", "pct ").replace("rsd", "RSD")
-    if measure == "pct change":
-        measure = "|pct change|" if settings.fail_on == "both" else settings.fail_on
-    percent = f"{'RPD' if _is_rpd(plan, settings.judged) else measure} ≤ {limit}"
-    gap = _GAPS.get(settings.judged.key, "abs diff")
-    if not limit:
-        return f"{gap if settings.fail_on == 'both' else settings.fail_on} ≤ {absolute}"
-    if absolute and below:
-        return f"{percent}; under {below}, {gap} ≤ {absolute}"
-    if absolute:
-        return f"{percent} or {gap} ≤ {absolute}"
-    return f"{percent} or {'all' if settings.is_several else 'both'} under {below}" if below else percent
+    """Returns when a row passes, in words. It is empty where nothing is judged."""
+    if not plan.rule:
+        return ""
+    names = {key: _limit_name(plan, key, source) for key, source in plan.limits.items()}
+    return plan.rule.words(names, plan.settings.shape.every)
 
 
 def rule_in(header: str) -> str:
-    """Of a verdict column."""
-    found = re.fullmatch(r"Check \((.*)\)(?:, .* vs .*)?", header)
-    return found[1] if found else ""
+    """Returns the rule that the header of a verdict column states."""
+    parts = re.fullmatch(r"Check \((.*)\)(?:, .* vs .*)?", header)
+    return parts[1] if parts else ""
 
 
 def full_rule(plan: ComparisonPlan) -> str:
-    """With all that bears on the verdicts. Empty where nothing is judged."""
-    if not plan.limits:
+    """Returns `rule`, with all else that bears on the verdicts."""
+    if not plan.rule:
         return ""
-    settings, parts = plan.settings, [rule(plan)]
+    parts = [rule(plan)]
     for key, source in plan.limits.items():
         if isinstance(source, Constant) and source.cell and isinstance(source.value, float):
             held = source.value / source.factor if source.factor else 0
-            parts.append(f"{_cell_name(plan, source)} is {held:.10g}{'%' if key == 'limit' else ''}")
+            sign = "%" if LIMITS[key].is_percent else ""
+            parts.append(f"{_cell_name(plan, source)} is {held:.10g}{sign}")
         elif isinstance(source, Lookup):
-            table, keys = source.index.table, source.index.keys
-            by = f" by {' and '.join(table.names[column] for column in keys)}" if keys else ""
+            table = source.index.table
+            keys = " and ".join(table.names[column] for column in source.index.keys)
+            by = f" by {keys}" if keys else ""
             parts.append(f'limits{by} from the sheet "{table.sheet}"')
-    parts += [words for (key, value), words in _ASSUMED.items() if getattr(settings, key) == value]
-    parts += [f"only rows with {where}" for where in settings.where]
+    parts += [words for (option, value), words in _ASSUMED.items() if getattr(plan.settings, option) == value]
+    parts += [f"only rows with {where}" for where in plan.settings.where]
     return "; ".join(dict.fromkeys(parts))
-
-
-def _is_rpd(plan: ComparisonPlan, measure: Measure) -> bool:
-    return plan.settings.preset == "duplicates" and measure.key == "pctdiff"
 
 
 def _limit_name(plan: ComparisonPlan, key: str, source: LimitSource) -> str:
     if isinstance(source, Lookup):
-        return _OWN_TITLES[key]
+        return LIMITS[key].title
     if isinstance(source, Constant) and not source.cell and isinstance(source.value, float):
-        if key != "limit" and source.is_percentage:
-            return f"{source.value * 100:.15g}%"
-        return f"{source.value:.15g}" + ("%" if key == "limit" else "")
+        if LIMITS[key].is_percent:
+            return f"{source.value:.15g}%"
+        return f"{source.value * 100:.15g}%" if source.is_percentage else f"{source.value:.15g}"
     name = _short(source.operand.label if isinstance(source, PerRow) else _cell_name(plan, source))
     return name if source.factor == 1 else f"{source.factor:g}×{name}"
 
@@ -121,13 +121,16 @@ def _cell_name(plan: ComparisonPlan, source: Constant) -> str:
 
 
 def _unit(plan: ComparisonPlan) -> str:
-    """The one that is typed in the cells, or that both headers end in."""
-    region, units = plan.target, {str(unit) for unit in plan.units}
-    if not units:
-        cells = (headers.value_at(region.top_rows, region.header, column) for column in plan.columns)
-        tails = map(_UNIT_IN_HEADER.search, map(headers.label, cells))
-        units = {tail[1] if tail else "" for tail in tails}
-    return f" ({_short(unit)})" if len(units) == 1 and (unit := units.pop()) else ""
+    """Returns, in brackets, the one unit that is typed in the cells or that all headers end in."""
+    units = {str(unit) for unit in plan.units} or {_unit_in_header(plan, column) for column in plan.columns}
+    unit = units.pop()
+    return f" ({_short(unit)})" if unit and not units else ""
+
+
+def _unit_in_header(plan: ComparisonPlan, column: int) -> str:
+    header = headers.value_at(plan.target.top_rows, plan.target.header, column)
+    tail = _UNIT_IN_HEADER.search(headers.label(header))
+    return tail[1] if tail else ""
 
 
 def _short(name: str) -> str:

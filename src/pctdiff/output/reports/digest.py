@@ -1,8 +1,8 @@
-"""What a summary or a report says of one comparison. It holds no sheet, so it can leave a process."""
+"""A digest is what a summary or a report says of one comparison. It can leave a process, unlike a sheet."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from pctdiff.comparing.findings import Flagged, ranked_by
 from pctdiff.comparing.plan import ComparisonPlan
@@ -10,6 +10,7 @@ from pctdiff.comparing.readings import shown
 from pctdiff.errors import Message
 from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, measure_title
+from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.regions import headers
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, FileReport, RowCounts, SheetReport
@@ -28,7 +29,7 @@ class Shown(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A row, as a reader is shown it."""
+    """This is a row, as a reader is shown it."""
 
     cell: str
     labels: Mapping[str, str]  # by their headers
@@ -46,6 +47,7 @@ class Digest(NamedTuple):
     rule: str  # empty where nothing is judged
     measure: Shown  # the header and the format of the one that rows are ranked by
     definitions: Sequence[str]
+    legend: str  # which columns the a and b of the definitions are, if they have those
     rows: RowCounts
     check: CheckCounts | None
     failures: Sequence[Entry]
@@ -59,6 +61,7 @@ class Digest(NamedTuple):
     limit_title: str
     is_several: bool
     warnings: Sequence[Message]
+    first_results: Sequence[Mapping[str, Value]]  # the added cells of the preview's rows, by their keys
 
     @property
     def doubt_count(self) -> int:
@@ -72,7 +75,7 @@ class Unpaired(NamedTuple):
 
 
 class FileOutcome(NamedTuple):
-    """Of one file, with what a report needs."""
+    """This is what became of one file, with all that a report needs."""
 
     report: FileReport
     digests: Sequence[Digest] = ()
@@ -81,35 +84,39 @@ class FileOutcome(NamedTuple):
 
 def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
     plan, evaluation = annotation.plan, annotation.evaluation
-    measure, resolved = ranked_by(plan), plan.resolved
-    names = {x: plan.target.names.get(x) or "Name" for x in sorted({*resolved.labels, *resolved.groups})}
+    shape = plan.settings.shape
+    measure = ranked_by(plan)
+    label_columns = sorted({*plan.resolved.labels, *plan.resolved.groups})
+    names = {column: plan.target.names.get(column) or "Name" for column in label_columns}
+    grouped_by = plan.resolved.groups or plan.resolved.labels[:1]
 
-    def entry(row: Flagged) -> Entry:
-        labels = {name: _text(plan, column, row.position) for column, name in names.items()}
-        values = _values(plan, row)
-        return Entry(cell_of(plan, row), labels, values, row.measure, row.limit, row.verdict, row.reason)
+    def entries(rows: Sequence[Flagged]) -> list[Entry]:
+        return [_entry(plan, row, names) for row in rows]
 
-    grouped_by = resolved.groups or resolved.labels[:1]
     return Digest(
-        plan.target.scan.sheet.name,
-        ["Lowest", "Highest"] if plan.settings.is_several else [operand.label for operand in plan.operands],
-        plan.title,
-        full_rule(plan),
-        Shown(measure_title(plan, measure), measure.number_format or formats.GENERAL),
-        [f"{measure_title(plan, x)} = {x.definition}" for x in plan.settings.measures],
-        evaluation.statistics.rows,
-        evaluation.statistics.check if plan.limits else None,
-        list(map(entry, evaluation.failures)),
-        list(map(entry, evaluation.doubts)),
-        list(map(entry, evaluation.worst)),
-        evaluation.median,
-        evaluation.largest,
-        ", ".join(names[column] for column in grouped_by),
-        _groups(annotation, grouped_by) if plan.settings.report else {},
-        plan.settings.is_neutral,
-        "Limit (%)" if "limit" in plan.limits else "Abs limit",
-        plan.settings.is_several,
-        report.warnings,
+        sheet=plan.target.scan.sheet.name,
+        operands=shape.names_of_values(plan.labels),
+        title=plan.title,
+        rule=full_rule(plan),
+        measure=Shown(measure_title(plan, measure), measure.number_format or formats.GENERAL),
+        definitions=[
+            f"{measure_title(plan, added)} = {added.definition}" for added in plan.settings.measures
+        ],
+        legend=f"a is {plan.labels[0]}, b is {plan.labels[1]}" if shape.has_order else "",
+        rows=evaluation.statistics.rows,
+        check=evaluation.statistics.check if plan.rule else None,
+        failures=entries(evaluation.failures),
+        doubts=entries(evaluation.doubts),
+        worst=entries(evaluation.worst),
+        median=evaluation.median,
+        largest=evaluation.largest,
+        group_title=", ".join(names[column] for column in grouped_by),
+        groups=_groups(annotation, grouped_by) if plan.settings.report else {},
+        is_neutral=plan.settings.is_neutral,
+        limit_title=(plan.rule.main if plan.rule else ABSOLUTE).title,
+        is_several=not shape.has_order,
+        warnings=report.warnings,
+        first_results=_first_results(annotation, report),
     )
 
 
@@ -122,41 +129,62 @@ def cell_of(plan: ComparisonPlan, row: Flagged) -> str:
     return f"{letters(plan.columns[row.operand])}{plan.target.scan.row_numbers[row.position]}"
 
 
+def _entry(plan: ComparisonPlan, row: Flagged, names: Mapping[int, str]) -> Entry:
+    labels = {name: _text(plan, column, row.position) for column, name in names.items()}
+    values = [_shown(plan, index, row.position) for index in range(len(plan.operands))]
+    if not plan.settings.shape.has_order:
+        values = _lowest_and_highest(values, row)
+    return Entry(cell_of(plan, row), labels, values, row.measure, row.limit, row.verdict, row.reason)
+
+
 def _text(plan: ComparisonPlan, column: int, position: int) -> str:
     scan = plan.target.scan
     cell = scan.columns[column][position]
-    cell = cell.from_1900(scan.sheet.counts_from_1904) if isinstance(cell, DateSerial) else cell
+    if isinstance(cell, DateSerial):
+        cell = cell.from_1900(scan.sheet.counts_from_1904)
     return headers.label(cell)[:_LONGEST_TEXT]
 
 
-def _values(plan: ComparisonPlan, row: Flagged) -> list[Shown]:
-    """Of several, the lowest and the highest, or else the one at fault."""
-    cells = [_shown(plan, index, row.position) for index in range(len(plan.operands))]
-    if not plan.settings.is_several:
-        return cells
+def _lowest_and_highest(cells: Sequence[Shown], row: Flagged) -> list[Shown]:
+    """Returns those two of a row's values, or else the one at fault."""
     if row.ends:
-        return [next((x for x in cells if x.value == end), Shown(end)) for end in row.ends]
-    numbers = sorted((x for x in cells if type(x.value) is float), key=lambda x: cast(float, x.value))
-    is_at_fault = type(cells[row.operand].value) is not float and cells[row.operand].value
-    return [cells[row.operand], Shown(None)] if is_at_fault or not numbers else [numbers[0], numbers[-1]]
+        return [next((cell for cell in cells if cell.value == end), Shown(end)) for end in row.ends]
+    numbers = [(cell.value, index) for index, cell in enumerate(cells) if isinstance(cell.value, float)]
+    at_fault = cells[row.operand]
+    if not numbers or (at_fault.value and not isinstance(at_fault.value, float)):
+        return [at_fault, Shown(None)]
+    return [cells[min(numbers)[1]], cells[max(numbers)[1]]]
 
 
 def _shown(plan: ComparisonPlan, index: int, position: int) -> Shown:
     operand = plan.operands[index]
-    cell, code = operand[position], operand.region.source.book.number_format(operand.cells.styles[position])
+    cell = operand[position]
     if isinstance(cell, DateSerial):
         return Shown(headers.label(cell.from_1900(operand.region.scan.sheet.counts_from_1904)))
-    if type(cell) is float:
+    if isinstance(cell, float):
+        code = operand.region.source.book.number_format(operand.cells.styles[position])
         return Shown(cell, formats.GENERAL if code == "@" else code)
     return Shown(headers.label(cell)[:_LONGEST_TEXT] if isinstance(cell, str) else shown(cell))
 
 
 def _groups(annotation: Annotation, columns: Sequence[int]) -> Counter[tuple[str | None, Value]]:
-    plan, evaluation = annotation.plan, annotation.evaluation
-    counts, names = Counter[tuple[str | None, Value]](), set[str]()
+    """Returns the count of rows by their group and verdict."""
+    plan = annotation.plan
+    counts = Counter[tuple[str | None, Value]]()
+    names: set[str] = set()
     for position in plan.target.each_position(RowKind.DATA):
         name = ", ".join(filter(None, (_text(plan, column, position) for column in columns)))
         if len(names) < MOST_COUNTED_GROUPS:
             names.add(name)
-        counts[name if name in names else None, evaluation.value(CHECK, position) if plan.limits else ""] += 1
+        verdict = annotation.evaluation.value(CHECK, position) if plan.rule else ""
+        counts[name if name in names else None, verdict] += 1
     return counts
+
+
+def _first_results(annotation: Annotation, report: SheetReport) -> list[dict[str, Value]]:
+    """Returns the added cells of the rows that a dry run previews."""
+    if not report.preview:
+        return []
+    positions = annotation.plan.target.positions(RowKind.DATA)[: len(report.preview) - 1]
+    keys = [new.key for new in annotation.columns]
+    return [{key: annotation.evaluation.value(key, position) for key in keys} for position in positions]

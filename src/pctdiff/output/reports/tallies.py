@@ -1,37 +1,34 @@
-"""The counts of a comparison, as the summary and the report set them out."""
+"""Sets out the counts of a comparison, for the summary and the report."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, astuple
 
 from pctdiff.output.reports.digest import Digest, Shown
 from pctdiff.output.reports.drawing import count
-from pctdiff.report import CheckCounts, RowCounts
-
-_ROW_WORDS = {
-    "blank": "with a value missing",
-    "undefined": "undefined",
-    "unreadable": "unreadable",
-    "nondetect": "not detected",
-    "uncached": "with no stored result",
-    "filtered": "filtered out",
-    "no_earlier": "with no earlier row",
-}
+from pctdiff.report import ROW_WORDS, CheckCounts, RowCounts
 
 
 def tally_header(is_judged: bool) -> list[str]:
-    return [
-        "Rows",
-        *(["Passed", "Failed", "To review"] if is_judged else ["Computed", "Missing", "Unreadable"]),
-    ]
+    if is_judged:
+        return ["Rows", "Passed", "Failed", "To review"]
+    return ["Rows", "Computed", "Missing", "Unreadable"]
 
 
 def tally(digests: Sequence[Digest], is_judged: bool) -> list[Shown]:
-    rows, checks = sum((x.rows for x in digests), RowCounts()), [x.check for x in digests if x.check]
+    """Returns the cells under `tally_header`, for some comparisons together."""
+    rows = sum((digest.rows for digest in digests), RowCounts())
     total = count(sum(astuple(rows)) - rows.filtered)
     if not is_judged:
-        return [total, *map(count, (rows.computed, rows.blank, rows.unreadable))]
-    return [total, *(map(count, astuple(sum(checks, CheckCounts()))) if checks else [Shown(None)] * 3)]
+        return [total, count(rows.computed), count(rows.blank), count(rows.unreadable)]
+    checks = [digest.check for digest in digests if digest.check]
+    if not checks:
+        return [total, Shown(None), Shown(None), Shown(None)]
+    verdicts = sum(checks, CheckCounts())
+    return [total, count(verdicts.passed), count(verdicts.failed), count(verdicts.review)]
 
 
 def odd_rows(rows: RowCounts) -> str:
-    return ", ".join(f"{n:,} {_ROW_WORDS[key]}" for key, n in asdict(rows).items() if n and key in _ROW_WORDS)
+    """Returns the counts of the rows that were not computed, in words."""
+    counts = asdict(rows)
+    del counts["computed"]
+    return ", ".join(f"{number:,} {ROW_WORDS[key]}" for key, number in counts.items() if number)

@@ -1,0 +1,64 @@
+"""Finds the rows whose results are right, and may yet mislead a reader."""
+
+from pctdiff import core
+from pctdiff.comparing.inputs import Inputs
+from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.results import Results
+from pctdiff.pass_rule.amounts import PERCENT_CHANGE
+from pctdiff.pass_rule.rule import Rule
+from pctdiff.rules.measures import CHECK, FAIL, PASS, PCT_CHANGE, PCT_DIFF
+
+_RESIDUE = 1e-14  # a number that is this small a share of the others is what rounding left of a zero
+_SAMPLE_SIZE = 200
+
+
+def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
+    """Returns the rows whose percent change, which is shown but not judged, would give the other verdict."""
+    settings = plan.settings
+    if settings.chosen_basis or PCT_CHANGE.key not in settings.add or settings.judged.base == PCT_CHANGE.base:
+        return []
+    if not (plan.rule and plan.rule.main.is_percent):
+        return []
+    on_the_change = results.limits.verdicts(Rule(PERCENT_CHANGE, plan.limits), results.numbers.values)
+    changes = results.columns[PCT_CHANGE.key]
+    return [
+        offset
+        for offset, verdict in enumerate(results.columns[CHECK])
+        if verdict != on_the_change[offset]
+        and verdict in (PASS, FAIL)
+        and offset not in results.inputs.kinds
+        and isinstance(changes[offset], float)
+    ]
+
+
+def doubtful_arithmetic(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[int]]:
+    """Returns the rows with opposite signs, and those whose denominator is rounding residue."""
+    if not plan.settings.shape.has_order:
+        return {}
+    typical = _typical_size(plan)
+    smallest = min(map(min, inputs.numbers))
+    largest = max(typical, *map(max, inputs.numbers))
+    if smallest > 2 * _RESIDUE * largest:  # all are positive, and of a kind
+        return {}
+    measures = list(plan.settings.measures)
+    if plan.rule:
+        measures.append(plan.settings.judged)
+    bases = {core.BASES[measure.base][0] for measure in measures if measure.base}
+    has_pct_diff = any(measure.key == PCT_DIFF.key for measure in measures)
+    opposite, residue = [], []
+    for offset, (a, b) in enumerate(zip(*inputs.numbers, strict=True)):
+        if has_pct_diff and (a < 0 < b or b < 0 < a) and a != -b:
+            opposite.append(offset)
+        floor = _RESIDUE * max(abs(a), abs(b), typical)
+        if min(abs(a), abs(b), abs(a + b)) < floor and any(0 < base(a, b) < floor for base in bases):
+            residue.append(offset)
+    return {"opposite-signs": opposite, "residue": residue}
+
+
+def _typical_size(plan: ComparisonPlan) -> float:
+    """Returns the median size of a sample of the values that are not zero."""
+    span = plan.target.span
+    step = len(span) // _SAMPLE_SIZE + 1
+    columns = [operand.cells.numbers[span.start : span.stop : step] for operand in plan.operands]
+    sample = sorted(abs(number) for numbers in columns for number in numbers if number)
+    return sample[len(sample) // 2] if sample else 0.0

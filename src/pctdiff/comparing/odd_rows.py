@@ -1,0 +1,128 @@
+"""An odd row holds more than bare numbers. This decides what its cells mean together."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pctdiff.comparing.readings import (
+    AN_ERROR,
+    NO_RESULT,
+    CellReader,
+    Reading,
+    State,
+    Stated,
+    reconcile,
+    unreadable,
+)
+from pctdiff.comparing.surroundings import Qualifier
+from pctdiff.functions.cell_formulas import NOT_A_NUMBER
+from pctdiff.options.settings import Settings
+from pctdiff.values.cells import VALUE, CellError
+from pctdiff.values.quantities import WORDS
+from pctdiff.values.units import BARE
+from pctdiff.xlsx.model import Value
+
+NOT_DETECTED = "One value is not detected"
+_STANDS_FOR_ZERO = re.compile(r"[\s\-−‐‑‒–—]*")
+
+
+class NoResult(NamedTuple):
+    """This is what a row has in place of results."""
+
+    state: State
+    shown: Value  # by every measure
+    operand: int  # the one at fault
+    reason: str  # why it needs review; empty if it gets no verdict
+
+
+class RowReader:
+    def __init__(self, readers: Sequence[CellReader], settings: Settings) -> None:
+        self._readers = readers
+        self._missing = settings.missing
+        self._shape = settings.shape
+        self._counts_numbers = settings.counts_numbers
+
+    def read(
+        self,
+        cells: Sequence[Value],
+        qualifiers: Sequence[Qualifier | None],
+        stated: Sequence[Stated],
+        clash: str,
+    ) -> list[Reading]:
+        """Returns what each cell is worth. `clash` says how the stated units differ, if they do."""
+        readings = []
+        for reader, cell, qualifier in zip(self._readers, cells, qualifiers, strict=True):
+            reading = reader.read(cell)
+            readings.append(reader.qualified(reading, qualifier.meaning) if qualifier else reading)
+        if self._missing == "zero":
+            readings = _with_zeros(cells, readings)
+        if clash and all(reading.may_be_number for reading in self._needed(readings)):
+            last = max(index for index, reading in enumerate(readings) if reading.state is not State.BLANK)
+            readings[last] = unreadable(clash)
+        elif any(reading.unit is not BARE or reading.qualifier for reading in readings):
+            readings = reconcile(readings, stated)
+        return readings
+
+    def no_result(self, cells: Sequence[Value], readings: Sequence[Reading]) -> NoResult | None:
+        """Returns why a row has no result, or None if it has one."""
+        states = {reading.state for reading in self._needed(readings)}
+        if states == {State.NUMBER}:
+            return None
+        state = _counted_as(states)
+        return NoResult(state, self._shown(state, cells), *self._why_open(readings))
+
+    def _needed(self, readings: Sequence[Reading]) -> Sequence[Reading]:
+        """Returns the readings that must be numbers. Blanks may be left out only while two others remain."""
+        if not self._shape.leaves_out_blanks:
+            return readings
+        given = [reading for reading in readings if reading.state is not State.BLANK]
+        return given if len(given) > 1 else readings
+
+    def _shown(self, state: State, cells: Sequence[Value]) -> Value:
+        if state is State.UNCACHED:
+            return None
+        if self._counts_numbers or state is not State.UNREADABLE:
+            return ""
+        return next((cell for cell in cells if isinstance(cell, CellError)), VALUE)
+
+    def _why_open(self, readings: Sequence[Reading]) -> tuple[int, str]:
+        """Returns which value leaves the row to be reviewed, and why. With no reason, it gets no verdict."""
+        for index, reading in enumerate(readings):
+            if reading.reason in (WORDS.reason, AN_ERROR):
+                return index, NOT_A_NUMBER
+            if reading.reason:
+                return index, reading.reason[0].upper() + reading.reason[1:]
+        if all(reading.is_missing for reading in readings):
+            return 0, ""
+        states = [reading.state for reading in readings]
+        if State.NONDETECT in states:
+            return states.index(State.NONDETECT), NOT_DETECTED
+        if State.UNCACHED in states:
+            return states.index(State.UNCACHED), NO_RESULT
+        return states.index(State.BLANK), "" if self._missing == "skip" else self._shape.lone_value
+
+
+def stands_for_zero(cell: Value, reading: Reading) -> bool:
+    """Returns whether a cell is a blank or a dash. An n/a says that the value is not known."""
+    return reading.state is State.BLANK and bool(_STANDS_FOR_ZERO.fullmatch(str(cell or "")))
+
+
+def _with_zeros(cells: Sequence[Value], readings: list[Reading]) -> list[Reading]:
+    """Returns the readings with 0 for what stands for it beside a number."""
+    partner = next((reading for reading in readings if reading.may_be_number), None)
+    if partner is None:
+        return readings
+    zero = Reading(State.NUMBER, 0.0, partner.unit)
+    pairs = zip(cells, readings, strict=True)
+    return [zero if stands_for_zero(cell, reading) else reading for cell, reading in pairs]
+
+
+def _counted_as(states: set[State]) -> State:
+    """Returns how a row counts that is not all numbers."""
+    if State.ERROR in states:
+        return State.UNREADABLE
+    if State.UNCACHED in states and states <= {State.UNCACHED, State.NUMBER, State.BLANK}:
+        return State.UNCACHED
+    if State.NONDETECT in states:
+        return State.NONDETECT
+    return State.BLANK if State.BLANK in states else State.UNREADABLE

@@ -1,0 +1,59 @@
+"""The absolute limit lets a row pass whose gap is small, whatever its percentage."""
+
+from __future__ import annotations
+
+from pctdiff.pass_rule.percent import PERCENT
+from pctdiff.pass_rule.rule_test import FormulaRow, LimitTerm, LimitTest, Names, Row, Run
+
+WITHIN_ABSOLUTE = "Within the absolute limit"
+
+
+class AbsoluteLimit(LimitTest):
+    key = "abs_limit"
+    table_header = "Abs limit"
+    title = "Abs limit"
+
+    def allowed(self, run: Run, so_far: list[float]) -> list[float]:
+        return [max(other, limit or 0.0) for other, limit in zip(so_far, run.limits[self.key], strict=True)]
+
+    def formula(self, row: FormulaRow, so_far: str) -> str:
+        limit = row.limits[self.key]
+        return f"MAX({so_far},{zero_if_blank(limit)})" if so_far else limit.times(limit.number)
+
+    def words(self, names: Names, so_far: str) -> str:
+        gap = names.percentage.gap
+        word = gap.word if PERCENT.key in names.limits else gap.word_alone or gap.word
+        own = f"{word} ≤ {names.limits[self.key]}"
+        return f"{so_far} or {own}" if so_far else own
+
+    def reason(self, row: Row) -> str:
+        if self.key not in row.limits or row.limits.get(PERCENT.key):
+            return ""
+        return self.how_far_over(row)
+
+    def how_far_over(self, row: Row) -> str:
+        """Returns the reason of a row that this limit alone has judged."""
+        gap = f"{row.percentage.gap.statement} {abs(row.gap):.6g}"
+        return f"{gap}, over the absolute limit of {row.limits[self.key]:.6g}"
+
+    def excuse(self, row: Row) -> str:
+        return WITHIN_ABSOLUTE if self.key in row.limits else ""
+
+    def excuse_formula(self, row: FormulaRow, otherwise: str) -> str:
+        if otherwise and self.may_be_blank_alone(row):
+            return f'IF(COUNT({row.limits[self.key].number}),"{WITHIN_ABSOLUTE}",{otherwise})'
+        return f'"{WITHIN_ABSOLUTE}"'
+
+    def may_be_blank_alone(self, row: FormulaRow) -> bool:
+        """Returns whether it is a cell that no other optional limit reads too, as 2*RL and 5*RL do."""
+        limit = row.limits[self.key]
+        others = [term.number for key, term in row.limits.items() if key not in (self.key, PERCENT.key)]
+        return limit.is_live and limit.number not in others
+
+
+ABSOLUTE = AbsoluteLimit()
+
+
+def zero_if_blank(limit: LimitTerm) -> str:
+    """Returns a formula for a limit that may be left blank."""
+    return limit.times(f"N({limit.number})" if limit.is_live else limit.number)

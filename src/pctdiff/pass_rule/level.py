@@ -1,0 +1,71 @@
+"""The level keeps the percent limit from judging values so small that a percentage means little.
+
+With an absolute limit    that alone judges a row with a value under the level, and no other row
+Without one               a row passes if all its values are under the level
+"""
+
+from __future__ import annotations
+
+from math import inf
+
+from pctdiff.pass_rule.absolute import ABSOLUTE, zero_if_blank
+from pctdiff.pass_rule.amounts import DIFFERENCE
+from pctdiff.pass_rule.percent import PERCENT
+from pctdiff.pass_rule.rule_test import FormulaRow, LimitTest, Names, Row, Run
+
+BOTH_LOW = "Both values are under the level"
+
+
+class Level(LimitTest):
+    key = "below"
+    table_header = "Below"
+    title = "Level"
+
+    def allowed(self, run: Run, so_far: list[float]) -> list[float]:
+        absolutes = run.limits.get(ABSOLUTE.key) or [None] * len(so_far)
+        by_percent = PERCENT.allowed(run, so_far)
+        allowed = list(so_far)
+        for index, level in enumerate(run.limits[self.key]):
+            if level is None:
+                continue
+            sizes = abs(run.values.first[index]), abs(run.values.last[index])
+            absolute = absolutes[index]
+            if absolute is not None:
+                allowed[index] = absolute if min(sizes) < level else by_percent[index]
+            elif max(sizes) < level:
+                allowed[index] = inf
+        return allowed
+
+    def formula(self, row: FormulaRow, so_far: str) -> str:
+        level = row.limits[self.key]
+        by_percent = PERCENT.formula(row, "")
+        sizes = f"ABS({row.cells.first}),ABS({row.cells.last})"
+        alone = f"IF(MAX({sizes})<{zero_if_blank(level)},{DIFFERENCE.formula(row.cells)},{by_percent})"
+        absolute = row.limits.get(ABSOLUTE.key)
+        if absolute is None:
+            return alone
+        together = f"IF(MIN({sizes})<{zero_if_blank(level)},{zero_if_blank(absolute)},{by_percent})"
+        if level.is_live and level.number != absolute.number:
+            together = f'IF({level.number}="",{so_far},{together})'
+        if ABSOLUTE.may_be_blank_alone(row):
+            together = f'IF({absolute.number}="",{alone},{together})'
+        return together
+
+    def words(self, names: Names, so_far: str) -> str:
+        level = names.limits[self.key]
+        if ABSOLUTE.key in names.limits:
+            return f"{PERCENT.words(names, '')}; under {level}, {ABSOLUTE.words(names, '')}"
+        return f"{so_far} or {names.every} under {level}"
+
+    def reason(self, row: Row) -> str:
+        is_low = min(abs(row.first), abs(row.last)) < row.limits.get(self.key, 0.0)
+        return ABSOLUTE.how_far_over(row) if is_low and ABSOLUTE.key in row.limits else ""
+
+    def excuse(self, row: Row) -> str:
+        return BOTH_LOW
+
+    def excuse_formula(self, row: FormulaRow, otherwise: str) -> str:
+        return f'"{BOTH_LOW}"'
+
+
+LEVEL = Level()

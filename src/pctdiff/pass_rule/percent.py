@@ -1,0 +1,45 @@
+"""The percent limit lets a row pass whose gap is at most a share of its base."""
+
+from __future__ import annotations
+
+from pctdiff.pass_rule.rule_test import FormulaRow, LimitTest, Names, Row, Run
+
+_LARGEST_IN_DECIMALS = 1e12
+
+
+class PercentLimit(LimitTest):
+    key = "limit"
+    table_header = "Limit"
+    title = "Limit (%)"
+    is_percent = True
+
+    def allowed(self, run: Run, so_far: list[float]) -> list[float]:
+        bases = run.percentage.base.of(run.values)
+        return [(limit or 0.0) / 100 * base for limit, base in zip(run.limits[self.key], bases, strict=True)]
+
+    def formula(self, row: FormulaRow, so_far: str) -> str:
+        limit = row.limits[self.key]
+        share = limit.number if limit.is_fraction else f"{limit.number}%"
+        return f"{limit.times(share)}*{row.percentage.base.formula(row.cells)}"
+
+    def words(self, names: Names, so_far: str) -> str:
+        return f"{names.percentage.word} ≤ {names.limits[self.key]}"
+
+    def reason(self, row: Row) -> str:
+        if row.result is None:
+            return row.percentage.without_base
+        limit = row.limits[self.key]
+        return f"{_told_apart(row.result, limit)}% is beyond the limit of {limit:.6g}%"
+
+
+PERCENT = PercentLimit()
+
+
+def _told_apart(result: float, limit: float) -> str:
+    """Returns the result with enough decimals to differ from the limit."""
+    if abs(result) < _LARGEST_IN_DECIMALS:
+        for decimals in range(1, 15):
+            text = f"{result:.{decimals}f}"
+            if abs(float(text)) > limit:
+                return text
+    return f"{result:.15g}"

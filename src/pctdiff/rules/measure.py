@@ -1,0 +1,50 @@
+"""A measure is a column that --add can name. It knows its own header, result, formula and look."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pctdiff.functions.catalog import Function
+from pctdiff.functions.formulas import Ratio
+from pctdiff.pass_rule.amounts import Cells, Percentage, Values
+from pctdiff.values.cells import Cell
+
+
+class Numbers(NamedTuple):
+    """These are the numbers of a run of rows, and whose they are."""
+
+    values: Values
+    labels: Sequence[str]  # of the operands
+    present: Mapping[int, Sequence[int]]  # the operands that a row has, for the rows that lack some
+
+
+class References(NamedTuple):
+    """These stand for one row's `Numbers` in a formula."""
+
+    cells: Cells
+    labels: Sequence[str]
+    each: Sequence[str]  # a term for each operand
+    columns: Mapping[str, str]  # the row's cells in the other new columns, by their key
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    key: str
+    header: str  # {a} and {b} are the names of the two columns, {unit} their unit
+    definition: str
+    header_down_a_column: str | None = None  # where `header` would read badly under --lag
+    function: Function | None = None  # the worksheet function that gives it
+    function_arguments: tuple[str, ...] = ()  # the texts that it takes after the two values
+    base: str | None = None  # the denominator, a key of core.BASES; only such a measure can be undefined
+    is_percent: bool = False
+    percentage: Percentage | None = None  # what a limit judges; without it, none can
+    number_format: str | None = None  # None: the source's own
+    adds_a_decimal: bool = False  # a mean of many would else show ten digits
+
+    def values(self, numbers: Numbers) -> list[Cell]:
+        """Returns each row's result, which is None where the measure is undefined."""
+        raise NotImplementedError
+
+    def formula(self, row: References) -> str | Ratio:
+        """Returns the formula of a row that holds numbers."""
+        raise NotImplementedError
