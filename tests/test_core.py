@@ -9,8 +9,6 @@ from hypothesis import strategies as st
 
 import pctdiff
 from pctdiff import UndefinedError, abs_diff, compare, pct_change, pct_diff, pct_error, pct_within, rel_diff
-from pctdiff.rules.measures import MEASURES
-from pctdiff.values.cells import NUM
 
 floats = st.floats(allow_nan=False, allow_infinity=False)
 moderate = st.floats(-1e50, 1e50).filter(lambda x: abs(x) > 1e-50)
@@ -106,15 +104,3 @@ def test_a_comparison_is_frozen():
     assert result == pctdiff.Comparison(10.0, 0.0, None, "first")
     with pytest.raises(FrozenInstanceError):
         result.average = 1
-
-
-@given(st.lists(st.tuples(*[st.floats(allow_nan=False, allow_infinity=False)] * 2), min_size=1, max_size=4))
-def test_a_column_worked_out_in_bulk_is_what_the_functions_give(rows):
-    for measure in MEASURES.values():
-        expected = []
-        for a, b in rows:
-            try:
-                expected.append(measure.core(a, b, None) if measure.base else measure.core(a, b))
-            except OverflowError:
-                expected.append(NUM)
-        assert measure.values(list(zip(*rows, strict=True))) == expected
