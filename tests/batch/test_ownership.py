@@ -9,6 +9,7 @@ import pytest
 import pctdiff
 from pctdiff.options import recipe
 from pctdiff.output.ownership import markers
+from pctdiff.output.ownership.stored_runs import stored_runs
 from pctdiff.xlsx.live import LiveBook
 from support import findings
 from support.books import CLEAN, annotate, column, edit, load, make, rewrite, rows
@@ -122,7 +123,7 @@ def test_markers_hold_the_settings_and_the_columns_that_they_name(tmp_path):
     }
     parts = [name.formula for name in live.names() if f"settings_{found[0].settings}." in name.name]
     assert len(parts) > 1 and max(map(len, parts)) < 8192
-    settings = recipe.merged(markers.stored_settings(live, live.active)[found[0].settings].options, {}, {})
+    settings = recipe.merged(stored_runs(live, live.active)[found[0].settings].options, {}, {})
     assert (settings.write, settings.abs_limit, settings.nondetect) == ("values", "RL", "half")
     assert settings.where == (where,)
 

@@ -1,3 +1,4 @@
+import datetime
 import re
 import shutil
 
@@ -47,16 +48,24 @@ def test_changed_and_added_rows_are_refreshed(book, write):
 
 
 @pytest.mark.parametrize(
-    ("write", "typed"), [("formulas", 7), ("formulas", "=B3-C3"), ("values", 7), ("values", "checked")]
+    ("write", "typed", "named"),
+    [
+        ("formulas", 7, "7"),
+        ("formulas", "=B3-C3", "=B3-C3"),
+        ("formulas", datetime.datetime(2024, 3, 1), "2024-03-01"),
+        ("values", False, "FALSE"),
+        ("values", 7, "7"),
+        ("values", "checked " * 9, f'"{"checked " * 9}"'),
+    ],
 )
-def test_a_cell_typed_over_is_kept_unless_forced(book, write, typed):
+def test_a_cell_typed_over_is_kept_unless_forced(book, write, typed, named):
     again(book, write=write)
     put(book, E3=typed, B2=10)
     assert "typed over in E3." in again(book, write=write).warnings[0]
     assert load(book, stored=False)["E3"].value == typed
     assert column(book, "E")[0] == pytest.approx(500 / 3)
     assert "typed over in E3." in again(book, write=write).warnings[0]
-    assert again(book, write=write, force=True).warnings == ()
+    assert again(book, write=write, force=True).warnings == (f"Replaced E3, which held {named}.",)
     assert column(book, "E")[1] == 8
 
 

@@ -1,22 +1,25 @@
 """Annotates a book: a file, a text file's table, or a live worksheet's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from typing import Any, TypeAlias
 
 from pctdiff.comparing.earlier_rows import earlier_rows
-from pctdiff.comparing.evaluation import evaluate_all
+from pctdiff.comparing.evaluation import Evaluation, evaluate_all
 from pctdiff.comparing.lookup import key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.errors import bad_option, ignoring, located, message, refusal
+from pctdiff.errors import WorkbookError, bad_option, ignoring, located, message, refusal
+from pctdiff.jobs.earlier_output import EarlierOutput
 from pctdiff.jobs.finishing import Finished, finish
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.columns.layout import SheetLayout
-from pctdiff.output.ownership import markers, own_sheets
-from pctdiff.output.ownership.candidates import Watch, places
+from pctdiff.output.columns.run_record import named_columns
+from pctdiff.output.ownership import own_sheets, roles
+from pctdiff.output.ownership.title_forms import rule_options
 from pctdiff.regions.choices import comparisons, left_over
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, decimal_style
 from pctdiff.regions.headers import is_quantity
@@ -25,116 +28,206 @@ from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import ResolvedColumns, beside, filters, limit_columns
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, letter_column
+from pctdiff.rules.limit_table import LIMITS
 from pctdiff.sources.source import Source
 from pctdiff.values.dates import Lag
 from pctdiff.xlsx.model import Sheet
 from pctdiff.xlsx.references import letters
 
+_Blocks: TypeAlias = Mapping[ResolvedColumns, Region]  # the tables of one comparison, from the top down
+
 
 def annotate_book(source: Source, pairs: Comparisons, meter: Meter) -> Finished:
-    """Everything is checked and worked out before the book is changed."""
+    """Adds the comparisons' columns. Everything is checked and worked out before the book is changed."""
     book = source.book
     pairs = with_limit_sheets(book, with_tables(source, pairs, is_in_result=True))
+    limit_sheets = {pair.limits.sheet for pair in pairs if pair.limits}
+    sheets = Sheets(
+        source, [sheet for sheet in own_sheets.data_sheets(book) if sheet.name not in limit_sheets]
+    )
     book.on_read = meter.advance
-    of_limits = {pair.limits.sheet for pair in pairs if pair.limits}
-    sheets = Sheets(source, [sheet for sheet in own_sheets.data_sheets(book) if sheet.name not in of_limits])
+    earlier_output = cache(partial(EarlierOutput, source))
+
+    def look(pair: Settings, sheet: Sheet, top: TopRows) -> Requests:
+        return _requests(source, pair, top, earlier_output(sheet, top).columns)
+
     targets: dict[Sheet, Requests] = {}
     for pair in pairs:
-        for sheet, requests in sheets.find(pair.columns, pair, partial(_requests, source, pair)).items():
+        for sheet, requests in sheets.find(pair.columns, pair, partial(look, pair)).items():
             targets.setdefault(sheet, []).extend(requests)
-    meter.expect(sum(sheet.size for sheet in targets) * (1 if pairs[0].dry_run else 2))
+    passes = 1 if pairs[0].dry_run else 2
+    meter.expect(passes * sum(sheet.size for sheet in targets))
     layouts = []
     for sheet, requests in targets.items():
+        _, first_match = requests[0]
         with located(place(source, sheet)):
-            layouts.append(_lay_out(source, sheet, requests, meter))
-    if not (layouts := [layout for layout in layouts if layout.annotations]):
+            layout = _lay_out(source, sheet, requests, earlier_output(sheet, first_match.top), meter)
+        if layout.annotations:
+            layouts.append(layout)
+    if not layouts:
         raise refusal("no-data", "no sheet has data in these columns.", "`pctdiff inspect` lists them.")
     return finish(book, layouts, source.warnings)
 
 
-def _requests(source: Source, asked: Settings, sheet: Sheet, top: TopRows) -> Requests:
-    ours = Watch(places(markers.read(source.book, sheet), top.rows)).ours
-    found = [(x, top.find(x.columns, len(x.columns))) for x in comparisons(top, asked, ours)]
+def with_other_columns(resolved: ResolvedColumns, ours: frozenset[int] = frozenset()) -> ResolvedColumns:
+    """Returns a comparison with the columns of its limits, and those that name a row to a reader."""
+    settings = resolved.settings
+    match = resolved.found
+    keys = tuple(key_columns(settings.limits, match).values()) if settings.limits else ()
+    groups = tuple(match.top.column(name, match.header) for name in settings.group)
+    date = match.top.column(settings.date, match.header) if settings.date else None
+    resolved = replace(resolved, limits=limit_columns(match, settings), keys=keys, groups=groups, date=date)
+    if not (settings.summary or settings.report):
+        return resolved
+    if date:
+        return replace(resolved, labels=(date,))
+    used = {column for companions in resolved.companions for column in companions.columns}
+    used.update(limit.column for limit in resolved.limits.values())
+    return replace(resolved, labels=label_columns(match, used | ours))
+
+
+def _requests(source: Source, asked: Settings, top: TopRows, ours: frozenset[int]) -> Requests:
+    """Returns the single comparisons that ranges and patterns stand for, each with its columns."""
+    requests = [
+        (settings, top.find(settings.columns, len(settings.columns)))
+        for settings in comparisons(top, asked, ours)
+    ]
     if names := left_over(top, asked, ours):
         source.warnings.append(message("no-column", f"Not compared, for want of a partner: {names}."))
-    return found
+    return requests
 
 
-def with_other_columns(one: ResolvedColumns, ours: frozenset[int] = frozenset()) -> ResolvedColumns:
-    """Those of its limits, and those that name a row to a reader."""
-    settings, found = one.settings, one.found
-    keys = tuple(key_columns(settings.limits, found).values()) if settings.limits else ()
-    groups = tuple(found.top.column(name, found.header) for name in settings.group)
-    date = found.top.column(settings.date, found.header) if settings.date else None
-    one = replace(one, limits=limit_columns(found, settings), keys=keys, groups=groups, date=date)
-    if not (settings.summary or settings.report):
-        return one
-    used = {column for x in one.companions for column in x.columns} | {x.column for x in one.limits.values()}
-    return replace(one, labels=(date,) if date else label_columns(found, used | ours))
-
-
-def _lay_out(source: Source, sheet: Sheet, requests: Requests, meter: Meter) -> SheetLayout:
+def _lay_out(
+    source: Source, sheet: Sheet, requests: Requests, earlier: EarlierOutput, meter: Meter
+) -> SheetLayout:
+    """Scans a sheet, evaluates its comparisons, and returns their layout."""
     _check_distinct(requests)
-    watch = Watch(places(markers.read(source.book, sheet), requests[0][1].top.rows))
-    lags = {key: x.options.get("lag") for key, x in markers.stored_settings(source.book, sheet).items()}
 
-    def resolve(settings: Settings, found: ColumnMatch) -> ResolvedColumns:
-        around = beside(found, found.values, settings, range(len(found.values)))
-        both = 2 if settings.lag else 1  # down a column, it serves both sides
-        one = ResolvedColumns(settings, found, found.values * both, around * both, filters(found, settings))
-        return with_other_columns(one, watch.ours)
+    def resolve_again(resolved: ResolvedColumns, match: ColumnMatch) -> ResolvedColumns:
+        return _resolve(resolved.settings, match, earlier.columns)
 
-    asked = [resolve(*request) for request in requests]
-    finder = RegionFinder(source, sheet, lambda one, found: resolve(one.settings, found), watch.ours)
-    regions = finder.find(asked, list(watch.columns.values()))
+    asked = [_resolve(settings, match, earlier.columns) for settings, match in requests]
+    observers = earlier.observers(max(max(resolved.values) for resolved in asked))
+    regions = RegionFinder(source, sheet, resolve_again, earlier.columns).find(asked, observers)
+    unmarked = earlier.unmarked()
     layout = SheetLayout(sheet)
     for settings, _ in requests:
-        blocks = {one: region for one, region in regions.items() if one.settings is settings}
+        blocks = {resolved: region for resolved, region in regions.items() if resolved.settings is settings}
         check_filters(blocks)
-        others = {key for key, lag in lags.items() if lag != settings.lag}
-        candidates = watch.candidates([(region, one.values) for one, region in blocks.items()], others)
-        with_data = set(_with_data(blocks))
-        if not with_data and settings.is_one_of_many:
-            source.warnings.append(
-                message("no-data", f"Passed over, with no data: {' against '.join(settings.columns)}.")
-            )
-        for (one, region), own in zip(blocks.items(), candidates, strict=True):
-            if one in with_data:
-                layout.add(evaluate_all(_plan(one, region), meter.advance), own)
+        plans = {resolved: _plan(resolved, blocks[resolved]) for resolved in _with_data(blocks)}
+        if not plans and settings.is_one_of_many:
+            cause = f"Passed over, with no data: {' against '.join(settings.columns)}."
+            source.warnings.append(message("no-data", cause))
+        _check_not_empty(list(plans.values()))
+        candidates = earlier.candidates([(blocks[block], block.values) for block in blocks], settings.lag)
+        for resolved, own in zip(blocks, candidates, strict=True):
+            if plan := plans.get(resolved):
+                evaluation = evaluate_all(plan, meter.advance)
+                layout.add(evaluation, own, unmarked._replace(by_rule=partial(_by_another_rule, plan)))
     return layout
 
 
-def _plan(one: ResolvedColumns, region: Region) -> ComparisonPlan:
-    style = decimal_style(region, one.values, one.settings.decimal)
-    operands = [Operand(region.name(column), region, column, style) for column in one.values]
-    if not (lag := Lag.parse(one.settings.lag or "")):
-        return ComparisonPlan.of(one, region, operands)
-    partners = earlier_rows(one, region)
-    label = "previous" if lag == (1, "") else f"{lag} before"
-    operands[0] = replace(operands[0], label=label)
-    return ComparisonPlan.of(one, region, operands, partners)
+def _resolve(settings: Settings, match: ColumnMatch, ours: frozenset[int]) -> ResolvedColumns:
+    """Returns all the columns that a comparison reads in one table."""
+    values = match.values
+    companions = beside(match, values, settings, range(len(values)))
+    if settings.lag:  # down a column, that one serves both sides
+        values = (*values, *values)
+        companions = [*companions, *companions]
+    resolved = ResolvedColumns(settings, match, values, companions, filters(match, settings))
+    return with_other_columns(resolved, ours)
+
+
+def _plan(resolved: ResolvedColumns, region: Region) -> ComparisonPlan:
+    style = decimal_style(region, resolved.values, resolved.settings.decimal)
+    operands = [Operand(region.name(column), region, column, style) for column in resolved.values]
+    lag = Lag.parse(resolved.settings.lag or "")
+    if not lag:
+        return ComparisonPlan.of(resolved, region, operands)
+    operands[0] = replace(operands[0], label="previous" if lag == (1, "") else f"{lag} before")
+    return ComparisonPlan.of(resolved, region, operands, earlier_rows(resolved, region))
+
+
+def _by_another_rule(plan: ComparisonPlan, rule: str) -> Evaluation | None:
+    """Returns what a comparison comes to by the rule in a verdict's header, or None if that is unusable."""
+    options = rule_options(rule)
+    if not options:
+        return None
+    unset = {**dict.fromkeys(LIMITS), "limits": None, "limit_on": None, "fail_on": "both"}
+    changes: dict[str, Any] = unset | options | {"summary": False, "report": None}
+    if "limit_on" in options and options["limit_on"] not in plan.settings.known_measures:
+        return None
+    try:
+        resolved = _resolve(replace(plan.settings, **changes), plan.resolved.found, frozenset())
+        plan.target.scan.require(resolved.columns)
+        return evaluate_all(_plan(resolved, plan.target), lambda size: None)
+    except WorkbookError:  # it names a column or a cell that is gone
+        return None
 
 
 def _check_distinct(requests: Requests) -> None:
-    asked = [(found.columns, found.top.area, settings.where, settings.lag) for settings, found in requests]
+    """Refuses a comparison that is asked for twice, or that has one column twice."""
+    asked = [(match.columns, match.top.area, settings.where, settings.lag) for settings, match in requests]
     if len(set(asked)) < len(asked):
         raise refusal("bad-recipe", "one pair of columns is asked for twice.", "List it once.")
-    for settings, found in requests:
-        if same := next((column for column in found.columns if found.columns.count(column) > 1), None):
-            if settings.among:
-                raise bad_option("among", f"has column {letters(same)} twice.", "Give each once.")
-            raise bad_option("a b", f"are both column {letters(same)}.", "Give two different columns.")
+    for settings, match in requests:
+        twice = next((column for column in match.columns if match.columns.count(column) > 1), None)
+        if twice and settings.among:
+            raise bad_option("among", f"has column {letters(twice)} twice.", "Give each once.")
+        if twice:
+            raise bad_option("a b", f"are both column {letters(twice)}.", "Give two different columns.")
 
 
-def _with_data(blocks: dict[ResolvedColumns, Region]) -> Sequence[ResolvedColumns]:
-    """Among all sheets or several blocks, one without data is passed over. One that was meant is refused."""
-    found: list[ResolvedColumns] = []
-    for index, (one, region) in enumerate(reversed(blocks.items()), 1):
-        every, columns = one.settings.all_sheets, (region.scan.columns[column] for column in one.values)
-        is_guess = every and set(map(letter_column, one.settings.columns)) == set(one.values)
-        may_be_empty = every or one.settings.is_one_of_many or bool(found) or index < len(blocks)
-        with ignoring("no-data" if may_be_empty else "", "dates" if is_guess else ""):
-            check_quantities(region, one.values)
-            if not is_guess or all(any(map(is_quantity, x.values(0, region.span.stop))) for x in columns):
-                found.append(one)
-    return found
+def _check_not_empty(plans: Sequence[ComparisonPlan]) -> None:
+    """Refuses an option that names a column with neither a header nor a cell, where ours might then go.
+
+    `plans` are those of one comparison's blocks.
+    """
+    if not plans:
+        return
+    settings = plans[0].settings
+    named = named_columns(plans[0])
+    if not (settings.all_sheets or settings.is_one_of_many):
+        options = ["among"] * len(settings.among) or ["a", "b"]
+        named |= {f"{option}{index}": plans[0].columns[index] for index, option in enumerate(options)}
+    for role, column in named.items():
+        if not any(_is_in_use(plan.target, column) for plan in plans):
+            fault = f"names column {letters(column)}, which is empty."
+            raise bad_option(roles.option_of(role), fault, "`pctdiff inspect` lists the columns in use.")
+
+
+def _is_in_use(region: Region, column: int) -> bool:
+    return bool(region.names.get(column)) or any(column in region.scan.filled[row] for row in region.span)
+
+
+def _with_data(blocks: _Blocks) -> list[ResolvedColumns]:
+    """Returns the blocks that have data, and refuses a comparison that was meant but has none in any.
+
+    Among all sheets or many pairs, one without data is passed over.
+    """
+    first = next(iter(blocks))
+    may_lack_data = first.settings.all_sheets or first.settings.is_one_of_many
+    with_data: list[ResolvedColumns] = []
+    for resolved, region in reversed(list(blocks.items())):
+        if resolved is first and not (with_data or may_lack_data):
+            check_quantities(region, resolved.values)
+            with_data.append(resolved)
+        elif _has_data(resolved, region):
+            with_data.append(resolved)
+    return with_data[::-1]
+
+
+def _has_data(resolved: ResolvedColumns, region: Region) -> bool:
+    """Returns whether a block has data. Letters on all sheets are a guess, and need numbers in each."""
+    settings = resolved.settings
+    by_letter = {letter_column(spec) for spec in settings.columns}
+    if not (settings.all_sheets and by_letter == set(resolved.values)):
+        with ignoring("no-data"):
+            check_quantities(region, resolved.values)
+            return True
+        return False
+    with ignoring("no-data", "dates"):
+        check_quantities(region, resolved.values)
+        columns = [region.scan.columns[column].values(0, region.span.stop) for column in resolved.values]
+        return all(any(is_quantity(cell) for cell in cells) for cells in columns)
+    return False

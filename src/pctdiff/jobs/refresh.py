@@ -1,17 +1,20 @@
-"""`refresh`: from what a workbook remembers to the settings of another run."""
+"""Turns what a workbook remembers into the settings of another run, for `refresh`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cache, partial
+from typing import Any, TypeAlias
 
-from pctdiff.errors import Message, located, message, refusal
-from pctdiff.functions import formulas
-from pctdiff.jobs.first_release import recovered
+from pctdiff.errors import Message, WorkbookError, flag, located, message, refusal
+from pctdiff.jobs.recovery import format_1_options, unmarked_options
 from pctdiff.options import recipe
 from pctdiff.options.combinations import check_rule
 from pctdiff.options.settings import Settings
-from pctdiff.output.ownership import markers, own_sheets
-from pctdiff.output.ownership.markers import Marker, Stored
+from pctdiff.output.ownership import own_sheets, roles
+from pctdiff.output.ownership.marked_runs import MarkedRun, marked_runs
+from pctdiff.output.ownership.markers import Marker
+from pctdiff.output.ownership.stored_runs import StoredRun
 from pctdiff.regions import headers, places
 from pctdiff.regions.choices import spelling
 from pctdiff.regions.resolved import multiple
@@ -21,106 +24,164 @@ from pctdiff.rules.limit_table import LIMITS
 from pctdiff.rules.measures import CHECK, NOTE
 from pctdiff.rules.several_measures import is_measure
 from pctdiff.sources.source import Source
-from pctdiff.xlsx.model import Book, Sheet
+from pctdiff.xlsx.model import Sheet
+from pctdiff.xlsx.references import Area, letters
 
+_Options: TypeAlias = dict[str, Any]
+_Comparison: TypeAlias = list[tuple[Marker, MarkedRun]]  # its columns from left to right
 _AGAIN = "Run annotate on it, with all its options."
 
 
 def remembered(source: Source, changes: Mapping[str, Any]) -> list[Settings]:
-    """The settings of each comparison. What the user should know of them joins the source's warnings."""
-    book, pairs = source.book, []
+    """Returns the settings of each comparison. Any doubts about them join the source's warnings."""
     picked = [headers.normalise_name(name) for name in Settings.read(changes).sheet]
-    has_summary = len(own_sheets.data_sheets(book)) < len(book.sheets)
-    for sheet in [book.active] if source.is_live else book.sheets:
-        if picked and headers.normalise_name(sheet.name) not in picked:
-            continue
+    sheets = [source.book.active] if source.is_live else source.book.sheets
+    if picked:
+        sheets = [sheet for sheet in sheets if headers.normalise_name(sheet.name) in picked]
+    data_sheets = own_sheets.data_sheets(source.book)
+    has_summary = len(data_sheets) < len(source.book.sheets)
+
+    def settings_on(sheet: Sheet, read: Callable[[Sheet], Sequence[_Options]]) -> list[Settings]:
         with located(place(source, sheet)):
-            for options in _of_sheet(book, sheet, source.warnings):
-                options["summary"] = has_summary
-                pairs.append(recipe.merged(options, {}, {**changes, "sheet": sheet.name}))
+            given = {**changes, "sheet": sheet.name}
+            return [recipe.merged(options | {"summary": has_summary}, {}, given) for options in read(sheet)]
+
+    by_markers = partial(_marked_options, source, changes)
+    pairs = [pair for sheet in sheets for pair in settings_on(sheet, by_markers)]
+    if not pairs:  # beside marked sheets, an unmarked one is the user's copy
+        by_columns = partial(unmarked_options, source)
+        pairs = [pair for sheet in sheets if sheet in data_sheets for pair in settings_on(sheet, by_columns)]
     if not pairs:
-        cause = f"{'these sheets have' if picked else 'it has'} no columns that pctdiff added."
-        raise refusal("not-annotated", cause, "Run annotate on it first.")
+        subject = "these sheets have" if picked else "it has"
+        raise refusal(
+            "not-annotated", f"{subject} no columns that pctdiff added.", "Run annotate on it first."
+        )
     for pair in pairs:
         check_rule(pair)
     return pairs
 
 
-def _of_sheet(book: Book, sheet: Sheet, warnings: list[Message]) -> Iterator[dict[str, Any]]:
-    stored, seen = markers.stored_settings(book, sheet), set[str]()
-    comparisons: dict[object, list[Marker]] = {}
-    for marker in sorted(markers.read(book, sheet), key=lambda marker: (marker.rows[0], marker.column)):
-        lag = stored[marker.settings].options.get("lag") if marker.settings in stored else None
-        comparisons.setdefault((marker.operands, marker.rows[0], lag), []).append(marker)
-    for group in comparisons.values():
-        base = next((marker for marker in group if marker.key == CHECK), group[-1])
-        if base.version == 1:
-            cause = "The first release did not store its settings, so they were read from the columns."
-            warnings.append(
-                message("recovered", cause, "If --nondetect or --decimal was given, give it again.")
-            )
-            yield recovered(book, sheet, group)
-        elif base.settings not in stored:
-            raise refusal("no-settings", "the settings of its last run are gone.", _AGAIN)
-        elif stored[base.settings].command != "annotate":
-            raise refusal("no-settings", "it was written by match, from other files.", "Run match again.")
-        elif base.settings not in seen:  # further blocks are found from the first
-            seen.add(base.settings)
-            yield _as_now(book, sheet, stored[base.settings], base, group)
+def _marked_options(source: Source, changes: Mapping[str, Any], sheet: Sheet) -> list[_Options]:
+    """Returns the options of each comparison that has markers on the sheet."""
+    top_at = cache(partial(TopRows.of, sheet))
+    repeated: set[str] = set()
+    all_options = []
+    for comparison in _comparisons(marked_runs(source.book, sheet, top_at)):
+        # The run that judged the rows leads. Others have only added measures.
+        marker, run = next((column for column in comparison if column[0].key == CHECK), comparison[-1])
+        markers = [marker for marker, _ in comparison]
+        if marker.version == 1:
+            _check_inputs_found(run, changes)
+            all_options.append(format_1_options(source, sheet, markers))
+        elif marker.settings not in repeated:  # further blocks are found from the first
+            repeated.add(marker.settings)
+            options = _current_options(source, sheet, run, changes, top_at)
+            _add_measures(options, [marker.key for marker in markers if is_measure(marker.key)])
+            all_options.append(options)
+    return all_options
 
 
-def _as_now(
-    book: Book, sheet: Sheet, stored: Stored, base: Marker, group: Sequence[Marker]
-) -> dict[str, Any]:
-    """The stored options, after what was moved or renamed since."""
-    options, area = dict(stored.options), WHOLE_SHEET
-    for option, reference in stored.places.items():
-        found = places.reference(book, reference)
-        if not found or not found.sheet:
-            raise refusal("no-settings", f"the place of its {option.replace('_', ' ')} was deleted.", _AGAIN)
-        factor = multiple(str(options.get(option)))[0] if option in LIMITS else 1.0
-        options[option] = found.sheet.name if option == "limits" else _times(factor, found.seen_from(None))
-        area = found.area if option == "range" else area
-    header = base.rows[0] if base.has_header else None
+def _comparisons(runs: Sequence[MarkedRun]) -> list[_Comparison]:
+    """Returns the marked columns, grouped by what they compare and in which table, from the top left."""
+    columns = [(marker, run) for run in runs for marker in run.markers]
+    columns.sort(key=lambda column: (column[0].rows[0], column[0].column))
+    comparisons: dict[object, _Comparison] = defaultdict(list)
+    for marker, run in columns:
+        lag = run.stored.options.get("lag") if run.stored else None
+        comparisons[marker.operands, marker.rows[0], lag].append((marker, run))
+    return list(comparisons.values())
+
+
+def _current_options(
+    source: Source, sheet: Sheet, run: MarkedRun, changes: Mapping[str, Any], top_at: Callable[[int], TopRows]
+) -> _Options:
+    """Returns a run's stored options, after what was moved or renamed since."""
+    if run.stored is None:
+        raise refusal("no-settings", "the settings of its last run are gone.", _AGAIN)
+    if run.stored.command != "annotate":
+        raise refusal("no-settings", "it was written by match, from other files.", "Run match again.")
+    _check_inputs_found(run, changes)
+    options = dict(run.stored.options)
+    area = _follow_places(options, source, sheet, run, run.stored, changes)
     if "header_row" in options:
-        options["header_row"] = header
-    top = TopRows.of(sheet, header, area)
-
-    def name(typed: str, column: int) -> str:
-        return spelling(top, header, column, typed)
-
-    if "among" in options:
-        options["among"] = list(map(name, options["among"], base.operands))
-    for key, column in zip("ab", base.operands, strict=False):
-        if options.get(key):
-            options[key] = name(options[key], column)
-    for key, column in base.named.items():
-        option, index = key.rstrip("0123456789"), int(key.lstrip("abcdefghijklmnopqrstuvwxyz_") or 0)
-        if option in LIMITS and name(options[option], column) != options[option]:
-            factor, typed = multiple(options[option])
-            options[option] = _times(factor, name(typed, column))
-        elif option == "date":
-            options[option] = name(options[option], column)
-        elif option == "group":
-            options[option][index] = name(options[option][index], column)
-        elif option == "where":
-            typed, _, values = options[option][index].partition("=")
-            options[option][index] = (
-                f"{name(typed.removesuffix('!'), column)}{'!' * typed.endswith('!')}={values}"
-            )
-        elif option in ("unit", "qualifier"):
-            each = options[option].split("=")
-            each += each[-1:] * (len(base.operands) - len(each))
-            each[index] = name(each[index], column)
-            options[option] = "=".join(each if len(set(each)) > 1 else each[:1])
-    keys = [marker.key for marker in group if is_measure(marker.key)]
-    options["add"] = [*dict.fromkeys(keys), *([NOTE] if NOTE in options["add"] or not keys else [])]
-    if any(key in options for key in (*LIMITS, "limits")) and not options.keys() & {"limit_on", "among"}:
-        judged = replace(Settings(), add=tuple(stored.options["add"])).judged
-        if judged != replace(Settings(), add=tuple(keys)).judged and not options.get("preset"):
-            options["limit_on"] = judged.key  # other runs have added or replaced measures
+        options["header_row"] = run.header_row
+    top = top_at(run.header_row) if area == WHOLE_SHEET else TopRows.of(sheet, run.header_row, area)
+    # A marker has no room for some columns, and those go by the headers that they had.
+    for role, header in run.headers.items():
+        if role not in run.inputs:
+            roles.rename_column(options, role, header)
+    for role, column in run.inputs.items():
+        given = roles.column_name(run.stored.options, role)
+        if column and given:
+            roles.rename_column(options, role, spelling(top, run.header_row, column, given))
+    source.warnings.extend(_namesake_warnings(run))
     return options
 
 
-def _times(factor: float, name: str) -> str:
-    return name if factor == 1 else f"{formulas.number(factor)}*{name}"
+def _check_inputs_found(run: MarkedRun, changes: Mapping[str, Any]) -> None:
+    """Refuses a run if a script has moved columns, and one of its own cannot be found by its header."""
+    for role, column in run.inputs.items():
+        option = roles.option_of(role)
+        if column is None and option not in changes:
+            header = run.headers.get(role)
+            raise _lost(f'the column "{header}"' if header else f"the column of {flag(option)}")
+
+
+def _lost(what: str) -> WorkbookError:
+    cause = f"a program has moved or deleted columns since the last run, and {what} cannot be found."
+    return refusal("no-settings", cause, _AGAIN)
+
+
+def _follow_places(
+    options: _Options,
+    source: Source,
+    sheet: Sheet,
+    run: MarkedRun,
+    stored: StoredRun,
+    changes: Mapping[str, Any],
+) -> Area:
+    """Puts into the options where their cells, areas and sheets are now, and returns the range's area."""
+    area = WHOLE_SHEET
+    for option, reference in stored.places.items():
+        if option in changes:
+            continue
+        location = places.reference(source.book, reference)
+        if not location or not location.sheet:
+            raise refusal("no-settings", f"the place of its {option.replace('_', ' ')} was deleted.", _AGAIN)
+        if option == "limits":
+            options[option] = location.sheet.name
+            continue
+        if run.moves and location.sheet is sheet:
+            moved = run.moves.area_of(location.area, run.header_row)
+            if moved is None:
+                raise _lost(f"the place of {flag(option)}")
+            location = location._replace(area=moved)
+        factor = multiple(str(options.get(option)))[0] if option in LIMITS else 1.0
+        options[option] = roles.times(factor, location.seen_from(None))
+        if option == "range":
+            area = location.area
+    return area
+
+
+def _namesake_warnings(run: MarkedRun) -> Iterator[Message]:
+    for role, namesake in run.namesakes.items():
+        cause = (
+            f"Column {letters(run.inputs[role] or 0)} is still used for {flag(roles.option_of(role))}, "
+            f'though its header "{run.headers[role]}" now stands in column {letters(namesake)}.'
+        )
+        yield message("header-reused", cause, "To use that column, run annotate.")
+
+
+def _add_measures(options: _Options, keys: Sequence[str]) -> None:
+    """Asks for the measures that have a column now, and keeps the limit on the one that it judged."""
+    asked = tuple(options["add"])
+    options["add"] = list(dict.fromkeys(keys))
+    if NOTE in asked or not keys:
+        options["add"].append(NOTE)
+    has_limit = any(key in options for key in (*LIMITS, "limits"))
+    if has_limit and not any(options.get(key) for key in ("limit_on", "among", "preset")):
+        judged = replace(Settings(), add=asked).judged
+        if (
+            judged != replace(Settings(), add=tuple(keys)).judged
+        ):  # other runs have added or replaced measures
+            options["limit_on"] = judged.key

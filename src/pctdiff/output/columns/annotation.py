@@ -1,4 +1,4 @@
-"""One comparison as it will stand on its sheet, with the cells and the markers that put it there."""
+"""Describes one comparison as it will stand on its sheet, and makes the cells that put it there."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,33 +6,35 @@ from functools import cached_property
 from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
-from pctdiff.comparing.inputs import read_inputs
+from pctdiff.comparing.inputs import Inputs, read_inputs
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.output.columns.row_formulas import Formulas
-from pctdiff.output.columns.run_record import named_columns
 from pctdiff.output.columns.styles import CellStyles
-from pctdiff.output.ownership.candidates import Holds
-from pctdiff.output.ownership.earlier_columns import EarlierColumn
-from pctdiff.output.ownership.fingerprints import checksum, crc, fingerprint
-from pctdiff.output.ownership.markers import VERSION, Marker
-from pctdiff.regions.region import Region, RowKind
-from pctdiff.xlsx.model import ROW, UNTOUCHED, FilledDown, NewFormula, Patch
+from pctdiff.output.ownership.candidates import CellKind
+from pctdiff.output.ownership.earlier_columns import EarlierColumn, UsersCells
+from pctdiff.regions.region import RowKind
+from pctdiff.xlsx.model import UNTOUCHED, FilledDown, NewFormula, Patch, Value
 from pctdiff.xlsx.references import Area
 
 FEWEST_SHARING_ROWS = 1000  # below that, little is saved, and some libraries do not read shared formulas
 
 
 class NewColumn(NamedTuple):
+    """A new column is one that this run writes, in a free place or over an earlier one."""
+
     key: str
     column: int
     title: str
     header_cells: Collection[int]  # the positions that get the title
-    earlier: EarlierColumn | None
-    kept: Collection[int]  # the positions of the user's cells in it
+    earlier: EarlierColumn | None = None
+    users_cells: UsersCells = UsersCells()
+    kept: Collection[int] = ()  # the positions of those of the user's cells that stay
 
 
 @dataclass(frozen=True)
 class Annotation:
+    """An annotation is one comparison in one table, with the columns that it gets."""
+
     evaluation: Evaluation
     columns: Sequence[NewColumn]
     formulas: Formulas
@@ -40,6 +42,8 @@ class Annotation:
     waiting: Collection[int]  # the positions of rows that were emptied, and keep their formulas
     rows: range  # the numbers of the rows that get values
     added: Area | None
+    recognised: Sequence[int] = ()  # the earlier columns that were known without a marker
+    doubtful: Sequence[int] = ()  # the columns that have a header of ours, and were left to the user
 
     @property
     def plan(self) -> ComparisonPlan:
@@ -52,82 +56,89 @@ class Annotation:
     @cached_property
     def filled_down(self) -> Mapping[str, FilledDown]:
         """The formulas to store once. Excel stores none so in a table, nor one that names another sheet."""
-        rows, found = self.rows, {}
-        for new in self.columns if len(rows) >= FEWEST_SHARING_ROWS else ():
-            area = Area(rows[0], min(*self.plan.columns, new.column), rows[-1], new.column)
+        if len(self.rows) < FEWEST_SHARING_ROWS:
+            return {}
+        shared = {}
+        for new in self.columns:
+            area = Area(self.rows[0], min(*self.plan.columns, new.column), self.rows[-1], new.column)
             is_in_table = any(table.area.meets(area) for table in self.plan.target.scan.sheet.tables)
             formula = self.formulas.for_new_rows(new.key)
             if formula and "!" not in formula and not is_in_table:
-                found[new.key] = FilledDown(formula, rows[-1])
-        return found
-
-
-def marker_of(annotation: Annotation, new: NewColumn, settings: str) -> Marker:
-    """What lets the next run know this column."""
-    plan, region, old = annotation.plan, annotation.plan.target, new.earlier.marker if new.earlier else None
-    forms = annotation.formulas.forms(new.key)
-    constants = [] if forms else region.positions(*kinds_with_value(new.key))
-    # It stops short of a cell that was there before we came, which no later --force may take for ours.
-    foreign = (row for p in new.kept if old and (row := region.scan.row_numbers[p]) >= old.rows.stop)
-    first = region.header or annotation.rows[0]
-    return Marker(
-        new.key,
-        new.column,
-        range(first, max(min(foreign, default=annotation.rows.stop), first + 1)),
-        tuple(plan.columns),
-        tuple(fingerprint(form.replace(ROW, "1")) for form in forms),
-        crc(new.title),
-        checksum(annotation.evaluation.value(new.key, position) for position in constants),
-        settings,
-        named_columns(plan),
-        bool(region.header),
-        name=old.name if old and old.version == VERSION and old.rows[0] == first else "",
-    )
+                shared[new.key] = FilledDown(formula, self.rows[-1])
+        return shared
 
 
 def fill_cells(annotation: Annotation, start: int, stop: int) -> list[Patch]:
-    """A patch for each column, over some positions within the target's span."""
-    plan, rows = annotation.plan, range(start, stop)
+    """Returns a patch for each column, between two positions within the target's span."""
+    rows = range(start, stop)
     if _is_idle(annotation, rows):
         return []
-    inputs = read_inputs(plan, start, stop)
+    inputs = read_inputs(annotation.plan, start, stop)
     formulas = annotation.formulas.by_row(inputs)
     patches = []
     for new in annotation.columns:
-        values = annotation.evaluation.values(new.key, start, stop)
-        for offset in range(len(values)) if plan.settings.write == "values" else inputs.withheld:
-            if values[offset] == "" and not formulas[new.key][offset]:
-                values[offset] = None
-        own: list[NewFormula] = [*formulas[new.key]]
-        if filled := annotation.filled_down.get(new.key):
-            is_even = own.count(filled.text) == len(own)
-            own = [filled] * len(own) if is_even else [filled if x == filled.text else x for x in own]
-        patch = Patch(new.column, values, annotation.styles.by_row(new.key, inputs), own)
-        for offset, kind in inputs.kinds.items():
-            if start + offset in annotation.waiting and (usual := annotation.formulas.for_new_rows(new.key)):
-                patch.set(offset, "", usual)
-            elif kind not in kinds_with_value(new.key):
-                patch.set(offset, None if _is_cleared(plan.target, new, start + offset, kind) else UNTOUCHED)
-        for position in filter(new.kept.__contains__, rows) if new.kept else ():
-            patch.set(position - start, UNTOUCHED)
-        for position in filter(rows.__contains__, new.header_cells):
-            patch.set(position - start, new.title)
-            patch.styles[position - start] = annotation.styles.header(new.key, position)
+        values = _values(annotation, new.key, inputs, formulas[new.key])
+        styles = annotation.styles.by_row(new.key, inputs)
+        patch = Patch(new.column, values, styles, _sharing(annotation, new.key, formulas[new.key]))
+        _mend_rows_without_values(patch, annotation, new, inputs)
+        if new.kept:
+            for position in rows:
+                if position in new.kept:
+                    patch.set(position - start, UNTOUCHED)
+        for position in new.header_cells:
+            if position in rows:
+                patch.set(position - start, new.title)
+                patch.styles[position - start] = annotation.styles.header(new.key, position)
         patches.append(patch)
     return patches
 
 
 def _is_idle(annotation: Annotation, rows: range) -> bool:
-    """Formatting can run a million rows past the data."""
+    """Returns whether nothing changes in these rows. Formatting can run a million rows past the data."""
     if annotation.plan.target.kinds_in(rows.start, rows.stop).count(RowKind.IGNORED) < len(rows):
         return False
-    has_header = any(position in rows for new in annotation.columns for position in new.header_cells)
-    has_leftover = any(any(map(new.earlier.holds, rows)) for new in annotation.columns if new.earlier)
-    return not (has_header or has_leftover)
+    for new in annotation.columns:
+        if any(position in rows for position in new.header_cells):
+            return False
+        if new.earlier and any(new.earlier.kind_at(position) != CellKind.EMPTY for position in rows):
+            return False
+    return True
 
 
-def _is_cleared(region: Region, new: NewColumn, position: int, kind: int) -> bool:
-    """For a row that gets no value: our leftover goes, and a total's empty cell takes the row's look."""
-    if new.earlier and new.earlier.holds(position) != Holds.NOTHING:
+def _values(annotation: Annotation, key: str, inputs: Inputs, formulas: Sequence[str | None]) -> list[Value]:
+    """Returns a column's values. An empty text is stored only as the result of a formula."""
+    values = annotation.evaluation.values(key, inputs.rows.start, inputs.rows.stop)
+    may_lack_formula = range(len(values)) if annotation.plan.settings.write == "values" else inputs.withheld
+    for offset in may_lack_formula:
+        if values[offset] == "" and not formulas[offset]:
+            values[offset] = None
+    return values
+
+
+def _sharing(annotation: Annotation, key: str, formulas: Sequence[str | None]) -> list[NewFormula]:
+    """Returns a column's formulas, with the usual one shared where that is allowed."""
+    shared = annotation.filled_down.get(key)
+    if not shared:
+        return list(formulas)
+    if formulas.count(shared.text) == len(formulas):
+        return [shared] * len(formulas)
+    return [shared if formula == shared.text else formula for formula in formulas]
+
+
+def _mend_rows_without_values(patch: Patch, annotation: Annotation, new: NewColumn, inputs: Inputs) -> None:
+    """Lets an emptied row keep its formula, and clears or leaves the cells of other rows that get none."""
+    with_value = kinds_with_value(new.key)
+    for offset, kind in inputs.kinds.items():
+        position = inputs.rows.start + offset
+        formula = annotation.formulas.for_new_rows(new.key) if position in annotation.waiting else None
+        if formula:
+            patch.set(offset, "", formula)
+        elif kind not in with_value:
+            patch.set(offset, None if _is_cleared(new, position, kind) else UNTOUCHED)
+
+
+def _is_cleared(new: NewColumn, position: int, kind: int) -> bool:
+    """Returns whether a cell is emptied: our leftover goes, and a total's empty cell takes the row's look."""
+    if new.earlier and new.earlier.kind_at(position) != CellKind.EMPTY:
         return new.earlier.is_ours(position)
     return kind == RowKind.TOTAL

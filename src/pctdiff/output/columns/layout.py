@@ -1,16 +1,19 @@
 """Lays comparisons out on one sheet: which columns, under which headers, and what else has to grow."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping
+from functools import partial
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.output.columns import placement
 from pctdiff.output.columns.annotation import Annotation, NewColumn, fill_cells
+from pctdiff.output.columns.claims import claim_columns
+from pctdiff.output.columns.recognition import Unmarked
 from pctdiff.output.columns.row_formulas import Formulas
 from pctdiff.output.columns.styles import CellStyles
 from pctdiff.output.columns.titles import titles
-from pctdiff.output.ownership.candidates import Candidates, Holds
-from pctdiff.output.ownership.earlier_columns import EarlierColumn, claim
+from pctdiff.output.ownership.candidates import Candidates, CellKind
+from pctdiff.output.ownership.earlier_columns import EarlierColumn
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.regions import headers
 from pctdiff.regions.region import RowKind
@@ -22,7 +25,7 @@ from pctdiff.xlsx.references import Area
 
 
 class SheetLayout:
-    """Nothing is written until the sheet is given `edit`."""
+    """A layout gathers all changes to one sheet. Nothing is written until the sheet is given `edit`."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
@@ -31,90 +34,111 @@ class SheetLayout:
         self.edit = Edit(self._patches)
         self._tables = list(sheet.tables)
 
-    def add(self, evaluation: Evaluation, candidates: Candidates) -> None:
-        plan, region, edit = evaluation.plan, evaluation.plan.target, self.edit
-        earlier = self._claim(evaluation, candidates)
-        waiting = _emptied_rows(plan, list(earlier.values()))
-        ends = [region.scan.row_numbers[p] for p in (region.body[0], region.body[-1], *waiting)]
-        rows = range(min(ends), max(ends) + 1)
-        missing = len(evaluation.columns) - len(earlier)
-        added = self._make_room(plan, rows, missing) if missing else None
-        free = iter(added.columns if added else ())
-        places = {key: earlier[key].column if key in earlier else next(free) for key in evaluation.columns}
-        formulas, styles, columns = Formulas(evaluation, places), CellStyles(evaluation), []
-        for key, title in titles(plan, places, self._names_in_use(plan, set(places.values()))).items():
-            own = earlier.get(key)
-            kept = dict.fromkeys(own.kept(earlier.values()) if own else ())
-            header_cells = [p for p in self._header_rows(plan, places[key]) if p not in kept]
-            columns.append(NewColumn(key, places[key], title, header_cells, own, kept))
-            self._enter_in_tables(plan, columns[-1], formulas.for_new_rows(key))
-            self._size(plan, columns[-1], styles)
+    def add(self, evaluation: Evaluation, candidates: Candidates, unmarked: Unmarked | None = None) -> None:
+        """Gives a comparison its columns: those of an earlier run where they are ours, and else new ones."""
+        plan = evaluation.plan
+        taken = {new.column for new in self._columns_beside(plan)}
+        header_rows = partial(self._header_rows, plan)
+        claims = claim_columns(evaluation, candidates, unmarked or Unmarked(), taken, header_rows)
+        self.outdated += claims.outdated
+        waiting = _emptied_rows(plan, claims.columns.values())
+        rows = _rows_with_values(plan, waiting)
+
+        places = {key: earlier.column for key, earlier in claims.columns.items()}
+        missing = [key for key in evaluation.columns if key not in places]
+        added = None
+        if missing:
+            added = self._make_room(plan, rows, len(missing))
+            places.update(zip(missing, added.columns, strict=True))
+        places = {key: places[key] for key in evaluation.columns}
+
+        formulas = Formulas(evaluation, places)
+        styles = CellStyles(evaluation)
+        columns = self._new_columns(plan, places, claims.columns)
+        for new in columns:
+            self._enter_in_tables(plan, new, formulas.for_new_rows(new.key))
+            self._size(plan, new, styles)
         if CHECK in places:
             self._highlight(places[CHECK], rows, highlights(plan.settings.is_neutral))
-        edit.replaces_cells |= bool(earlier)
-        edit.needs_calculation |= any(None in x.non_numeric_values for x in evaluation.columns.values())
-        self.annotations.append(Annotation(evaluation, columns, formulas, styles, waiting, rows, added))
-
-    def _highlight(self, column: int, rows: range, rules: list[Highlight]) -> None:
-        """Blocks share one set of rules, or a sheet could get thousands."""
-        found = self.edit.highlights
-        same = [area for area in found if area.left == column and found[area] == rules]
-        for area in same:
-            del found[area]
-        top, bottom = min([rows[0], *(x.top for x in same)]), max([rows[-1], *(x.bottom for x in same)])
-        found[Area(top, column, bottom, column)] = rules
-
-    def _size(self, plan: ComparisonPlan, new: NewColumn, styles: CellStyles) -> None:
-        widths, heights = self.edit.widths, self.edit.heights
-        width = styles.width(new.key, new.title, max(new.header_cells, default=None))
-        widths[new.column] = max(width, widths.get(new.column, 0))
-        # The first release made columns as wide as their headers. A width that the user has set since stays.
-        if new.header_cells and (not new.earlier or new.earlier.marker.version == 1):
-            self.edit.narrowed.add(new.column)
-        for position in new.header_cells:
-            number = plan.target.scan.row_numbers[position]
-            heights[number] = max(
-                styles.header_height(new.key, new.title, position, width), heights.get(number, 0)
+        if claims.columns:
+            self.edit.replaces_cells = True
+        if any(None in series.non_numeric_values for series in evaluation.columns.values()):
+            self.edit.needs_calculation = True
+        doubtful = [column for column, key in claims.doubtful.items() if key in missing]
+        self.annotations.append(
+            Annotation(
+                evaluation, columns, formulas, styles, waiting, rows, added, claims.recognised, doubtful
             )
-
-    def _beside(self, plan: ComparisonPlan) -> list[NewColumn]:
-        """The columns of the comparisons so far that share rows with this one."""
-        own, spans = plan.target.span, ((x, x.plan.target.span) for x in self._others(plan))
-        return [
-            new for x, span in spans if span.start < own.stop and own.start < span.stop for new in x.columns
-        ]
-
-    def _others(self, plan: ComparisonPlan) -> list[Annotation]:
-        """The blocks of one comparison are added in a run, and share no rows."""
-        return (
-            []
-            if self.annotations and self.annotations[0].plan.settings is plan.settings
-            else self.annotations
         )
 
-    def _claim(self, evaluation: Evaluation, candidates: Candidates) -> dict[str, EarlierColumn]:
-        plan, found = evaluation.plan, dict[str, EarlierColumn]()
-        taken = {new.column for new in self._beside(plan)}
-        for places in candidates:
-            marker = places[0].marker
-            if marker.key not in evaluation.columns or marker.key in found:
+    def _new_columns(
+        self, plan: ComparisonPlan, places: Mapping[str, int], earlier: Mapping[str, EarlierColumn]
+    ) -> list[NewColumn]:
+        """Returns the columns with their titles, and with what becomes of the user's cells in them."""
+        columns = []
+        for key, title in titles(plan, places, self._names_in_use(plan, set(places.values()))).items():
+            header_rows = self._header_rows(plan, places[key])
+            if key not in earlier:
+                columns.append(NewColumn(key, places[key], title, header_rows))
                 continue
-            own = claim(
-                *(EarlierColumn(x, evaluation, self._header_rows(plan, x.watched.column)) for x in places)
-            )
-            if own and own.column not in taken:
-                found[marker.key] = own
-                taken.add(own.column)
-            if places[0].fits or marker.key in found:
-                self.outdated.append(marker)
-        return found
+            siblings = [column for column in earlier.values() if column is not earlier[key]]
+            cells = earlier[key].users_cells(siblings)
+            replaced = cells.typed_over if plan.settings.force else ()
+            kept = {*cells.typed_over, *cells.foreign}.difference(replaced)
+            header_cells = [position for position in header_rows if position not in kept]
+            columns.append(NewColumn(key, places[key], title, header_cells, earlier[key], cells, kept))
+        return columns
+
+    def _highlight(self, column: int, rows: range, rules: list[Highlight]) -> None:
+        """Colours a column's verdicts. Blocks share one set of rules, or a sheet could get thousands."""
+        top = rows[0]
+        bottom = rows[-1]
+        for area, own_rules in list(self.edit.highlights.items()):
+            if area.left == column and own_rules == rules:
+                del self.edit.highlights[area]
+                top = min(top, area.top)
+                bottom = max(bottom, area.bottom)
+        self.edit.highlights[Area(top, column, bottom, column)] = rules
+
+    def _size(self, plan: ComparisonPlan, new: NewColumn, styles: CellStyles) -> None:
+        """Makes the column wide enough, and its header rows high enough."""
+        edit = self.edit
+        width = styles.width(new.key, new.title, max(new.header_cells, default=None))
+        edit.widths[new.column] = max(width, edit.widths.get(new.column, 0))
+        # The first release made columns as wide as their headers. A width that the user has set since stays.
+        if new.header_cells and (not new.earlier or new.earlier.marker.version == 1):
+            edit.narrowed.add(new.column)
+        for position in new.header_cells:
+            number = plan.target.scan.row_numbers[position]
+            height = styles.header_height(new.key, new.title, position, width)
+            edit.heights[number] = max(height, edit.heights.get(number, 0))
+
+    def _columns_beside(self, plan: ComparisonPlan) -> list[NewColumn]:
+        """Returns the columns of the comparisons so far that share rows with this one."""
+        own = plan.target.span
+        columns: list[NewColumn] = []
+        for annotation in self._other_comparisons(plan):
+            span = annotation.plan.target.span
+            if span.start < own.stop and own.start < span.stop:
+                columns += annotation.columns
+        return columns
+
+    def _other_comparisons(self, plan: ComparisonPlan) -> list[Annotation]:
+        """Returns the annotations that may be in the way. The first comparison's blocks share no rows."""
+        if self.annotations and self.annotations[0].plan.settings is plan.settings:
+            return []
+        return self.annotations
 
     def _make_room(self, plan: ComparisonPlan, rows: range, count: int) -> Area:
-        region, tables, found = plan.target, self._tables, plan.target.scan.obstacles
-        obstacles = [*found.merged, *found.reserved, *(table.area for table in tables)]
-        obstacles += filter(None, (x.added for x in self._others(plan)))
+        """Returns the area of that many new columns, and lets the tables beside it grow over it."""
+        region = plan.target
+        tables = self._tables
+        obstacles = [*region.scan.obstacles.merged, *region.scan.obstacles.reserved]
+        obstacles += [table.area for table in tables]
+        obstacles += [other.added for other in self._other_comparisons(plan) if other.added]
         home = headers.table_at(tables, rows[0], plan.columns)
-        band = range(region.header or rows[0], max(rows[-1], home.area.bottom if home else 0) + 1)
+        bottom = max(rows[-1], home.area.bottom) if home else rows[-1]
+        band = range(region.header or rows[0], bottom + 1)
         area = placement.free_area(region.extent, home, band, count, obstacles)
         for table in placement.growing(tables, plan.columns, area, obstacles):
             tables[tables.index(table)] = table._replace(area=table.area._replace(right=area.right))
@@ -122,39 +146,54 @@ class SheetLayout:
         return area
 
     def _tables_at(self, plan: ComparisonPlan, column: int) -> list[Table]:
-        """Those that hold both the operands and the column."""
-        numbers, body = plan.target.scan.row_numbers, plan.target.body
-        cells, left = Area(numbers[body[0]], column, numbers[body[-1]], column), min(plan.columns)
-        return [x for x in self._tables if x.growable and x.area.left <= left and x.area.meets(cells)]
+        """Returns the Excel tables that hold both the operands and the column."""
+        numbers = plan.target.scan.row_numbers
+        body = plan.target.body
+        cells = Area(numbers[body[0]], column, numbers[body[-1]], column)
+        return [
+            table
+            for table in self._tables
+            if table.growable and table.area.left <= min(plan.columns) and table.area.meets(cells)
+        ]
 
     def _header_rows(self, plan: ComparisonPlan, column: int) -> list[int]:
-        """As positions."""
+        """Returns the positions of the rows in which the column gets its header."""
         scan = plan.target.scan
-        numbers = {plan.target.header, *(x.area.top for x in self._tables_at(plan, column) if x.has_header)}
-        positions = (scan.position(number) for number in numbers if number and scan.has_row(number))
-        return sorted(position for position in positions if position in plan.target.span)
+        numbers = {table.area.top for table in self._tables_at(plan, column) if table.has_header}
+        if plan.target.header:
+            numbers.add(plan.target.header)
+        positions = [scan.position(number) for number in sorted(numbers) if scan.has_row(number)]
+        return [position for position in positions if position in plan.target.span]
 
     def _names_in_use(self, plan: ComparisonPlan, own: set[int]) -> list[str]:
+        """Returns the headers that stand, or will stand, beside the `own` columns."""
         names = list(headers.labels(plan.target.top_rows, plan.target.header).items())
         for table in {table for column in own for table in self._tables_at(plan, column)}:
             names += zip(table.area.columns, table.headers, strict=False)
-        names += [(new.column, new.title) for new in self._beside(plan)]
+        names += [(new.column, new.title) for new in self._columns_beside(plan)]
         return [name for column, name in names if column not in own]
 
     def _enter_in_tables(self, plan: ComparisonPlan, new: NewColumn, formula: str | None) -> None:
+        """Gives the column its name and its formula for new rows in each Excel table that holds it."""
         for table in self._tables_at(plan, new.column):
-            top, name = plan.target.scan.position(table.area.top), None
+            top = plan.target.scan.position(table.area.top)
+            name = new.title
             if new.earlier and table.has_header and top in new.kept:
-                name = new.earlier.renamed(top)
-            first = formula and formula.replace(ROW, str(table.area.top + table.has_header))
-            self.edit.table_columns.append(TableColumn(table.name, new.column, name or new.title, first))
+                name = new.earlier.renamed(top) or name
+            first_row = table.area.top + 1 if table.has_header else table.area.top
+            in_first_row = formula.replace(ROW, str(first_row)) if formula else None
+            self.edit.table_columns.append(TableColumn(table.name, new.column, name, in_first_row))
 
     def _patches(self, start: int, stop: int) -> list[Patch]:
+        """Returns the new cells of all comparisons between two positions, a patch for each column."""
         patches: dict[int, Patch] = {}
         for annotation in self.annotations:
             span = annotation.plan.target.span
-            first, last = max(start, span.start), min(stop, span.stop)
-            for patch in fill_cells(annotation, first, last) if first < last else ():
+            first = max(start, span.start)
+            last = min(stop, span.stop)
+            if first >= last:
+                continue
+            for patch in fill_cells(annotation, first, last):
                 if (first, last) == (start, stop):
                     patches[patch.column] = patch
                     continue
@@ -165,10 +204,24 @@ class SheetLayout:
 
 
 def highlights(is_neutral: bool) -> list[Highlight]:
-    return [Highlight(verdict, *pair) for verdict, pair in palette.verdicts(is_neutral).items()]
+    """Returns the colours of each verdict."""
+    return [Highlight(verdict, *colours) for verdict, colours in palette.verdicts(is_neutral).items()]
 
 
-def _emptied_rows(plan: ComparisonPlan, earlier: Sequence[EarlierColumn]) -> set[int]:
-    ignored = plan.target.positions(RowKind.IGNORED) if earlier else []
-    with_formula = {p for column in earlier for p in ignored if column.holds(p) == Holds.OUR_FORMULA}
-    return {p for p in with_formula if all(is_blank(operand[p]) for operand in plan.operands)}
+def _rows_with_values(plan: ComparisonPlan, waiting: Collection[int]) -> range:
+    """Returns the row numbers from the first that gets a value or a formula to the last."""
+    region = plan.target
+    positions = [region.body[0], region.body[-1], *waiting]
+    return range(region.scan.row_numbers[min(positions)], region.scan.row_numbers[max(positions)] + 1)
+
+
+def _emptied_rows(plan: ComparisonPlan, earlier: Collection[EarlierColumn]) -> set[int]:
+    """Returns the positions of the rows whose values were cleared, and that still have our formulas."""
+    if not earlier:
+        return set()
+    emptied = set()
+    for position in plan.target.positions(RowKind.IGNORED):
+        has_formula = any(column.kind_at(position) == CellKind.OUR_FORMULA for column in earlier)
+        if has_formula and all(is_blank(operand[position]) for operand in plan.operands):
+            emptied.add(position)
+    return emptied

@@ -1,40 +1,80 @@
-"""What a workbook remembers of a run, so that `refresh` can repeat it."""
+"""Says what a workbook remembers of a run, so that `refresh` can repeat it."""
 
 from pctdiff.comparing.limits import Constant, Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.options.recipe import as_recipe
 from pctdiff.output.columns.titles import full_rule
-from pctdiff.output.ownership.markers import Stored
+from pctdiff.output.ownership import roles
+from pctdiff.output.ownership.stored_runs import StoredRun
 from pctdiff.regions.places import Location
+from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.xlsx.references import Area, quoted
 
 
-def stored(plan: ComparisonPlan) -> Stored:
-    sheet, settings, places = plan.target.scan.sheet, plan.settings, {}
+def stored_run(plan: ComparisonPlan) -> StoredRun:
+    """Returns the settings to store for a comparison."""
+    command = "annotate" if plan.operands[0].region is plan.target else "match"
+    return StoredRun(as_recipe(plan.settings), full_rule(plan), _places(plan), command)
+
+
+def named_columns(plan: ComparisonPlan) -> dict[str, int]:
+    """Returns, by role, the columns that options name besides the values."""
+    resolved = plan.resolved
+    columns = {key: limit.column for key, limit in resolved.limits.items()}
+    columns |= {f"where{index}": where.column for index, where in enumerate(resolved.filters)}
+    if resolved.date:
+        columns["date"] = resolved.date
+    if plan.settings.group:
+        columns |= {f"group{index}": column for index, column in enumerate(resolved.groups)}
+    return columns | _named_companions(resolved)
+
+
+def headers_to_remember(plan: ComparisonPlan, run: StoredRun) -> dict[str, str]:
+    """Returns, by role, the headers of the columns that were given by letter.
+
+    A script may move such a column and leave the marker as it was. Then only its header can find it.
+    """
+    if run.command != "annotate":
+        return {}
+    operand_roles = roles.operand_roles(run.options, len(plan.columns))
+    columns = dict(zip(operand_roles, plan.columns, strict=True)) | named_columns(plan)
+    top = plan.resolved.found.top
+    headers = {}
+    for role, column in columns.items():
+        header = plan.target.names.get(column)
+        if header and not top.has_header(roles.column_name(run.options, role), plan.target.header):
+            headers[role] = header
+    return headers
+
+
+def _places(plan: ComparisonPlan) -> dict[str, str]:
+    """Returns, by option, the references that a spreadsheet is to keep current."""
+    settings = plan.settings
+    places = {}
     for key, source in plan.limits.items():
         constant = source.default if isinstance(source, Lookup) else source
         if isinstance(constant, Constant) and constant.cell and not constant.cell.name:
             places[key] = constant.cell.seen_from(None)
     if settings.limits:
         places["limits"] = f"{quoted(settings.limits.sheet)}!$A:$XFD"
-    if settings.range and Area.parse(settings.range.rpartition("!")[2]) == plan.resolved.found.top.area:
-        places["range"] = Location(sheet, plan.resolved.found.top.area).seen_from(None)
-    command = "annotate" if plan.operands[0].region is plan.target else "match"
-    return Stored(as_recipe(settings), full_rule(plan), places, command)
+    area = plan.resolved.found.top.area
+    if settings.range and Area.parse(settings.range.rpartition("!")[2]) == area:
+        places["range"] = Location(plan.target.scan.sheet, area).seen_from(None)
+    return places
 
 
-def named_columns(plan: ComparisonPlan) -> dict[str, int]:
-    """The columns that options name, besides the values. One of a list has its index after the option."""
-    resolved = plan.resolved
-    found = {key: limit.column for key, limit in resolved.limits.items()}
-    found |= {f"where{index}": where.column for index, where in enumerate(resolved.filters)}
-    if resolved.date:
-        found["date"] = resolved.date
-    if plan.settings.group:
-        found |= {f"group{index}": column for index, column in enumerate(resolved.groups)}
-    for index, (unit, qualifiers) in enumerate(resolved.companions):
-        if plan.settings.unit and unit:
-            found[f"unit{index}"] = unit
-        if plan.settings.qualifier and qualifiers:
-            found[f"qualifier{index}"] = qualifiers[0]
-    return found
+def _named_companions(resolved: ResolvedColumns) -> dict[str, int]:
+    """Returns a role for each name in --unit and --qualifier. One name that serves all values has one."""
+    unit_names = _side_count(resolved.settings.unit)
+    qualifier_names = _side_count(resolved.settings.qualifier)
+    columns = {}
+    for index, companions in enumerate(resolved.companions):
+        if index < unit_names and companions.unit:
+            columns[f"unit{index}"] = companions.unit
+        if index < qualifier_names and companions.qualifiers:
+            columns[f"qualifier{index}"] = companions.qualifiers[0]
+    return columns
+
+
+def _side_count(spec: str | None) -> int:
+    return len(spec.split("=")) if spec else 0

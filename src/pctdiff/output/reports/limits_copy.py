@@ -1,23 +1,34 @@
-"""The sheet that holds a table of limits from a file or a recipe."""
+"""Draws the sheet that holds a table of limits from a file or a recipe."""
+
+from collections.abc import Iterable
 
 from pctdiff.output.reports.digest import Shown
 from pctdiff.output.reports.drawing import Drawing
 from pctdiff.regions.headers import label
 from pctdiff.rules.limit_table import LimitTable
-from pctdiff.xlsx.model import Book, DateSerial
+from pctdiff.xlsx.model import Book, DateSerial, Value
 
-_NARROWEST, _WIDEST = 12, 50
+_NARROWEST = 12
+_WIDEST = 50
+_MARGIN = 4
 
 
 def add_limits(book: Book, table: LimitTable) -> None:
-    header, *rows = grid = table.grid()
-    widths = [
-        min(max(_NARROWEST, *(len(label(x)) + 4 for x in cells)), _WIDEST)
-        for cells in zip(*grid, strict=True)
-    ]
+    """Adds a sheet with the table, for formulas to look their limits up in."""
+    header, *rows = table.grid()
+    widths = [_width(column) for column in zip(header, *rows, strict=True)]
     page = Drawing(widths, table.names, landscape=False)
-    page.header(list(map(label, header)))
+    page.header([label(cell) for cell in header])
     page.sheet.frozen_rows = page.row
     for row in rows:
-        page.cells([Shown(x.serial, "yyyy-mm-dd") if isinstance(x, DateSerial) else x for x in row])
+        page.cells([_shown(cell) for cell in row])
     book.draw_sheet(table.sheet, page.sheet)
+
+
+def _width(cells: Iterable[Value]) -> int:
+    longest = max(len(label(cell)) for cell in cells)
+    return min(max(longest + _MARGIN, _NARROWEST), _WIDEST)
+
+
+def _shown(cell: Value) -> Shown:
+    return Shown(cell.serial, "yyyy-mm-dd") if isinstance(cell, DateSerial) else Shown(cell)

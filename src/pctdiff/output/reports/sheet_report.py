@@ -1,17 +1,18 @@
-"""What the user is told of a comparison: its counts, its warnings and, in a dry run, its first rows."""
+"""Reports on a comparison: its counts, its warnings and, in a dry run, its first rows."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations, islice
+from itertools import combinations, islice
 
 from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.comparing.limits import Constant
+from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import shown
-from pctdiff.comparing.statistics import CellList
 from pctdiff.errors import Message, flag, message
 from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, pair_suffix, rule, rule_in
-from pctdiff.output.ownership.markers import Stored
+from pctdiff.output.ownership.stored_runs import StoredRun
 from pctdiff.output.reports.digest import cell_of
+from pctdiff.output.reports.users_cells import cell_warnings
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.report import Finding, SheetReport
 from pctdiff.rules.measures import CHECK
@@ -19,6 +20,7 @@ from pctdiff.xlsx import formats
 from pctdiff.xlsx.references import letters
 
 _PREVIEW_ROWS = 8
+_PREVIEW_LENGTH = 40  # characters of a cell
 _MOST_POINTS = 0.5  # as a fraction: a limit of 50 points is hardly ever meant
 _NOTED = {
     "opposite-signs": (
@@ -39,47 +41,59 @@ _NOTED = {
 
 
 def sheet_report(
-    annotation: Annotation, general: Sequence[Message], earlier: Mapping[str, Stored]
+    annotation: Annotation, general: Sequence[Message], earlier: Mapping[str, StoredRun]
 ) -> SheetReport:
-    """`earlier` are the settings that the sheet remembers."""
-    plan, statistics = annotation.plan, annotation.evaluation.statistics
-    a, *_, b = operands = tuple(map(letters, plan.columns))
-    own = chain(
-        _of_the_rule(annotation, earlier),
-        _assumptions(annotation),
-        _of_the_sheet(annotation),
-        _of_the_rows(annotation),
-    )
-    return SheetReport(
-        plan.target.scan.sheet.name,
-        plan.target.header,
-        a,
-        b,
-        {new.key: letters(new.column) for new in annotation.columns},
-        statistics.rows,
-        statistics.check if plan.limits else None,
-        tuple(dict.fromkeys([*general, *own])),
-        _preview(annotation) if plan.settings.dry_run else (),
-        tuple(
-            Finding(cell_of(plan, row), row.verdict, row.reason)
-            for row in islice(annotation.evaluation.flagged, MOST_FINDINGS)
-        ),
-        operands,
-        plan.title,
-    )
-
-
-def _of_the_rule(annotation: Annotation, earlier: Mapping[str, Stored]) -> Iterator[Message]:
+    """Returns the report, with the `general` warnings first. `earlier` are the sheet's stored runs."""
     plan = annotation.plan
-    for column in (new.earlier for new in annotation.columns if new.key == CHECK and new.earlier):
-        was, now = (
-            earlier[column.marker.settings].rule if column.marker.settings in earlier else "",
-            full_rule(plan),
-        )
-        if not was:  # the first release kept its rule only in the header
-            was, now = rule_in(column.header).replace(pair_suffix(plan), ""), rule(plan)
-        if was and was != now:
-            yield message("rule-changed", f"The rule was: {was}. It is now: {now}.")
+    evaluation = annotation.evaluation
+    operands = tuple(letters(column) for column in plan.columns)
+    warnings = [
+        *general,
+        *_rule_change(annotation, earlier),
+        *_limit_warnings(annotation),
+        *_decimal_assumptions(plan),
+        *_sheet_warnings(annotation),
+        *_unreadable_cells(annotation),
+        *cell_warnings(annotation),
+        *_noted_rows(annotation),
+    ]
+    flagged = islice(evaluation.flagged, MOST_FINDINGS)
+    return SheetReport(
+        sheet=plan.target.scan.sheet.name,
+        header_row=plan.target.header,
+        a=operands[0],
+        b=operands[-1],
+        columns={new.key: letters(new.column) for new in annotation.columns},
+        rows=evaluation.statistics.rows,
+        check=evaluation.statistics.check if plan.limits else None,
+        warnings=tuple(dict.fromkeys(warnings)),
+        preview=_preview(annotation) if plan.settings.dry_run else (),
+        findings=tuple(Finding(cell_of(plan, row), row.verdict, row.reason) for row in flagged),
+        operands=operands,
+        title=plan.title,
+    )
+
+
+def _rule_change(annotation: Annotation, earlier: Mapping[str, StoredRun]) -> Iterator[Message]:
+    """Yields a warning if the verdicts of an earlier run were by another rule."""
+    plan = annotation.plan
+    verdicts = next((new.earlier for new in annotation.columns if new.key == CHECK), None)
+    if verdicts is None:
+        return
+    run = earlier.get(verdicts.marker.settings)
+    if run and run.rule:
+        was = run.rule
+        now = full_rule(plan)
+    else:  # only the header has it
+        was = rule_in(verdicts.header).replace(pair_suffix(plan), "")
+        now = rule(plan)
+    if was and was != now:
+        yield message("rule-changed", f"The rule was: {was}. It is now: {now}.")
+
+
+def _limit_warnings(annotation: Annotation) -> Iterator[Message]:
+    """Yields a warning for each limit that may not mean what the user takes it to."""
+    plan = annotation.plan
     if rows := annotation.evaluation.statistics.noted.get("basis"):
         cause = (
             f"The limit is on the percent difference, and the percent change shown in {rows.rows} "
@@ -89,82 +103,88 @@ def _of_the_rule(annotation: Annotation, earlier: Mapping[str, Stored]) -> Itera
     for key, limit in plan.limits.items():
         if key == "limit" or not isinstance(limit, Constant) or limit.is_percentage or limit.cell:
             continue
-        if isinstance(size := limit.value, float) and size >= _MOST_POINTS and plan.percent_shares == {True}:
+        size = limit.value
+        if isinstance(size, float) and size >= _MOST_POINTS and plan.percent_shares == {True}:
             cause = f"The data are percentages, so a limit of {size:g} means {size * 100:g} points."
             yield message("points", cause, f"For {size:g} points, write {flag(key)} {size:g}%.")
 
 
-def _assumptions(annotation: Annotation) -> Iterator[Message]:
-    plan, sources = annotation.plan, {operand.region.source for operand in annotation.plan.operands}
+def _decimal_assumptions(plan: ComparisonPlan) -> Iterator[Message]:
+    """Yields what was assumed of the decimal mark in the values, and in the limits if that left it open."""
+    has_several_files = len({operand.region.source for operand in plan.operands}) > 1
     for operand in plan.operands:
-        if said := operand.decimal_style.assumption:
-            yield said.at(operand.region.source.name) if len(sources) > 1 else said
+        if assumption := operand.decimal_style.assumption:
+            yield assumption.at(operand.region.source.name) if has_several_files else assumption
     if not plan.operands[0].decimal_style.is_decided:
-        yield from filter(None, (limit.decimal_style.assumption for limit in plan.limits.values()))
+        for limit in plan.limits.values():
+            if limit.decimal_style.assumption:
+                yield limit.decimal_style.assumption
 
 
-def _of_the_sheet(annotation: Annotation) -> Iterator[Message]:
-    plan, region, added = annotation.plan, annotation.plan.target, annotation.added
-    if added and any(map(added.meets, region.scan.obstacles.floating)):
+def _sheet_warnings(annotation: Annotation) -> Iterator[Message]:
+    """Yields the warnings about the sheet and its columns as a whole."""
+    plan = annotation.plan
+    region = plan.target
+    added = annotation.added
+    if added and any(added.meets(area) for area in region.scan.obstacles.floating):
         cause = f"A chart or picture floats over the new columns ({added})."
         yield message("covered", cause, "Drag it aside.")
     if region.scan.obstacles.protected:
         yield message("protected", "The sheet is protected, and stays so: the new cells are locked.")
-    yield from (*region.warnings, *plan.warnings)
-    for first, second in combinations(filter(None, (_shown_units(region, c) for c in plan.columns)), 2):
-        if first.isdisjoint(second):
+    yield from region.warnings
+    yield from plan.warnings
+    units = [_shown_units(region, column) for column in plan.columns]
+    for first, second in combinations(units, 2):
+        if first and second and first.isdisjoint(second):
             cause = f"The columns are formatted as {min(first)} and as {min(second)}. Nothing was converted."
             yield message("formats-differ", cause)
 
 
 def _shown_units(region: Region, column: int) -> set[str]:
+    """Returns the currencies and units that a column's number formats show."""
     styles = set(region.scan.columns[column].styles[region.body.start : region.body.stop])
-    codes = map(region.source.book.number_format, styles)
+    codes = [region.source.book.number_format(style) for style in styles]
     return {formats.shown_unit(code) for code in codes if not formats.is_date(code)} - {""}
 
 
-def _of_the_rows(annotation: Annotation) -> Iterator[Message]:
-    plan, statistics = annotation.plan, annotation.evaluation.statistics
+def _unreadable_cells(annotation: Annotation) -> Iterator[Message]:
+    """Yields the first cells that could not be read, and counts the rest and those with no stored result."""
+    statistics = annotation.evaluation.statistics
     for cell in statistics.unreadable:
         file, sheet, address = cell.operand.place(cell.position)
-        said = message("unreadable", f"{address} holds {shown(cell.operand[cell.position])}: {cell.reason}.")
-        yield said if cell.operand.region is plan.target else said.at(f'sheet "{sheet}"').at(file)
+        warning = message(
+            "unreadable", f"{address} holds {shown(cell.operand[cell.position])}: {cell.reason}."
+        )
+        if cell.operand.region is not annotation.plan.target:
+            warning = warning.at(f'sheet "{sheet}"').at(file)
+        yield warning
     if more := statistics.unreadable_count - len(statistics.unreadable):
         yield message("unreadable", f"{more:,} more cells are unreadable.")
     if statistics.rows.uncached:
         cause = f"In {statistics.rows.uncached:,} of the rows, a formula has no stored result to compare."
         way_out = "Open the workbook in a spreadsheet and save it, then run again for full counts."
         yield message("uncached", cause, way_out)
-    yield from _of_kept_cells(annotation)
-    share = "half of it" if plan.settings.nondetect == "half" else "it"
+
+
+def _noted_rows(annotation: Annotation) -> Iterator[Message]:
+    """Yields a warning for each kind of row that has a result, but one to be careful with."""
+    noted = annotation.evaluation.statistics.noted
+    share = "half of it" if annotation.plan.settings.nondetect == "half" else "it"
     for code, (cause, way_out) in _NOTED.items():
-        if code in statistics.noted:
-            yield message(code, cause.format(rows=statistics.noted[code].rows, share=share), way_out)
-
-
-def _of_kept_cells(annotation: Annotation) -> Iterator[Message]:
-    typed_over, foreign = list[str](), list[str]()
-    numbers = annotation.plan.target.scan.row_numbers
-    for new in annotation.columns:
-        for position in new.kept:
-            cells = typed_over if new.earlier and new.earlier.can_be_forced(position) else foreign
-            cells.append(f"{letters(new.column)}{numbers[position]}")
-    if typed_over:
-        cause = f"Kept what was typed over in {CellList.of(typed_over)}."
-        yield message("typed-over", cause, "Add --force to replace it.")
-    if foreign:
-        cause = f"Kept {CellList.of(foreign)}, where pctdiff cannot show that it ever wrote."
-        yield message("not-ours", cause, "Clear what should be filled, and run again.")
+        if code in noted:
+            yield message(code, cause.format(rows=noted[code].rows, share=share), way_out)
 
 
 def _preview(annotation: Annotation) -> tuple[tuple[str, ...], ...]:
-    plan, region = annotation.plan, annotation.plan.target
+    """Returns a header and the first rows, with their values and their new cells as text."""
+    plan = annotation.plan
+    region = plan.target
     named = [(column, operand.label) for column, operand in zip(plan.columns, plan.operands, strict=True)]
     named += [(new.column, new.title) for new in annotation.columns]
     table = [("Row", *(f"{letters(column)}: {name}" for column, name in named))]
     for position in region.positions(RowKind.DATA)[:_PREVIEW_ROWS]:
         cells = [operand[position] for operand in plan.operands]
         cells += [annotation.evaluation.value(new.key, position) for new in annotation.columns]
-        texts = (cell[:40] if isinstance(cell, str) else shown(cell) for cell in cells)
+        texts = [cell[:_PREVIEW_LENGTH] if isinstance(cell, str) else shown(cell) for cell in cells]
         table.append((str(region.scan.row_numbers[position]), *texts))
     return tuple(table)

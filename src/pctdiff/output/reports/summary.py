@@ -1,12 +1,17 @@
-"""The summary sheet: the counts, the worst rows with a chart, and every row that needs a look."""
+"""Draws the summary sheet: the counts, the worst rows with a chart, and every row that needs a look.
+
+`ownership.summary_forms` must know each kind of row and each look that is drawn here.
+"""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import TypeAlias
+from string import ascii_uppercase
+from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.comparing.findings import WORST_ROWS
-from pctdiff.output.ownership.own_sheets import mark_summary
+from pctdiff.output.ownership.own_sheets import SummaryPlace, mark_summary
+from pctdiff.output.ownership.summary_forms import CHART_HEIGHT, HEADLINE
 from pctdiff.output.reports.digest import Digest, Entry, Shown, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, link
 from pctdiff.output.reports.tallies import odd_rows, tally, tally_header
@@ -16,130 +21,155 @@ from pctdiff.xlsx.drawn import Chart, DrawnSheet, Plot
 from pctdiff.xlsx.model import Book, Value
 from pctdiff.xlsx.references import Area
 
-_Rows: TypeAlias = Sequence[tuple[Digest, Entry]]
 _WIDTHS = (30, 8, 13, 13, 13, 11, 11, 32)
-_MEASURE_COLUMN, _VERDICT_COLUMN = 5, 7
-_CHART_ROWS = 17
+_ADDRESS_COLUMN = 2
+_MEASURE_COLUMN = 5
+_VERDICT_COLUMN = 7
 _ROWS_BEFORE_CHART = 16  # with more, the worst rows and their chart start a page
 _LONGEST_LABEL = 120
 
 
-def add_summary(book: Book, title: str, digests: Sequence[Digest]) -> None:
+class _Listed(NamedTuple):
+    """A listed row has its entry, and the digest of the comparison that it is from."""
+
+    digest: Digest
+    entry: Entry
+
+
+def add_summary(book: Book, place: SummaryPlace, digests: Sequence[Digest]) -> None:
+    """Draws the summary of these comparisons, and marks it as ours."""
     summary = _Summary(digests)
-    book.draw_sheet(title, summary.draw())
-    mark_summary(book, title, summary.page.values, int(bool(summary.worst)))
+    sheet = summary.draw()
+    sheet.has_new_layout = place.has_new_layout
+    book.draw_sheet(place.title, sheet)
+    mark_summary(book, place.title, summary.page.values, charts=1 if sheet.chart else 0)
 
 
 class _Summary:
     def __init__(self, digests: Sequence[Digest]) -> None:
-        self._digests, self._is_judged = digests, any(x.check for x in digests)
         self.page = Drawing(_WIDTHS, (1, len(_WIDTHS)), landscape=False)
-        self._has_sheets = len({x.sheet for x in digests}) > 1
-        self._has_pairs = len({x.title for x in digests}) > 1
-        # Percentages and amounts do not rank together.
-        alike = [x for x in digests if x.measure.number_format == digests[0].measure.number_format]
-        self.worst = sorted(((x, entry) for x in alike for entry in x.worst), key=_badness, reverse=True)[
-            :WORST_ROWS
-        ]
+        self._digests = digests
+        self._is_judged = any(digest.check for digest in digests)
+        self._has_sheets = len({digest.sheet for digest in digests}) > 1
+        self._has_pairs = len({digest.title for digest in digests}) > 1
 
     def draw(self) -> DrawnSheet:
-        page, digests = self.page, self._digests
-        page.title("Comparison summary")
-        page.remark("Figures as of the last run of pctdiff, which redraws this sheet each time.")
-        self._counts()
-        if self.worst:
-            self._worst_rows()
-        failed = sum(x.check.failed for x in digests if x.check)
-        self._list("Failed", ((x, entry) for x in digests for entry in x.failures), failed)
-        doubts = ((x, entry) for x in digests for entry in x.doubts)
-        self._list(
-            "To review" if self._is_judged else "Unreadable", doubts, sum(x.doubt_count for x in digests)
-        )
-        return page.sheet
+        """Returns the sheet with all its sections."""
+        digests = self._digests
+        self.page.title(HEADLINE)
+        self.page.remark("Figures as of the last run of pctdiff, which redraws this sheet each time.")
+        self._draw_counts()
+        self._draw_explanations()
+        if worst := _worst_rows(digests):
+            self._draw_worst_rows(worst)
+        failures = (_Listed(digest, entry) for digest in digests for entry in digest.failures)
+        self._draw_list("Failed", failures, sum(digest.check.failed for digest in digests if digest.check))
+        doubts = (_Listed(digest, entry) for digest in digests for entry in digest.doubts)
+        heading = "To review" if self._is_judged else "Unreadable"
+        self._draw_list(heading, doubts, sum(digest.doubt_count for digest in digests))
+        return self.page.sheet
 
-    def _counts(self) -> None:
-        page, digests = self.page, self._digests
-        measure = _measure_name(digests)
+    def _draw_counts(self) -> None:
+        page = self.page
         page.row += 1
         page.header(["Comparison", *tally_header(self._is_judged), "Median", "Largest", "Of the rows"])
-        for one in digests:
-            sizes = (
-                Shown("n/a" if x is None else x, one.measure.number_format) for x in (one.median, one.largest)
-            )
-            page.cells(
-                [f"{one.sheet}: {one.title}", *tally([one], self._is_judged), *sizes, odd_rows(one.rows)]
-            )
-        if len(digests) > 1:
-            page.cells(["All", *tally(digests, self._is_judged), None, None, None], bold=True)
-        rules: dict[str, list[str]] = {}
-        for one in (x for x in digests if x.rule):
-            rules.setdefault(one.rule, []).append(f"{one.sheet}: {one.title}")
-        for rule, titles in rules.items():
-            page.remark(f"{'; '.join(titles) + '. ' if len(rules) > 1 else ''}A row passes when {rule}.")
-        page.remark(f"Median and Largest refer to {measure}, without its sign.")
-        if not self._has_pairs and digests[0].definitions:
-            named = ", ".join(
-                f"{letter} is {name}" for letter, name in zip("ab", digests[0].operands, strict=False)
-            )
-            page.remark(
-                "; ".join(digests[0].definitions) + ("." if digests[0].is_several else f"; where {named}.")
-            )
+        for digest in self._digests:
+            sizes = [
+                Shown("n/a" if size is None else size, digest.measure.number_format)
+                for size in (digest.median, digest.largest)
+            ]
+            page.cells([_name(digest), *tally([digest], self._is_judged), *sizes, odd_rows(digest.rows)])
+        if len(self._digests) > 1:
+            page.cells(["All", *tally(self._digests, self._is_judged), None, None, None], bold=True)
 
-    def _worst_rows(self) -> None:
+    def _draw_explanations(self) -> None:
+        """Says when a row passes, and what the measures are."""
+        names_by_rule: dict[str, list[str]] = {}
+        for digest in self._digests:
+            if digest.rule:
+                names_by_rule.setdefault(digest.rule, []).append(_name(digest))
+        for rule, names in names_by_rule.items():
+            whose = f"{'; '.join(names)}. " if len(names_by_rule) > 1 else ""
+            self.page.remark(f"{whose}A row passes when {rule}.")
+        self.page.remark(f"Median and Largest refer to {_measure_name(self._digests)}, without its sign.")
+        first = self._digests[0]
+        if not self._has_pairs and first.definitions:
+            clauses = list(first.definitions)
+            if not first.is_several:
+                a, b = first.operands
+                clauses.append(f"where a is {a}, b is {b}")
+            self.page.remark("; ".join(clauses) + ".")
+
+    def _draw_worst_rows(self, worst: Sequence[_Listed]) -> None:
         page = self.page
         if page.row > _ROWS_BEFORE_CHART:
             page.new_page()
         page.heading("Worst rows, failures first" if self._is_judged else "Worst rows")
-        self._table(self.worst, "Note" if self._is_judged else "")
-        anchor = Area(page.row + 2, 1, page.row + _CHART_ROWS - 1, len(_WIDTHS))
-        title, rows = (
-            _measure_name([x for x, _ in self.worst]),
-            range(page.row + 1 - len(self.worst), page.row + 1),
-        )
-        page.sheet.chart = Chart(f"Worst rows: {title}", [Plot(_MEASURE_COLUMN)], rows, anchor)
-        page.row += _CHART_ROWS - 1
+        self._draw_table(worst, "Note" if self._is_judged else "")
+        title = f"Worst rows: {_measure_name([row.digest for row in worst])}"
+        plotted = range(page.row + 1 - len(worst), page.row + 1)
+        anchor = Area(page.row + 2, 1, page.row + 1 + CHART_HEIGHT, len(_WIDTHS))
+        page.sheet.chart = Chart(title, [Plot(_MEASURE_COLUMN)], plotted, anchor)
+        page.row = anchor.bottom
 
-    def _list(self, title: str, rows: Iterable[tuple[Digest, Entry]], total: int) -> None:
-        if listed := list(islice(rows, MOST_FINDINGS)):
-            self.page.heading(f"{title}: {total:,}")
-            if total > len(listed):
-                self.page.remark(f"The first {len(listed):,} are listed. The data's own sheet has them all.")
-            self._table(listed, "Reason")
+    def _draw_list(self, heading: str, rows: Iterable[_Listed], total: int) -> None:
+        listed = list(islice(rows, MOST_FINDINGS))
+        if not listed:
+            return
+        self.page.heading(f"{heading}: {total:,}")
+        if total > len(listed):
+            self.page.remark(f"The first {len(listed):,} are listed. The data's own sheet has them all.")
+        self._draw_table(listed, "Reason")
 
-    def _table(self, rows: _Rows, last_header: str) -> None:
-        first, measure = rows[0], _measure_name([x for x, _ in rows])
-        names = ["First", "Second"] if self._has_pairs else list(first[0].operands)
-        judged = [limit_title(x for x, _ in rows), "Check"] if self._is_judged else ["", ""]
-        self.page.header([", ".join(first[1].labels) or "Row", "Cell", *names, measure, *judged, last_header])
+    def _draw_table(self, rows: Sequence[_Listed], last_header: str) -> None:
+        digests = [row.digest for row in rows]
+        label_header = ", ".join(rows[0].entry.labels) or "Row"
+        names = ["First", "Second"] if self._has_pairs else list(digests[0].operands)
+        judged = [limit_title(digests), "Check"] if self._is_judged else ["", ""]
+        self.page.header([label_header, "Cell", *names, _measure_name(digests), *judged, last_header])
         for digest, entry in rows:
-            size = Shown(
-                "n/a" if entry.measure is None and entry.verdict == FAIL else entry.measure,
-                digest.measure.number_format,
-            )
-            row: list[Value | Shown] = [self._label(digest, entry), entry.cell, *entry.values, size]
-            cells = self.page.cells([*row, entry.limit, entry.verdict, entry.reason])
-            link(cells[1], digest.sheet, entry.cell)
-            if colours := palette.verdicts(digest.is_neutral).get(entry.verdict or ""):
-                colour(cells[_VERDICT_COLUMN - 1], colours)
+            self._draw_entry(digest, entry)
+
+    def _draw_entry(self, digest: Digest, entry: Entry) -> None:
+        is_undefined = entry.measure is None and entry.verdict == FAIL
+        measure = Shown("n/a" if is_undefined else entry.measure, digest.measure.number_format)
+        row: list[Value | Shown] = [self._label(digest, entry), entry.cell, *entry.values, measure]
+        cells = self.page.cells([*row, entry.limit, entry.verdict, entry.reason])
+        link(cells[_ADDRESS_COLUMN - 1], digest.sheet, entry.cell)
+        if colours := palette.verdicts(digest.is_neutral).get(entry.verdict or ""):
+            colour(cells[_VERDICT_COLUMN - 1], colours)
 
     def _label(self, digest: Digest, entry: Entry) -> str:
-        label = ", ".join(filter(None, entry.labels.values()))[:_LONGEST_LABEL]
-        label = label or f"Row {entry.cell.lstrip('ABCDEFGHIJKLMNOPQRSTUVWXYZ')}"
-        label = f"{digest.sheet}: {label}" if self._has_sheets else label
-        return f"{label} ({digest.title})" if self._has_pairs else label
+        """Returns what names a row, with its sheet and its comparison where there are several."""
+        label = ", ".join(text for text in entry.labels.values() if text)[:_LONGEST_LABEL]
+        if not label:
+            label = f"Row {entry.cell.lstrip(ascii_uppercase)}"
+        if self._has_sheets:
+            label = f"{digest.sheet}: {label}"
+        if self._has_pairs:
+            label = f"{label} ({digest.title})"
+        return label
+
+
+def _name(digest: Digest) -> str:
+    return f"{digest.sheet}: {digest.title}"
 
 
 def _measure_name(digests: Sequence[Digest]) -> str:
-    """What their measures are all called."""
-    for names in (
-        {str(x.measure.value) for x in digests},
-        {str(x.measure.value).partition(" (")[0] for x in digests},
-    ):
-        if len(names) == 1:
-            return names.pop()
-    return "Difference"
+    """Returns what the measures of these comparisons are all called."""
+    names = {str(digest.measure.value) for digest in digests}
+    if len(names) > 1:
+        names = {name.partition(" (")[0] for name in names}
+    return names.pop() if len(names) == 1 else "Difference"
 
 
-def _badness(row: tuple[Digest, Entry]) -> tuple[bool, float]:
-    measure = row[1].measure
-    return row[1].verdict == FAIL, abs(measure) if type(measure) is float else float("inf")
+def _worst_rows(digests: Sequence[Digest]) -> list[_Listed]:
+    """Returns the worst rows of the comparisons like the first: percentages do not rank with amounts."""
+    alike = [digest for digest in digests if digest.measure.number_format == digests[0].measure.number_format]
+    rows = [_Listed(digest, entry) for digest in alike for entry in digest.worst]
+    return sorted(rows, key=_badness, reverse=True)[:WORST_ROWS]
+
+
+def _badness(row: _Listed) -> tuple[bool, float]:
+    measure = row.entry.measure
+    return row.entry.verdict == FAIL, abs(measure) if type(measure) is float else float("inf")

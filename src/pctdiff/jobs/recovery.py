@@ -1,0 +1,252 @@
+"""Reads a run's options from its columns, where the workbook does not have them.
+
+The first release stored no settings, and Excel's Document Inspector removes them. Headers and formulas
+show most of them.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from pctdiff.errors import WorkbookError, flag, message, refusal
+from pctdiff.matching.pairs_sheet import PAIRS
+from pctdiff.matching.unmatched import UNMATCHED
+from pctdiff.options.settings import PRESETS
+from pctdiff.output.columns.titles import rule_in
+from pctdiff.output.ownership.fingerprints import crc, fingerprint
+from pctdiff.output.ownership.handwriting import has_our_guard
+from pctdiff.output.ownership.markers import Marker
+from pctdiff.output.ownership.suspects import Suspect, find_suspects
+from pctdiff.output.ownership.title_forms import RPD, Title, rule_options
+from pctdiff.regions import headers
+from pctdiff.regions.choices import spelling
+from pctdiff.regions.top_rows import TopRows
+from pctdiff.rules.limit_table import LIMITS
+from pctdiff.rules.measures import CHECK, MEASURES, NOTE, Measure
+from pctdiff.rules.several_measures import SEVERAL_MEASURES, is_measure
+from pctdiff.sources.source import Source
+from pctdiff.xlsx import formats
+from pctdiff.xlsx.model import ROW, Book, RowBatch, Sheet, StoredCell
+from pctdiff.xlsx.references import column_number, letters
+
+_UNDEFINED = re.compile(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
+_CELL = f"[A-Z]+{ROW}"
+# Where a formula starts by testing plain cells of its own row, those are the operands.
+_PAIR = re.compile(rf'(?:IF\(COUNT\(|IF\(OR\(|IF\(ISNUMBER\([A-Z]+\(|[A-Z]+\()({_CELL})(?:="")?,({_CELL})')
+_SEVERAL = re.compile(rf"IF\(COUNT\(({_CELL}(?:[:,]{_CELL})+)\)<MAX\(2,")
+_SKIPS_MISSING = re.compile(r'>COUNT\([^()]*\),"REVIEW"')
+
+
+class _Operands(NamedTuple):
+    columns: tuple[int, ...]
+    is_among: bool
+
+
+def format_1_options(source: Source, sheet: Sheet, markers: Sequence[Marker]) -> dict[str, Any]:
+    """Returns the options of one comparison of the first release, from the markers of its columns."""
+    cause = "The first release did not store its settings, so they were read from the columns."
+    source.warnings.append(
+        message("recovered", cause, "If --nondetect or --decimal was given, give it again.")
+    )
+    rows = TopRows.of(sheet).rows
+    a, b = (f"{letters(column)}:{letters(column)}" for column in markers[0].operands)
+    options: dict[str, Any] = {"a": a, "b": b}
+    options["add"] = [marker.key for marker in markers if marker.key in MEASURES]
+    options["write"] = "formulas" if any(marker.formulas for marker in markers) else "values"
+    for marker in markers:
+        cells = [row[marker.column] for row in rows.values() if marker.column in row]
+        if marker.key == CHECK or marker.key in LIMITS:
+            options |= _format_1_limits(marker, rows)
+        elif marker.key in MEASURES and cells:
+            formulas = [cell.formula.text for cell in cells if cell.formula]
+            ours = [formula for formula in formulas if fingerprint(formula) in marker.formulas]
+            options |= _writing_options(
+                source.book, MEASURES[marker.key], min(ours, key=len, default=""), cells[-1]
+            )
+    return options
+
+
+def unmarked_options(source: Source, sheet: Sheet) -> list[dict[str, Any]]:
+    """Returns the options of each comparison whose columns stand on the sheet without markers.
+
+    Only plain formulas show all that bears on the results. For others it refuses, and says what to run.
+    """
+    if source.fields:
+        return []
+    top = TopRows.of(sheet)
+    suspects = find_suspects(top, ())
+    if not any(_is_surely_ours(suspect) for suspect in suspects):
+        return []
+    if sheet.name == PAIRS and UNMATCHED in source.book.sheet_names:
+        raise refusal("no-settings", "it was written by match, from other files.", "Run match again.")
+    comparisons: dict[_Operands | None, list[Suspect]] = defaultdict(list)
+    for suspect in suspects:
+        if suspect.is_likely:
+            comparisons[_operands(suspect)].append(suspect)
+    readable = {operands: own for operands, own in comparisons.items() if operands}
+    all_options = [_options_shown(source.book, top, operands, own) for operands, own in readable.items()]
+    is_understood = None not in comparisons and all(_fits_titles(top, *item) for item in readable.items())
+    if not (is_understood and _is_uniform(sheet, readable)):
+        raise _needs_annotate(all_options[0] if is_understood else _rule_shown(suspects))
+    cause = (
+        "The hidden names with the last run's settings are gone, so the settings were read from the columns."
+    )
+    way_out = "If --where, --nondetect, --missing, --unit or --qualifier was given, give it again."
+    source.warnings.append(message("recovered", cause, way_out))
+    return all_options
+
+
+def _format_1_limits(marker: Marker, rows: headers.Rows) -> dict[str, str]:
+    """Returns the limits that the header of a verdict column states."""
+    texts = (cell.value for row in rows.values() for cell in row.values() if isinstance(cell.value, str))
+    header = next((text for text in texts if crc(text) == marker.header), "")
+    options = rule_options(rule_in(headers.label(header)))
+    if not options:
+        cause = "the first release annotated it, with limits that cannot be read back from its columns."
+        raise refusal("no-settings", cause, "Run annotate on it once, with all its options.")
+    return options
+
+
+def _writing_options(book: Book, measure: Measure, formula: str, cell: StoredCell) -> dict[str, Any]:
+    """Returns what a measure's formula and cell show of --write, --fraction and --if-undefined."""
+    options: dict[str, Any] = {}
+    if measure.function and f"{measure.function.name}(" in formula:
+        options["write"] = "functions"
+    if measure.is_percent and formats.is_percent(book.number_format(cell.style)):
+        options["fraction"] = True
+    fallback = _UNDEFINED.search(formula)
+    if measure.base and fallback:
+        options["if_undefined"] = (fallback[1] or fallback[2] or "").replace('""', '"')
+    return options
+
+
+def _title(suspect: Suspect) -> Title:
+    assert suspect.title  # only a table without a header has suspects without one
+    return suspect.title
+
+
+def _is_surely_ours(suspect: Suspect) -> bool:
+    return _title(suspect).is_telling or (bool(suspect.formula) and is_measure(_title(suspect).key))
+
+
+def _operands(suspect: Suspect) -> _Operands | None:
+    """Returns the columns that a suspect's formula compares within its row, if it plainly shows them."""
+    formula = _without_row(suspect.formula, suspect.formula_row)
+    if several := _SEVERAL.match(formula):
+        columns: list[int] = []
+        for piece in several[1].replace(ROW, "").split(","):
+            first, _, last = piece.partition(":")
+            columns += range(column_number(first), column_number(last or first) + 1)
+        return _Operands(tuple(columns), is_among=True)
+    if pair := _PAIR.match(formula):
+        return _Operands(tuple(column_number(cell.rstrip(ROW)) for cell in pair.groups()), is_among=False)
+    return None
+
+
+def _without_row(formula: str, row: int) -> str:
+    return re.sub(rf"(?<=[A-Z]){row}\b", ROW, formula)
+
+
+def _options_shown(
+    book: Book, top: TopRows, operands: _Operands, suspects: Sequence[Suspect]
+) -> dict[str, Any]:
+    """Returns the options that the headers and formulas of one comparison show."""
+    names = [spelling(top, suspects[0].row, column) for column in operands.columns]
+    options: dict[str, Any] = {"among": names} if operands.is_among else {"a": names[0], "b": names[1]}
+    measures = SEVERAL_MEASURES if operands.is_among else MEASURES
+    titles = {_title(suspect).key: _title(suspect) for suspect in suspects}
+    options["add"] = [key for key in titles if key in measures or (key == NOTE and CHECK not in titles)] or [
+        NOTE
+    ]
+    options |= _rule_shown(suspects)
+    if any(title.text.startswith(RPD) for title in titles.values()):
+        options["preset"] = "duplicates"
+    elif tuple(options["add"]) == PRESETS["variance"].add and options.get("limit_on") != "pctdiff":
+        options["preset"] = "variance"
+    if all(title.suffix for key, title in titles.items() if key != "change") and titles.keys() != {"change"}:
+        options["is_one_of_many"] = True
+    for suspect in suspects:
+        key = _title(suspect).key
+        if key in measures:
+            cell = top.rows[suspect.formula_row][suspect.column]
+            options |= _writing_options(book, measures[key], suspect.formula, cell)
+        elif key == CHECK and _SKIPS_MISSING.search(suspect.formula):
+            options["missing"] = "skip"
+    return options
+
+
+def _rule_shown(suspects: Sequence[Suspect]) -> dict[str, str]:
+    """Returns the options of the first verdict's rule, unless its limits are looked up in a table."""
+    titles = [_title(suspect) for suspect in suspects]
+    if any(_title(suspect).key in LIMITS and suspect.formula for suspect in suspects):
+        return {}
+    return next((rule_options(title.rule) for title in titles if title.key == CHECK), {})
+
+
+def _fits_titles(top: TopRows, operands: _Operands, suspects: Sequence[Suspect]) -> bool:
+    """Returns whether the headers agree with the formulas, which they do not after a script moved columns."""
+    first_name = top.names(suspects[0].row).get(operands.columns[0], "")
+    keys = [_title(suspect).key for suspect in suspects]
+    for suspect in suspects:
+        title = _title(suspect)
+        if title.first and not first_name.startswith(title.first.removesuffix("…")):
+            return False
+        if title.key == CHECK and not rule_options(title.rule):
+            return False
+    return len(set(keys)) == len(keys) and max(operands.columns) < suspects[0].column
+
+
+def _is_uniform(sheet: Sheet, comparisons: Mapping[_Operands, Sequence[Suspect]]) -> bool:
+    """Returns whether each column has one formula throughout, and no row of numbers above its last lacks it.
+
+    A row with a formula of its own shows an option such as --nondetect, and a gap one such as --where.
+    """
+    checks = [_Uniformity(suspect, operands) for operands, own in comparisons.items() for suspect in own]
+    return all(check.holds_in(batch) for batch in sheet.batches() for check in checks)
+
+
+class _Uniformity:
+    """This check follows one column down the sheet."""
+
+    def __init__(self, suspect: Suspect, operands: _Operands) -> None:
+        self._suspect = suspect
+        self._operands = operands.columns
+        self._usual = _without_row(suspect.formula, suspect.formula_row)
+        self._has_gap = False
+
+    def holds_in(self, batch: RowBatch) -> bool:
+        """Returns whether the next batch of rows keeps to the column's usual formula."""
+        column = self._suspect.column
+        formulas = batch.column(column).formulas
+        for offset, (number, filled) in enumerate(zip(batch.row_numbers, batch.filled, strict=True)):
+            formula = formulas.get(offset)
+            if formula and has_our_guard(formula.text):
+                is_usual = formula.shared or _without_row(formula.text, number) == self._usual
+                if self._has_gap or not is_usual:
+                    return False
+            elif number > self._suspect.row and column not in filled and filled.issuperset(self._operands):
+                self._has_gap = True
+        return True
+
+
+def _needs_annotate(options: Mapping[str, Any]) -> WorkbookError:
+    """Returns the refusal that names the command to run, with the options that could be read."""
+    words = [] if options.keys() & {"a", "among"} else ["-a COL -b COL"]
+    for option, given in options.items():
+        if option == "add":
+            words.append(f"--add {','.join(given)}")
+        elif option == "fraction":
+            words.append(flag(option))
+        elif option != "is_one_of_many":
+            values = given if isinstance(given, list) else [given]
+            words += [f"{flag(option)} {_quoted(value)}" for value in values]
+    cause = "the hidden names with its settings are gone, and its columns do not show them all."
+    command = f"pctdiff annotate FILE --in-place {' '.join(words)}"
+    return refusal(
+        "no-settings", cause, f"Run `{command}` with its other options, which renews those columns."
+    )
+
+
+def _quoted(word: str) -> str:
+    return word if re.fullmatch(r"[\w.%:-]+", word) else f'"{word}"'
