@@ -12,7 +12,6 @@ from typing import Any, NamedTuple
 from pctdiff.errors import WorkbookError, flag, message, refusal
 from pctdiff.matching.pairs_sheet import PAIRS
 from pctdiff.matching.unmatched import UNMATCHED
-from pctdiff.options.settings import PRESETS
 from pctdiff.output.columns.titles import rule_in
 from pctdiff.output.ownership.fingerprints import crc, fingerprint
 from pctdiff.output.ownership.handwriting import has_our_guard
@@ -23,8 +22,10 @@ from pctdiff.regions import headers
 from pctdiff.regions.choices import spelling
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import CHECK, MEASURES, NOTE, Measure
+from pctdiff.rules.measure import Measure
+from pctdiff.rules.measures import CHECK, MEASURES, NOTE
 from pctdiff.rules.several_measures import SEVERAL_MEASURES, is_measure
+from pctdiff.rules.shapes import PAIR
 from pctdiff.sources.source import Source
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import ROW, Book, RowBatch, Sheet, StoredCell
@@ -162,7 +163,7 @@ def _options_shown(
     options |= _rule_shown(suspects)
     if any(title.text.startswith(RPD) for title in titles.values()):
         options["preset"] = "duplicates"
-    elif tuple(options["add"]) == PRESETS["variance"].add and options.get("limit_on") != "pctdiff":
+    elif tuple(options["add"]) == PAIR.presets["variance"].add and options.get("limit_on") != "pctdiff":
         options["preset"] = "variance"
     if all(title.suffix for key, title in titles.items() if key != "change") and titles.keys() != {"change"}:
         options["is_one_of_many"] = True
