@@ -3,8 +3,6 @@
 No other result is an integer, so the VBA can make real errors of them and leave all text alone.
 """
 
-import gc
-
 import xlwings
 
 from pctdiff.addin.excel.functions import xlwings_functions
@@ -14,6 +12,5 @@ globals().update(xlwings_functions(write_error=error_number))
 
 
 def serve(class_id: str) -> None:
-    # A range arrives as one small tuple a row, which would set off the collector hundreds of times.
-    gc.set_threshold(500_000)
+    """Answers the add-in's calls until Excel lets go of the server."""
     xlwings.serve(class_id)  # type: ignore[call-arg]  # typed as its stand-in off Windows
