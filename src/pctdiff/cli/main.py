@@ -1,6 +1,5 @@
 """Gathers the commands, and turns a refusal into a message and exit status 2."""
 
-import gc
 import io
 import signal
 import sys
@@ -20,6 +19,7 @@ _WITH_FEW_OPTIONS = ("calc", "page")
 
 
 def app_with(commands: Sequence[str] = COMMANDS) -> typer.Typer:
+    """Returns the application with these commands."""
     app = typer.Typer(
         add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None
     )
@@ -29,8 +29,8 @@ def app_with(commands: Sequence[str] = COMMANDS) -> typer.Typer:
         if "app" in module:
             app.add_typer(module["app"], name=name)
         else:
-            kind = None if name in _WITH_FEW_OPTIONS else GroupedHelp
-            app.command(cls=kind, context_settings=module.get("SETTINGS"))(module[name])
+            command_class = None if name in _WITH_FEW_OPTIONS else GroupedHelp
+            app.command(cls=command_class, context_settings=module.get("SETTINGS"))(module[name])
     return app
 
 
@@ -57,22 +57,27 @@ def _exit_on_signal(number: int, _frame: object) -> None:
     sys.exit(128 + number)
 
 
-def run() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # a Windows pipe cannot take every character
+def _handle_signals() -> None:
     signal.signal(signal.SIGTERM, _exit_on_signal)
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) is not signal.SIG_IGN:  # as nohup asks
         signal.signal(signal.SIGHUP, _exit_on_signal)
-    gc.set_threshold(100_000)  # rows make many objects and few cycles
-    sys.setswitchinterval(2e-5)  # the thread that packs would wait 5 ms for each of its short turns
-    bytes(2 << 20)  # once glibc has freed a large block, it keeps memory between batches of rows
-    if sys.argv[1:2] != ["addin"]:
-        # openpyxl loads these if it finds them, which doubles its start-up. No command needs them.
-        for unused in ("numpy", "PIL", "lxml"):
-            sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
+
+
+def _needed_commands(arguments: Sequence[str]) -> Sequence[str]:
+    """Returns the command that the arguments name, or else all. Each costs time to import and set up."""
+    if arguments and arguments[0] in COMMANDS:
+        return [arguments[0]]
+    return COMMANDS
+
+
+def run() -> None:
+    """Runs the command line, and ends the process with its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a Windows pipe cannot take every character
+    _handle_signals()
     try:
-        app = app_with([x for x in COMMANDS if x in sys.argv[1:2]] or COMMANDS)  # the others cost time
+        app = app_with(_needed_commands(sys.argv[1:]))
         app(prog_name="pctdiff", windows_expand_args=False)
     except WorkbookError as error:
         tell(f"pctdiff: {error}")
@@ -80,5 +85,3 @@ def run() -> None:
     except OSError as error:
         tell(f"pctdiff: {error.filename or 'a file'}: {error.strerror}. Check the path and its permissions.")
         sys.exit(2)
-    finally:
-        gc.freeze()  # nothing is worth collecting on the way out
