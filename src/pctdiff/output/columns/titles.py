@@ -13,6 +13,7 @@ from pctdiff.rules.measures import CHECK, NOTE
 
 _UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
 _LONGEST_NAME = 40
+_LONGEST_HEADER = 249  # Excel takes 255 UTF-16 units in a table, and a number may follow
 _ASSUMED = {
     ("nondetect", "limit"): "a non-detect counts as its limit",
     ("nondetect", "half"): "a non-detect counts as half its limit",
@@ -29,13 +30,24 @@ def titles(plan: ComparisonPlan, keys: Iterable[str], taken: Iterable[str]) -> d
         title = _title(plan, key)
         if normalise_name(title) in used or (plan.settings.is_one_of_many and not _names_both(plan, key)):
             title += pair_suffix(plan)
-        header, number = title, 1
+        header = title = _within_the_cap(title)
+        number = 1
         while normalise_name(header) in used:
             number += 1
             header = f"{title} {number}"
         used.add(normalise_name(header))
         headers_by_key[key] = header
     return headers_by_key
+
+
+def _within_the_cap(title: str) -> str:
+    """Returns the title, without its middle if a table's column could not bear it. Its end tells it apart."""
+    half = _LONGEST_HEADER // 2
+    shortened = title
+    while len(shortened.encode("utf-16-le", "surrogatepass")) > 2 * _LONGEST_HEADER:
+        half -= 1
+        shortened = f"{title[:half]}…{title[-half:]}"
+    return shortened
 
 
 def _title(plan: ComparisonPlan, key: str) -> str:
