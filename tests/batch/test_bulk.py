@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pctdiff.comparing import inputs
 from pctdiff.comparing.earlier_rows import Earlier
 from pctdiff.comparing.readings import CellReader
 from pctdiff.functions import formulas
@@ -20,6 +21,7 @@ from pctdiff.values import quantities
 from pctdiff.values.cells import NA
 from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import UNCACHED, DateSerial
+from support.books import annotate, load, make
 
 finite = st.floats(allow_nan=False, allow_infinity=False)
 number_like = st.text("0019,.- \0", max_size=9) | finite.map("{:,.2f}".format)
@@ -118,3 +120,20 @@ def test_a_column_worked_out_in_bulk_is_what_the_functions_give(rows):
     numbers = Numbers(Values(*zip(*rows, strict=True)), ["a", "b"], {})
     for measure in (ABS_DIFF, PCT_DIFF, PCT_CHANGE):
         assert measure.values(numbers) == replace(measure, in_bulk=None).values(numbers)
+
+
+@pytest.mark.parametrize(
+    "options", [{}, {"limit": "Limit"}, {"limit": 20, "missing": "zero", "nondetect": "half"}]
+)
+def test_odd_rows_that_are_alike_get_what_each_would_get_alone(tmp_path, monkeypatch, options):
+    cells = [0, 5, 0.5, None, "<0.5", "TBD", "n/a", "5%", True, "1,234.50", "7 mg"]
+    rows = [["S", a, b, limit] for limit in (20, 20, "10%", -1) for a in cells for b in cells]
+    source = make(tmp_path / "in.xlsx", [["Id", "Old", "New", "Limit"], *rows])
+
+    def annotated():
+        output, report = annotate(source, a="Old", b="New", overwrite=True, **options)
+        return report, [list(load(output, stored=stored).values) for stored in (True, False)]
+
+    together = annotated()
+    monkeypatch.setattr(inputs, "kinds_of_gap", lambda inputs, offsets: offsets)
+    assert annotated() == together

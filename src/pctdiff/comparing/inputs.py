@@ -1,6 +1,6 @@
 """Reads a run of rows. Rows of bare numbers go through in bulk, and the odd ones one by one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,11 +12,13 @@ from pctdiff.comparing.readings import CellReader, Reading, State, Stated
 from pctdiff.comparing.surroundings import Qualifier, clashes
 from pctdiff.regions.region import RowKind
 from pctdiff.values import units
+from pctdiff.values.quantities import parse, quantity_in
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 
 _STAND_IN = 1.0  # the number of a row that has no result, on which no arithmetic stumbles
+_A_NUMBER = object()
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Inputs:
     withheld: Mapping[int, Withheld]
     readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # of the odd rows
     no_results: dict[int, NoResult] = field(default_factory=dict)
+    # For a row that lacks a result for just the cause of an earlier one, that one. It has its readings too.
+    repeats: dict[int, int] = field(default_factory=dict)
 
     def cells(self, offset: int) -> list[Value]:
         """Returns what each operand's cell holds in a row. That of a row with no result may be a stand-in."""
@@ -80,9 +84,8 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
     for offset, withheld in inputs.withheld.items():
         state = State.UNREADABLE if withheld.reason else State.BLANK
         inputs.no_results[offset] = NoResult(state, "", 1, withheld.reason)
-    row_reader = RowReader(readers, plan.settings)
-    for offset in sorted(odd - ignored - inputs.withheld.keys()):
-        _read_odd_row(inputs, offset, row_reader)
+    offsets = sorted(odd - ignored - inputs.withheld.keys())
+    _read_odd_rows(inputs, offsets, RowReader(readers, plan.settings))
 
     for numbers in inputs.numbers:
         for offset in (*inputs.no_results, *ignored):
@@ -118,6 +121,38 @@ def _read_bare_texts(inputs: Inputs, index: int, operand: Operand, reader: CellR
     for offset, number in bare.items():
         inputs.numbers[index][offset] = number
     return unread.keys() - bare.keys()
+
+
+def _read_odd_rows(inputs: Inputs, offsets: Sequence[int], reader: RowReader) -> None:
+    """Reads the rows, but each kind of gap only once. That saves a seventh where one row in ten has a gap."""
+    has_surroundings = set(inputs.clashes).union(*inputs.qualifiers)
+    first_of_kind: dict[Hashable, int] = {}
+    for offset, kind in zip(offsets, kinds_of_gap(inputs, offsets), strict=True):
+        if offset in has_surroundings:
+            _read_odd_row(inputs, offset, reader)
+        elif kind in first_of_kind:
+            inputs.repeats[offset] = first = first_of_kind[kind]
+            inputs.readings[offset] = inputs.readings[first]
+            inputs.no_results[offset] = inputs.no_results[first]
+        else:
+            _read_odd_row(inputs, offset, reader)
+            if offset in inputs.no_results and not _has_typed_unit(inputs.cells(offset)):
+                first_of_kind[kind] = offset
+
+
+def _has_typed_unit(cells: Sequence[Value]) -> bool:
+    """Returns whether some cell has a unit or a code, whose meaning may depend on the number beside it."""
+    typed = (quantity_in(parse(cell)) for cell in cells if isinstance(cell, str))
+    return any(quantity.unit is not BARE or quantity.qualifier for quantity in typed if quantity)
+
+
+def kinds_of_gap(inputs: Inputs, offsets: Sequence[int]) -> Iterable[Hashable]:
+    """Returns for each row its cells that hold no number, and which of its numbers are zero."""
+    columns: list[list[object]] = []
+    for others, numbers in zip(inputs.others, inputs.numbers, strict=True):
+        columns.append([others.get(offset, _A_NUMBER) for offset in offsets])
+        columns.append([numbers[offset] == 0 for offset in offsets])
+    return zip(*columns, strict=True)
 
 
 def _read_odd_row(inputs: Inputs, offset: int, reader: RowReader) -> None:

@@ -4,6 +4,7 @@ Such a cell gets IF(test, its stored result, formula).
 """
 
 import sys
+from collections.abc import Set
 from math import hypot
 
 from pctdiff.comparing.inputs import Inputs
@@ -19,7 +20,9 @@ _HUGE = sys.float_info.max / 2  # the sum of two such values overflows
 
 
 class Overrides:
-    def __init__(self, settings: Settings, terms: Terms, limits: LimitTerms, inputs: Inputs) -> None:
+    def __init__(
+        self, settings: Settings, terms: Terms, limits: LimitTerms, inputs: Inputs, skipped: Set[int]
+    ) -> None:
         self._settings = settings
         self._terms = terms
         self._inputs = inputs
@@ -27,7 +30,7 @@ class Overrides:
         bad_limits = {at: test for at, test in limits.bad(inputs).items() if at not in inputs.no_results}
         self._in_measures = dict(huge)
         self._by_key = {CHECK: bad_limits | huge, NOTE: bad_limits | huge}
-        for offset in inputs.no_results.keys() - inputs.withheld.keys():
+        for offset in inputs.no_results.keys() - inputs.withheld.keys() - skipped:
             self._add_row_without_result(offset)
 
     def of_column(self, key: str) -> dict[int, str]:

@@ -74,7 +74,6 @@ class Formulas:
         from_operands = {key: columns[key] for key in self._from_operands}
         self._enter_text_numbers(inputs, from_operands)
         self._enter_odd_rows(inputs, from_operands)
-        self._enter_overrides(inputs, from_operands)
         if self._plan.settings.lag:
             with_partners(self._plan, inputs, from_operands)
         if len(self._plan.operands) > 2:  # the terms of two always fit
@@ -93,8 +92,13 @@ class Formulas:
 
     def _enter_odd_rows(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         odd_limits = self._limits.unusual(inputs)
-        spelt: dict[object, dict[str, str]] = {}  # many odd rows are alike
-        for offset in inputs.readings.keys() | odd_limits.keys():
+        repeats = {
+            offset: first
+            for offset, first in inputs.repeats.items()
+            if offset not in odd_limits and first not in odd_limits
+        }
+        spelt: dict[object, dict[str, str]] = {}  # by the terms, which many odd rows share
+        for offset in (inputs.readings.keys() | odd_limits.keys()) - repeats.keys():
             terms = self._terms.of_row(inputs, offset)
             limits = odd_limits.get(offset, self._limits.usual)
             form = terms, *limits.values()
@@ -102,14 +106,14 @@ class Formulas:
                 spelt[form] = self._spelt(terms, limits)
             for key, formula in spelt[form].items():
                 columns[key][offset] = formula
-
-    def _enter_overrides(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
-        overrides = Overrides(self._plan.settings, self._terms, self._limits, inputs)
+        overrides = Overrides(self._plan.settings, self._terms, self._limits, inputs, repeats.keys())
         for key, column in columns.items():
             for offset, test in overrides.of_column(key).items():
                 value = self._evaluation.value(key, inputs.rows[offset])
                 if value is not None:
                     column[offset] = f"IF({test},{_literal(value)},{column[offset]})"
+            for offset, first in repeats.items():
+                column[offset] = column[first]
 
     def _spelt(self, terms: Sequence[Term], limits: Mapping[str, LimitTerm]) -> dict[str, str]:
         spelling = Spelling(self._plan, self._columns, terms, limits)
