@@ -13,6 +13,7 @@ from typing import NamedTuple
 from pctdiff.errors import flag, ignoring
 from pctdiff.regions import headers
 from pctdiff.regions.arrangements import Options, down_a_column, side_by_side
+from pctdiff.regions.header_rows import last_header_row
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.periods import older_first
 from pctdiff.regions.top_rows import TopRows, letter_column, whole_column
@@ -96,7 +97,7 @@ def _likeliest_pair(top: TopRows, amounts: Mapping[int, Sequence[Value]]) -> tup
 
 
 def _candidate(top: TopRows, column: int, amounts: Sequence[Value]) -> _Candidate:
-    header = top.header and headers.last_header_row(top.rows, top.header, [column], ())
+    header = top.header and last_header_row(top.rows, top.header, [column], ())
     below = [number for number in top.rows if number > (header or 0)]
     cells = {number: headers.value_at(top.rows, number, column) for number in below}
     return _Candidate(

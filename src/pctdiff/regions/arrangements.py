@@ -10,8 +10,9 @@ from pctdiff.errors import ignoring
 from pctdiff.regions import headers
 from pctdiff.regions.choices import MOST_AMONG, named, spelling
 from pctdiff.regions.date_cells import read_dates
-from pctdiff.regions.periods import older_first, period
+from pctdiff.regions.periods import older_first
 from pctdiff.regions.top_rows import TopRows
+from pctdiff.values.dates import period_in
 from pctdiff.xlsx.model import EMPTY, Value
 
 Options: TypeAlias = dict[str, str | list[str]]  # keywords of `annotate`; a list is a repeated option
@@ -155,7 +156,7 @@ def _longest_run_of_periods(names: Mapping[int, str]) -> list[int]:
 
 def _direction(left: str, right: str) -> int:
     """Returns 1 if the right header is the later period, -1 if the earlier, and 0 if they are no such two."""
-    first, second = period(left), period(right)
+    first, second = period_in(left), period_in(right)
     name_the_same_parts = [bool(part) for part in first] == [bool(part) for part in second]
     if first == second or not name_the_same_parts:
         return 0
@@ -169,7 +170,7 @@ def _longest_run_of_replicates(names: Mapping[int, str]) -> list[int]:
 
     def stem_of(column: int) -> tuple[str, ...] | None:
         numbered = _NUMBERED.fullmatch(names[column])
-        if numbered and not any(period(names[column])):
+        if numbered and not any(period_in(names[column])):
             return numbered.groups()
         return None
 

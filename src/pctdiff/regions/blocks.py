@@ -1,19 +1,24 @@
-"""Where another table starts on a sheet."""
+"""Finds where another table starts on a sheet."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
 from pctdiff.errors import ignoring
 from pctdiff.regions import headers
+from pctdiff.regions.header_rows import last_header_row
 from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.top_rows import ColumnMatch, TopRows
 from pctdiff.xlsx.model import EMPTY, Row
 
 _FEWEST_HEADER_CELLS = 2
+# What is read around a row that may start a header.
+_ROWS_BEFORE = 3
+_ROWS_FROM = 6
 
 
 class Block(NamedTuple):
+    """One of the tables that stand under each other on a sheet."""
+
     start: int  # the position of its header's first row
     header: int | None  # the number of its last
     top: TopRows
@@ -21,7 +26,7 @@ class Block(NamedTuple):
 
 
 def blocks(scan: SheetScan, first: Block, stop: int) -> list[Block]:
-    """The first block, and those below it that end before the position `stop`.
+    """Returns the first block, and those below it that end before the position `stop`.
 
     Item  Old  New
     Bolt  80   100
@@ -33,108 +38,139 @@ def blocks(scan: SheetScan, first: Block, stop: int) -> list[Block]:
 
     Depot Area Staff    another block, which lacks them. Columns given by letter go on.
     """
-    found, asked = [first], [match for match in first.matches if match]
+    asked = [match for match in first.matches if match]
     columns = sorted({column for match in asked for column in match.values})
     candidates = _candidates(scan, first, columns, stop)
-    scan.fetch(p for position in candidates for p in range(position - 3, position + 6))
+    scan.fetch(near for position in candidates for near in _around(position))
+
+    stacked = [first]
     for position in candidates:
-        number, current = scan.row_numbers[position], found[-1]
-        near = range(max(position - 3, 0), min(position + 6, stop))
-        rows = {scan.row_numbers[p]: scan.row(p) for p in near if scan.filled[p]}
-        if number <= (current.header or 0) or _has_amounts(rows[number], columns):
+        current = stacked[-1]
+        number = scan.row_numbers[position]
+        if number <= (current.header or 0) or _has_amounts(scan.row(position), columns):
             continue
-        last = headers.last_header_row(rows, number, columns, scan.merged_near(number))
-        if _texts(rows, last + 1, columns) == _texts(current.top.rows, current.header, columns) != {}:
-            last += 1
-        top = TopRows({n: row for n, row in rows.items() if n >= number}, range(number, last + 1))
-        matches = [_again(top, match) for match in asked]
-        if any(match and not match.is_by_letter for match in matches) or _looks_like_header(
-            scan, position, rows, last, current, columns
-        ):
-            block = Block(position, last, top, matches)
-            if not _repeats(block, current, columns):
-                found.append(block)
-    return found
+        rows = scan.filled_rows(near for near in _around(position) if 0 <= near < stop)
+        last = _last_row_of_header(scan, rows, number, columns, current)
+        top = TopRows({below: row for below, row in rows.items() if below >= number}, range(number, last + 1))
+        block = Block(position, last, top, [_match_again(top, match) for match in asked])
+        has_the_names = any(match and not match.is_by_letter for match in block.matches)
+        is_header = has_the_names or _looks_like_header(scan, block, columns)
+        if is_header and not _repeats(block, current, columns):
+            stacked.append(block)
+    return stacked
+
+
+def _around(position: int) -> range:
+    return range(position - _ROWS_BEFORE, position + _ROWS_FROM)
 
 
 def _candidates(scan: SheetScan, first: Block, columns: Sequence[int], stop: int) -> list[int]:
-    """The rows with no quantity in the columns, or with years, that follow a gap or differ in their words."""
-    start, series = scan.position((first.header or 0) + 1), [scan.columns[column] for column in columns]
-    start = start if first.header else start + 1
-    cells = series[0].odd_cells(start, stop)
-    positions = {start + offset for offset, cell in cells if not headers.is_quantity(cell)}
-    if any(headers.is_quantity(headers.value_at(first.top.rows, first.header, c)) for c in columns):
-        years = {cell for cell in series[0].values(start, stop) if headers.year(cell)}
-        positions.update(p for p, cell in enumerate(series[0].values(start, stop), start) if cell in years)
-    found = []
-    for position in sorted(positions):
-        row = [column[position] for column in series]
-        if len(scan.filled[position]) >= _FEWEST_HEADER_CELLS and all(
-            x is None or headers.could_head(x) for x in row
-        ):
-            are_names = None not in row and len(set(row)) == len(row) and not any(map(headers.is_remark, row))
-            if are_names or _follows_break(scan, position):
-                found.append(position)
-    return found
+    """Returns the positions of the rows that could be a header, going by the compared columns alone."""
+    candidates = []
+    for position in sorted(_without_amounts(scan, first, columns, stop)):
+        if len(scan.filled[position]) < _FEWEST_HEADER_CELLS:
+            continue
+        cells = [scan.columns[column][position] for column in columns]
+        if not all(cell is None or headers.could_head(cell) for cell in cells):
+            continue
+        are_distinct = None not in cells and len(set(cells)) == len(cells)
+        are_names = are_distinct and not any(map(headers.is_remark, cells))
+        if are_names or _follows_break(scan, position):
+            candidates.append(position)
+    return candidates
+
+
+def _without_amounts(scan: SheetScan, first: Block, columns: Sequence[int], stop: int) -> set[int]:
+    """Returns the positions at which the first column has no quantity or, under a numeric header, a year."""
+    start = scan.position(first.header + 1) if first.header else scan.position(1) + 1
+    series = scan.columns[columns[0]]
+    odd_cells = series.odd_cells(start, stop)
+    positions = {start + offset for offset, cell in odd_cells if not headers.is_quantity(cell)}
+    header_cells = [headers.value_at(first.top.rows, first.header, column) for column in columns]
+    if any(map(headers.is_quantity, header_cells)):
+        cells = series.values(start, stop)
+        positions.update(position for position, cell in enumerate(cells, start) if headers.year(cell))
+    return positions
 
 
 def _has_amounts(row: Row, columns: Sequence[int]) -> bool:
-    """Those on the right may be another table's, unless the row's own cells could be amounts too."""
-    if not any(headers.is_quantity(row[column].value) for column in columns if column in row):
-        gap = next(column for column in count(columns[-1] + 1) if row.get(column, EMPTY).value is None)
-        row = {column: cell for column, cell in row.items() if column < gap}
-    return headers.has_numbers(row)
+    """Returns whether a row has numbers. Those past an empty column may be another table's."""
+    if any(headers.is_quantity(row[column].value) for column in columns if column in row):
+        return headers.has_numbers(row)
+    gap = columns[-1] + 1
+    while row.get(gap, EMPTY).value is not None:
+        gap += 1
+    return headers.has_numbers({column: cell for column, cell in row.items() if column < gap})
 
 
-def _texts(rows: headers.Rows, number: int | None, columns: Sequence[int]) -> dict[int, str]:
+def _last_row_of_header(
+    scan: SheetScan, rows: headers.Rows, number: int, columns: Sequence[int], current: Block
+) -> int:
+    """Returns where a header that starts in that row ends. It takes in a repeat of the current one's end."""
+    last = last_header_row(rows, number, columns, scan.merged_near(number))
+    next_labels = _labels_in(rows, last + 1, columns)
+    if next_labels and next_labels == _labels_in(current.top.rows, current.header, columns):
+        return last + 1
+    return last
+
+
+def _labels_in(rows: headers.Rows, number: int | None, columns: Sequence[int]) -> dict[int, str]:
     return {column: text for column, text in headers.labels(rows, number).items() if column in columns}
 
 
 def _follows_break(scan: SheetScan, position: int) -> bool:
-    """An empty row, or a heading."""
+    """Returns whether the row above is empty or a heading."""
     is_adjacent = scan.row_numbers[position - 1] == scan.row_numbers[position] - 1
     return not is_adjacent or len(scan.filled[position - 1]) < _FEWEST_HEADER_CELLS
 
 
-def _again(top: TopRows, match: ColumnMatch) -> ColumnMatch | None:
+def _match_again(top: TopRows, match: ColumnMatch) -> ColumnMatch | None:
+    """Returns the same columns in another block, or None if it lacks their names."""
     if match.is_by_letter:
         return match._replace(top=top, header=top.header)
     with ignoring("no-column", "several-columns"):
-        found = top.find(match.specs, match.value_count)
-        return None if found.is_by_letter else found
+        again = top.find(match.specs, match.value_count)
+        if not again.is_by_letter:
+            return again
     return None
 
 
-def _looks_like_header(
-    scan: SheetScan, position: int, rows: headers.Rows, last: int, current: Block, columns: Sequence[int]
-) -> bool:
-    """In doubt it is data: "S9, broken, lost" after an empty row must get its REVIEW."""
-    number = scan.row_numbers[position]
-    if any(x.has_header and x.area.top == number and columns[0] in x.area.columns for x in scan.sheet.tables):
-        return True
+def _looks_like_header(scan: SheetScan, block: Block, columns: Sequence[int]) -> bool:
+    """Returns whether other names head the columns. In doubt, "S9, broken, lost" is data and gets REVIEW."""
+    rows = block.top.rows
+    first, last = block.top.header_rows[0], block.top.header_rows[-1]
+    for table in scan.sheet.tables:
+        if table.has_header and table.area.top == first and columns[0] in table.area.columns:
+            return True
+
+    first_column = min(scan.filled[block.start])
+    row_name = headers.label(rows[first][first_column].value)
+    if first_column < columns[0] and any(character.isdigit() for character in row_name):  # an ID
+        return False
     cells = [headers.value_at(rows, last, column) for column in columns]
-    first = headers.label(rows[number][min(scan.filled[position])].value)
-    is_id = min(scan.filled[position]) < columns[0] and any(map(str.isdigit, first))
-    if is_id or any(map(headers.is_remark, cells)) or not all(map(headers.could_head, cells)):
+    if any(map(headers.is_remark, cells)) or not all(map(headers.could_head, cells)):
         return False
     has_values = any(headers.is_quantity(headers.value_at(rows, last + 1, column)) for column in columns)
-    return has_values and _follows_break(scan, position) and (len(set(cells)) == len(cells) or last > number)
+    tells_columns_apart = len(set(cells)) == len(cells) or last > first
+    return has_values and tells_columns_apart and _follows_break(scan, block.start)
 
 
 def _repeats(block: Block, current: Block, columns: Sequence[int]) -> bool:
-    """The first column may differ: it often holds the group's name."""
+    """Returns whether a header only repeats the current one.
 
-    def names(of: Block, depth: int) -> list[dict[int, str]]:
-        rows = [headers.labels(of.top.rows, (of.header or 0) - up) for up in range(depth)]
-        return [{c: headers.normalise_name(x) for c, x in row.items() if c >= columns[0]} for row in rows]
-
+    The columns on the left may differ: they often hold the group's name.
+    """
     depth = len(block.top.header_rows)
-    own = names(block, depth)
+
+    def names(rows: headers.Rows, last: int) -> set[tuple[int, int, str]]:
+        return {
+            (up, column, headers.normalise_name(text))
+            for up in range(depth)
+            for column, text in headers.labels(rows, last - up).items()
+            if column >= columns[0]
+        }
+
+    own = names(block.top.rows, block.header or 0)
     # Our own headers stand only in the first of them, and a row of units may not be repeated.
-    earlier = (
-        names(current._replace(header=(current.header or 0) - up), depth)
-        for up in range(headers.MOST_HEADER_ROWS)
-    )
-    return any(
-        all(new.items() <= old.items() for new, old in zip(own, rows, strict=True)) for rows in earlier
-    )
+    ends = [(current.header or 0) - up for up in range(headers.MOST_HEADER_ROWS)]
+    return any(own <= names(current.top.rows, last) for last in ends)

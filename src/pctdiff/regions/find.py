@@ -5,256 +5,327 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pctdiff.errors import Message, located, message, refusal
-from pctdiff.regions import headers
+from pctdiff.regions import header_rows, headers
 from pctdiff.regions.blocks import Block, blocks
 from pctdiff.regions.keys import key_text, key_texts
 from pctdiff.regions.region import Extent, Region, RowKind
 from pctdiff.regions.resolved import Filter, ResolvedColumns
 from pctdiff.regions.rows import Classifier
 from pctdiff.regions.scan import Observer, SheetScan
-from pctdiff.regions.top_rows import ColumnMatch, listed
-from pctdiff.regions.totals import TotalLabels, totals
+from pctdiff.regions.top_rows import ColumnMatch, TopRows, listed
+from pctdiff.regions.totals import TotalLabels, find_totals
 from pctdiff.sources.source import Source
 from pctdiff.values.quantities import DecimalStyle, Quantity, parse
-from pctdiff.xlsx.model import DateSerial, Sheet
+from pctdiff.xlsx.model import DateSerial, Sheet, Value
 from pctdiff.xlsx.references import Area
 
 if TYPE_CHECKING:
     from pctdiff.sources.fields import Fields
 
-# What a comparison needs of a table in which its columns were found.
+# Gives what a comparison needs of a table in which its columns were found.
 Resolve: TypeAlias = Callable[[ResolvedColumns, ColumnMatch], ResolvedColumns]
 
 _FEWEST_NUMBERS = 3  # among dates, fewer than this are strays
-_ROWS_ABOVE, _ROWS_BELOW = 30, 10  # what is looked at around a header that lies far down
+_ROWS_OF_EVIDENCE = 5  # under the first values, which help to tell the header
+
+
+class _Table(NamedTuple):
+    """A block with the positions of its rows, and the comparisons whose columns it has."""
+
+    block: Block
+    span: range
+    comparisons: Sequence[ResolvedColumns]
 
 
 class RegionFinder:
-    """`ours` are the columns of earlier runs, which are no part of the data."""
+    """Finds the regions of one sheet."""
 
     def __init__(self, source: Source, sheet: Sheet, resolve: Resolve, ours: frozenset[int]) -> None:
-        self._source, self._sheet, self._resolve, self._ours = source, sheet, resolve, ours
+        """`ours` are the columns of earlier runs, which are no part of the data."""
+        self._source = source
+        self._sheet = sheet
+        self._resolve = resolve
+        self._ours = ours
 
     def find(
         self, wanted: Sequence[ResolvedColumns], observers: Sequence[Observer] = (), whole: bool = False
     ) -> dict[ResolvedColumns, Region]:
-        """A comparison comes back once for each block that has its columns.
+        """Returns each comparison with its region, once for each block that has its columns.
 
         With `whole`, all the columns that hold something are scanned, and they are one table.
         """
         if self._source.fields:
             _convert(self._source.fields, wanted)
-        tables: dict[object, list[ResolvedColumns]] = {}
-        for one in wanted:
-            tables.setdefault(whole or _table_key(one), []).append(one)
-        labels = [TotalLabels(_values(group), self._ours) for group in tables.values()]
-        columns = {column for one in wanted for column in one.columns}
-        scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *labels], whole)
-        found: dict[ResolvedColumns, Region] = {}
-        for group, total_labels in zip(tables.values(), labels, strict=True):
-            found |= self._stacked(scan, group, total_labels)
-        return found
-
-    def _stacked(
-        self, scan: SheetScan, wanted: Sequence[ResolvedColumns], labels: TotalLabels
-    ) -> dict[ResolvedColumns, Region]:
-        """The regions of columns that start under one header."""
-        top = wanted[0].found.top
-        header, stop = _header(scan, wanted), scan.position(top.area.bottom + 1)
-        first = Block(scan.position(header or top.area.top), header, top, [one.found for one in wanted])
-        found = blocks(scan, first, stop)
-        each = [wanted, *(self._in_block(wanted, block) for block in found[1:])]
-        scan.require(
-            {c for group in each for one in group for c in one.columns} | labels.columns_to_scan(scan)
-        )
-        ends = [*(block.start for block in found[1:]), stop]
-        spans = [
-            range(scan.position(x.header) if x.header else x.start, end)
-            for x, end in zip(found, ends, strict=True)
-        ]
-        extent = Extent(
-            scan.filled.counts(first.start, stop),
-            _values(wanted) + list(wanted[0].keys),
-            self._ours.difference(_values(wanted)),
-            top.area,
-        )
-        compared = [
-            (block, span, group) for block, span, group in zip(found, spans, each, strict=True) if group
-        ]
-        classifiers = [
-            Classifier(scan, _values(group), x.header, x.top.rows, extent.data_columns, span)
-            for x, span, group in compared
-        ]
-        scan.fetch(position for classifier in classifiers for position in classifier.rows_to_read)
-        left_out = [_left_out(scan, span) for span, group in zip(spans, each, strict=True) if not group]
+        groups = [wanted] if whole else _by_table(wanted)
+        total_labels = [TotalLabels(_value_columns(group), self._ours) for group in groups]
+        columns = _scanned_columns(wanted)
+        scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *total_labels], whole)
         regions: dict[ResolvedColumns, Region] = {}
-        for (block, span, group), classifier in zip(compared, classifiers, strict=True):
-            region = Region(
-                self._source,
-                scan,
-                block.top.rows,
-                block.header,
-                span,
-                classifier.classify(),
-                extent,
-                left_out,
-            )
-            regions |= dict.fromkeys(group, _with_totals_and_filters(region, group, labels))
-            left_out = []
+        for group, labels in zip(groups, total_labels, strict=True):
+            regions |= self._regions(scan, group, labels)
         return regions
 
-    def _in_block(self, wanted: Sequence[ResolvedColumns], block: Block) -> list[ResolvedColumns]:
+    def _regions(
+        self, scan: SheetScan, comparisons: Sequence[ResolvedColumns], labels: TotalLabels
+    ) -> dict[ResolvedColumns, Region]:
+        """Returns the regions of comparisons that start under one header."""
+        tables = self._stacked_tables(scan, comparisons)
+        compared = [table for table in tables if table.comparisons]
+        in_all_blocks = [comparison for table in compared for comparison in table.comparisons]
+        scan.require(_scanned_columns(in_all_blocks) | labels.columns_to_scan(scan))
+
+        values = _value_columns(comparisons)
+        extent = Extent(
+            filled=scan.filled.counts(tables[0].block.start, tables[-1].span.stop),
+            asked=[*values, *comparisons[0].keys],
+            ours=self._ours.difference(values),
+            area=tables[0].block.top.area,
+        )
+        classifiers = [
+            Classifier(scan, _value_columns(own), block.header, block.top.rows, extent.data_columns, span)
+            for block, span, own in compared
+        ]
+        scan.fetch(position for classifier in classifiers for position in classifier.rows_to_read)
+
+        warnings = [_left_out(scan, table.span) for table in tables if not table.comparisons]
+        regions: dict[ResolvedColumns, Region] = {}
+        for (block, span, own), classifier in zip(compared, classifiers, strict=True):
+            kinds = classifier.classify()
+            region = Region(self._source, scan, block.top.rows, block.header, span, kinds, extent, warnings)
+            region = _with_totals(region, own, labels)
+            region = _with_filters(region, own[0].filters)
+            regions |= dict.fromkeys(own, region)
+            warnings = []  # the first region gives them
+        return regions
+
+    def _stacked_tables(self, scan: SheetScan, comparisons: Sequence[ResolvedColumns]) -> list[_Table]:
+        """Returns the table in which the columns were found, and those under it."""
+        top = comparisons[0].found.top
+        header = _header(scan, comparisons)
+        matches = [comparison.found for comparison in comparisons]
+        first = Block(scan.position(header or top.area.top), header, top, matches)
+        stop = scan.position(top.area.bottom + 1)
+        stacked = blocks(scan, first, stop)
+        ends = [*(block.start for block in stacked[1:]), stop]
+
+        tables = []
+        for block, end in zip(stacked, ends, strict=True):
+            start = scan.position(block.header) if block.header else block.start
+            own = comparisons if block is first else self._resolved_in(block, comparisons)
+            tables.append(_Table(block, range(start, end), own))
+        return tables
+
+    def _resolved_in(self, block: Block, comparisons: Sequence[ResolvedColumns]) -> list[ResolvedColumns]:
+        """Returns the comparisons whose columns a later block has, with their places there."""
+        matches = zip(comparisons, block.matches, strict=True)
         with located(f"the table under row {block.header}"):
-            return [
-                self._resolve(one, match) for one, match in zip(wanted, block.matches, strict=True) if match
-            ]
+            return [self._resolve(comparison, match) for comparison, match in matches if match]
 
 
 def decimal_style(region: Region, columns: Sequence[int], decimal: str | None) -> DecimalStyle:
-    """In a text file it was settled when the fields became numbers, and those are text no longer."""
-    settled = region.source.fields and region.source.fields.decimal_styles.get(columns[0])
+    """Returns the decimal mark of some columns' texts."""
+    # In a text file it was settled when the fields became numbers, and those are text no longer.
+    fields = region.source.fields
+    settled = fields.decimal_styles.get(columns[0]) if fields else None
     return DecimalStyle(region.texts(columns), decimal, settled=settled.mark if settled else None)
 
 
 def check_quantities(region: Region, columns: Sequence[int]) -> None:
-    rows = zip(region.kinds, map(region.scan.filled.__getitem__, region.span), strict=True)
-    is_filled = any(kind < RowKind.IGNORED and not shape.isdisjoint(columns) for kind, shape in rows)
-    if not is_filled and RowKind.WAITING not in region.kinds:
-        titles = list(dict.fromkeys(map(region.title, columns)))
-        cause = f"{' and '.join(titles)} hold{'s' if len(titles) == 1 else ''} no data."
+    """Refuses columns that hold no data, or dates."""
+    if not _has_data(region, columns) and RowKind.WAITING not in region.kinds:
+        titles = list(dict.fromkeys(region.title(column) for column in columns))
+        verb = "holds" if len(titles) == 1 else "hold"
+        cause = f"{' and '.join(titles)} {verb} no data."
         raise refusal("no-data", cause, "`pctdiff inspect` lists the columns that do.")
-    first, stop = region.span.start + bool(region.header), region.span.stop
     for column in columns:
-        series = region.scan.columns[column]
-        dates = sum(type(cell) is DateSerial for _, cell in series.odd_cells(first, stop))
-        others = (not headers.is_quantity(cell) for _, cell in series.odd_cells(first, stop))
-        if dates and stop - first - sum(others) < min(dates, _FEWEST_NUMBERS):
+        if _holds_dates(region, column):
             cause = f"{region.title(column)} holds dates, and a percentage of a date means nothing."
             way_out = "Pick a column of quantities, or give this one a number format if it holds them."
             raise refusal("dates", cause, way_out)
 
 
-def check_filters(found: dict[ResolvedColumns, Region]) -> None:
-    """A filter that leaves nothing is most likely mistyped, and must not read as all clear."""
-    one, region = next(iter(found.items()))
-    if one.filters and not any(RowKind.DATA in x.kinds for x in found.values()):
-        columns = [region.scan.columns[x.column] for x in one.filters]
-        held = dict.fromkeys(headers.label(x[p]) for x in columns for p in region.positions(RowKind.FILTERED))
-        cause = f"no row is left by {' and '.join(one.settings.where)}. The rows have {listed([*held])}."
-        raise refusal("no-rows", cause, "Check --where.")
-
-
-def _values(wanted: Sequence[ResolvedColumns]) -> list[int]:
-    return list(dict.fromkeys(column for one in wanted for column in one.values))
-
-
-def _convert(fields: Fields, wanted: Sequence[ResolvedColumns]) -> None:
-    fields.start_below(wanted[0].found.header or wanted[0].found.top.header)
-    fields.survey(
-        compared={c for one in wanted for c in (*one.values, *(x.column for x in one.limits.values()))},
-        keys={column for one in wanted for column in one.keys},
-        filtered={where.column for one in wanted for where in one.filters},  # named as the file has them
-        periods={one.date for one in wanted if one.date},
+def check_filters(regions: dict[ResolvedColumns, Region]) -> None:
+    """Refuses a filter that leaves no row: it is most likely mistyped, and must not read as all clear."""
+    comparison, first = next(iter(regions.items()))
+    if not comparison.filters or any(RowKind.DATA in region.kinds for region in regions.values()):
+        return
+    positions = first.positions(RowKind.FILTERED)
+    columns = [first.scan.columns[where.column] for where in comparison.filters]
+    held = list(
+        dict.fromkeys(headers.label(series[position]) for series in columns for position in positions)
     )
-    for one in wanted:
-        style = fields.compare(one.values, one.settings.decimal)
-        for limit in one.limits.values():
+    cause = f"no row is left by {' and '.join(comparison.settings.where)}. The rows have {listed(held)}."
+    raise refusal("no-rows", cause, "Check --where.")
+
+
+def _has_data(region: Region, columns: Sequence[int]) -> bool:
+    return any(
+        kind < RowKind.IGNORED and not region.scan.filled[position].isdisjoint(columns)
+        for position, kind in zip(region.span, region.kinds, strict=True)
+    )
+
+
+def _holds_dates(region: Region, column: int) -> bool:
+    """Returns whether a column has dates, and hardly a quantity."""
+    start = region.span.start + 1 if region.header else region.span.start
+    stop = region.span.stop
+    series = region.scan.columns[column]
+    dates = sum(type(cell) is DateSerial for _, cell in series.odd_cells(start, stop))
+    if not dates:
+        return False
+    others = sum(not headers.is_quantity(cell) for _, cell in series.odd_cells(start, stop))
+    return stop - start - others < min(dates, _FEWEST_NUMBERS)
+
+
+def _value_columns(comparisons: Sequence[ResolvedColumns]) -> list[int]:
+    return list(dict.fromkeys(column for comparison in comparisons for column in comparison.values))
+
+
+def _scanned_columns(comparisons: Sequence[ResolvedColumns]) -> set[int]:
+    return {column for comparison in comparisons for column in comparison.columns}
+
+
+def _convert(fields: Fields, comparisons: Sequence[ResolvedColumns]) -> None:
+    """Has a text file's fields become numbers and dates, now that it is known what each column is for."""
+    limit_columns = {limit.column for comparison in comparisons for limit in comparison.limits.values()}
+    fields.start_below(comparisons[0].found.likely_header)
+    fields.survey(
+        compared=limit_columns.union(_value_columns(comparisons)),
+        keys={column for comparison in comparisons for column in comparison.keys},
+        # A filter names its values as the file has them.
+        filtered={where.column for comparison in comparisons for where in comparison.filters},
+        periods={comparison.date for comparison in comparisons if comparison.date},
+    )
+    for comparison in comparisons:
+        style = fields.compare(comparison.values, comparison.settings.decimal)
+        for limit in comparison.limits.values():
             fields.compare([limit.column], None, style)
     fields.convert()
 
 
-def _table_key(one: ResolvedColumns) -> object:
-    """Columns are in one table if they have one header row, with no gap in it between them."""
-    header, left = one.found.header or one.found.top.header, min(one.values)
-    names = one.found.top.labels(header)
-    while left - 1 in names:
-        left -= 1
-    return header, left, one.settings.where, one.settings.range
+def _by_table(comparisons: Sequence[ResolvedColumns]) -> list[Sequence[ResolvedColumns]]:
+    """Groups comparisons that have one header row, with no gap in it between them, and the same rows."""
+    groups: dict[object, list[ResolvedColumns]] = {}
+    for comparison in comparisons:
+        header = comparison.found.likely_header
+        labels = comparison.found.top.labels(header)
+        left_edge = min(comparison.values)
+        while left_edge - 1 in labels:
+            left_edge -= 1
+        table = (header, left_edge, comparison.settings.where, comparison.settings.range)
+        groups.setdefault(table, []).append(comparison)
+    return list(groups.values())
 
 
 def _left_out(scan: SheetScan, span: range) -> Message:
-    first, last = scan.row_numbers[span.start], max(scan.row_numbers[p] for p in span if scan.filled[p])
+    first = scan.row_numbers[span.start]
+    last = max(scan.row_numbers[position] for position in span if scan.filled[position])
     cause = f"Rows {first} to {last} are another table, without these columns, and were not compared."
     return message("other-header", cause, "To compare it, name its columns in another run.")
 
 
-def _header(scan: SheetScan, wanted: Sequence[ResolvedColumns]) -> int | None:
-    """The header's last row."""
-    found, given, columns = wanted[0].found, wanted[0].settings.header_row, _values(wanted)
-    rows, tables, header, start = found.top.rows, scan.sheet.tables, found.header, None
-    if given and not scan.has_row(given):
-        raise refusal(
-            "header-row", f"row {given} is empty, so it cannot be the header.", "Check --header-row."
-        )
+def _header(scan: SheetScan, comparisons: Sequence[ResolvedColumns]) -> int | None:
+    """Returns the header's last row: as given, where the names were found, or above the first values."""
+    given = comparisons[0].settings.header_row
     if given:
+        if not scan.has_row(given):
+            cause = f"row {given} is empty, so it cannot be the header."
+            raise refusal("header-row", cause, "Check --header-row.")
         return given
+
+    match = comparisons[0].found
+    top = match.top
+    columns = _value_columns(comparisons)
+    header = match.header
+    first_values = None
     if not header:
-        if (start := _first_values(scan, columns, found.top.area)) is None:
-            return found.top.header
-        if start + 5 > max(rows) and len(rows) >= headers.TOP_ROWS:
-            near = range(
-                scan.position(max(start - _ROWS_ABOVE, found.top.area.top)),
-                scan.position(start + _ROWS_BELOW),
-            )
-            scan.fetch(near)
-            rows.update({scan.row_numbers[p]: scan.row(p) for p in near if scan.filled[p]})
-        header = headers.header_above(rows, columns, start, tables)
-    if header and not headers.table_at(tables, header, columns):
-        last = headers.last_header_row(rows, header, columns, scan.merged_near(header))
-        header = min(last, start - 1) if start and start > header else last
-    if header and (header < found.top.area.top or not scan.has_row(header)):
-        return max((number for number in rows if number < header), default=None)
+        first_values = _first_values(scan, columns, top.area)
+        if first_values is None:
+            return top.header
+        _read_down_to(scan, top, first_values)
+        header = header_rows.header_above(top.rows, columns, first_values, scan.sheet.tables)
+    if not header:
+        return None
+
+    if not headers.table_at(scan.sheet.tables, header, columns):
+        last = header_rows.last_header_row(top.rows, header, columns, scan.merged_near(header))
+        header = min(last, first_values - 1) if first_values and first_values > header else last
+    if header < top.area.top or not scan.has_row(header):
+        return max((number for number in top.rows if number < header), default=None)
     return header
 
 
+def _read_down_to(scan: SheetScan, top: TopRows, number: int) -> None:
+    """Adds the rows around the first values to the top rows, if they lie further down."""
+    if number + _ROWS_OF_EVIDENCE > max(top.rows) and len(top.rows) >= headers.TOP_ROWS:
+        start = scan.position(max(number - headers.ROWS_ABOVE_HEADER, top.area.top))
+        near = range(start, scan.position(number + headers.ROWS_BELOW_HEADER))
+        scan.fetch(near)
+        top.rows.update(scan.filled_rows(near))
+
+
 def _first_values(scan: SheetScan, columns: Sequence[int], area: Area) -> int | None:
-    """The first row with all the values, or failing that with one."""
-    series, tables = [scan.columns[column] for column in columns], scan.sheet.tables
-    within = range(scan.position(area.top), scan.position(area.bottom + 1))
+    """Returns the number of the first row that has all the values, or failing that one of them."""
+    series = [scan.columns[column] for column in columns]
 
-    def filled() -> Iterator[int]:
-        return (position for position in within if not scan.filled[position].isdisjoint(columns))
+    def filled_rows() -> Iterator[tuple[int, list[Value]]]:
+        for position in range(scan.position(area.top), scan.position(area.bottom + 1)):
+            if not scan.filled[position].isdisjoint(columns):
+                yield scan.row_numbers[position], [column[position] for column in series]
 
-    plain = (scan.row_numbers[p] for p in filled() if all(type(x[p]) is float for x in series))
-    if tables and (number := next(plain, None)) and headers.table_at(tables, number, columns):
-        return number
-    complete = next((p for p in filled() if all(headers.is_quantity(x[p]) for x in series)), None)
-    if complete is None:
-        complete = next((p for p in filled() if any(headers.is_quantity(x[p]) for x in series)), None)
-    return None if complete is None else scan.row_numbers[complete]
+    if scan.sheet.tables:
+        # An Excel table's header is always text, also where it reads as a number.
+        numeric = (number for number, cells in filled_rows() if all(type(cell) is float for cell in cells))
+        first_numeric = next(numeric, None)
+        if first_numeric and headers.table_at(scan.sheet.tables, first_numeric, columns):
+            return first_numeric
+    complete = (number for number, cells in filled_rows() if all(map(headers.is_quantity, cells)))
+    partial = (number for number, cells in filled_rows() if any(map(headers.is_quantity, cells)))
+    return next(complete, None) or next(partial, None)
 
 
-def _with_totals_and_filters(
-    region: Region, wanted: Sequence[ResolvedColumns], labels: TotalLabels
-) -> Region:
-    columns, span, kinds = _values(wanted), region.span, bytearray(region.kinds)
-    style = cache(lambda: decimal_style(region, columns, wanted[0].settings.decimal))
+def _with_totals(region: Region, comparisons: Sequence[ResolvedColumns], labels: TotalLabels) -> Region:
+    """Returns the region with its totals marked, and without the headings that they name."""
+    columns = _value_columns(comparisons)
+    start = region.span.start
 
-    def number(cell: object) -> float:
-        found = parse(cell) if isinstance(cell, str) else cell
-        value = style().value(found) if isinstance(found, Quantity) else found
-        return value if type(value) is float else 0.0
+    @cache
+    def style() -> DecimalStyle:
+        return decimal_style(region, columns, comparisons[0].settings.decimal)
 
-    def numbers(position: int) -> list[float] | None:
-        is_data = region.kinds[position - span.start] == RowKind.DATA
-        return [number(region.scan.columns[column][position]) for column in columns] if is_data else None
+    def number_in(cell: Value) -> float:
+        parsed = parse(cell) if isinstance(cell, str) else cell
+        number = style().value(parsed) if isinstance(parsed, Quantity) else parsed
+        return number if type(number) is float else 0.0
 
-    found = totals(region.scan, labels, span, columns, numbers)
-    for kind, positions in zip((RowKind.TOTAL, RowKind.IGNORED), found, strict=True):
-        for position in (p for p in positions if kinds[p - span.start] == RowKind.DATA):
-            kinds[position - span.start] = kind
-    for offset in (offset for one in wanted[0].filters for offset in _unwanted(region, one)):
-        if kinds[offset] != RowKind.IGNORED:
-            kinds[offset] = (
-                RowKind.FILTERED if kinds[offset] in (RowKind.DATA, RowKind.FILTERED) else RowKind.IGNORED
-            )
+    def numbers_at(position: int) -> list[float] | None:
+        if region.kinds[position - start] != RowKind.DATA:
+            return None
+        return [number_in(region.scan.columns[column][position]) for column in columns]
+
+    totals, headings = find_totals(region.scan, labels, region.span, columns, numbers_at)
+    kinds = bytearray(region.kinds)
+    for position in totals | headings:
+        if kinds[position - start] == RowKind.DATA:
+            kinds[position - start] = RowKind.TOTAL if position in totals else RowKind.IGNORED
     return replace(region, kinds=bytes(kinds))
 
 
-def _unwanted(region: Region, where: Filter) -> list[int]:
-    listed = {key_text(value) for value in (where.values, *where.values.split(","))}
+def _with_filters(region: Region, filters: Sequence[Filter]) -> Region:
+    """Returns the region without the rows that fail a filter. Only data rows count as filtered."""
+    kinds = bytearray(region.kinds)
+    for where in filters:
+        for offset in _failing(region, where):
+            is_data = region.kinds[offset] == RowKind.DATA
+            kinds[offset] = RowKind.FILTERED if is_data else RowKind.IGNORED
+    return replace(region, kinds=bytes(kinds))
+
+
+def _failing(region: Region, where: Filter) -> list[int]:
+    """Returns the offsets of the rows that a filter leaves out. A value may itself hold commas."""
+    named = {key_text(value) for value in (where.values, *where.values.split(","))}
     texts = key_texts(region.source.book, region.scan.columns[where.column], region.span)
-    return [offset for offset, text in enumerate(texts) if (text in listed) == where.is_negated]
+    return [offset for offset, text in enumerate(texts) if (text in named) == where.is_negated]

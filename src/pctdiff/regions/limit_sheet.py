@@ -1,13 +1,14 @@
 """Reads a table of limits from a sheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from pctdiff.errors import WorkbookError, refusal
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import WHOLE_SHEET
 from pctdiff.rules.limit_table import LIMITS, LimitTable
-from pctdiff.values.cells import PLAIN_NUMBER, is_blank
+from pctdiff.values import limit_text
+from pctdiff.values.cells import is_blank
 from pctdiff.values.quantities import DecimalStyle, Quantity, parse
 from pctdiff.values.units import BARE
 from pctdiff.xlsx import formats
@@ -16,6 +17,7 @@ from pctdiff.xlsx.references import letters
 
 MOST_ROWS = 50_000
 AT_MOST = "<≤=± "  # may stand before a limit
+# Each group has the name of a limit's option.
 _HEADER = re.compile(
     r"(?:(?P<limit>(?:rpd |percent |pct |% ?)?limit)|(?P<abs_limit>abs(?:olute|\.)?[ _-]limit)"
     r"|(?P<below>below)) ?(?:%|\(%\))?"
@@ -23,78 +25,141 @@ _HEADER = re.compile(
 
 
 def has_limits(sheet: Sheet) -> bool:
-    return any(map(_limit_columns, headers.read_top(sheet, None, WHOLE_SHEET).values()))
+    """Returns whether one of a sheet's first rows is the header of a table of limits."""
+    return any(_limit_columns(row) for row in headers.read_top(sheet, None, WHOLE_SHEET).values())
 
 
 def read_limits(book: Book, sheet: Sheet, *, is_in_result: bool) -> LimitTable:
-    """If the table `stays` where it is, formulas must be able to read it as we do."""
-    rows = _rows(sheet)
-    header = next((row for _, row in rows if _limit_columns(row)), None)
-    if header is None:
-        raise _bad(
-            "no column is headed Limit, Abs limit or Below.", "Give the table of limits such a header."
-        )
-    limits, cells = _limit_columns(header), dict(rows)
-    names = {c: name for c, name in headers.labels({1: header}, 1).items() if c not in limits.values()}
-    typed = (row[c].value for row in cells.values() for c in limits.values() if c in row)
-    style = DecimalStyle(cell.lstrip(AT_MOST) for cell in typed if isinstance(cell, str))
-    found = {n: {c: x.value for c, x in row.items() if c in names} for n, row in cells.items()}
-    in_percent: dict[bool, str] = {}
-    for number, row in cells.items():
-        for key, column in limits.items():
-            place, cell = f"{letters(column)}{number}", row[column].value if column in row else None
-            if (limit := _limit(key, cell, style, place, is_in_result)) is None:
-                continue
-            is_percent = type(cell) is float and formats.is_percent(book.number_format(row[column].style))
-            found[number][column] = limit * 100 if is_percent and key == "limit" else limit
-            if key == "limit":
-                in_percent.setdefault(is_percent, place)
-    if is_in_result and len(in_percent) > 1:
-        cause = f"{in_percent[True]} is in percent format and {in_percent[False]} is not."
-        raise _bad(cause, "Give all the limits of the column one format.")
-    if any(UNCACHED in row.values() for row in found.values()):
+    """Returns the table of limits on a sheet.
+
+    If the sheet `is_in_result`, formulas look its limits up there, and must be able to read them as we do.
+    """
+    header, rows = _header_and_rows(sheet)
+    limit_columns = _limit_columns(header)
+    labels = headers.row_labels(header)
+    key_names = {column: name for column, name in labels.items() if column not in limit_columns.values()}
+
+    reader = _LimitReader(book, _decimal_style(rows, limit_columns), is_in_result)
+    entries: dict[int, dict[int, Value]] = {}
+    for number, row in rows.items():
+        keys = {column: cell.value for column, cell in row.items() if column in key_names}
+        entry = {**keys, **reader.limits_in(number, row, limit_columns)}
+        if entry:
+            entries[number] = entry
+    if is_in_result:
+        reader.check_one_format()
+    if any(UNCACHED in entry.values() for entry in entries.values()):
         raise _bad("a key is a formula with no stored result.", "Open the workbook and save it.")
-    used = {key: c for key, c in limits.items() if is_in_result or any(c in row for row in found.values())}
-    if not any(column in row for row in found.values() for column in used.values()):
+
+    filled = {column for entry in entries.values() for column in entry}
+    if filled.isdisjoint(limit_columns.values()):
         raise _bad("the table of limits has no limit in it.", "Add a row under its header.")
-    rows_in_use = {number: row for number, row in found.items() if row}
-    return LimitTable(names, used, rows_in_use, sheet.name if is_in_result else "", True in in_percent)
+    if is_in_result:  # where an empty column may be filled later
+        return LimitTable(key_names, limit_columns, entries, sheet.name, reader.has_percent_format)
+    used = {option: column for option, column in limit_columns.items() if column in filled}
+    return LimitTable(key_names, used, entries, "", reader.has_percent_format)
 
 
-def _rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
+class _LimitReader:
+    """Reads the limits' cells, and notes the formats in which percent limits were typed."""
+
+    def __init__(self, book: Book, style: DecimalStyle, is_in_result: bool) -> None:
+        self._book = book
+        self._style = style
+        self._is_in_result = is_in_result
+        self._first_in_percent_format = ""
+        self._first_in_other_format = ""
+
+    @property
+    def has_percent_format(self) -> bool:
+        return bool(self._first_in_percent_format)
+
+    def limits_in(self, number: int, row: Row, limit_columns: Mapping[str, int]) -> dict[int, float]:
+        """Returns a row's limits by column. A percent limit that is shown as 20% comes back as 20."""
+        limits = {}
+        for option, column in limit_columns.items():
+            if column not in row or _is_no_limit(row[column].value):
+                continue
+            cell = row[column]
+            place = f"{letters(column)}{number}"
+            limit = self._number(cell.value, place, is_percent=option == "limit")
+            if option == "limit":
+                if type(cell.value) is float and formats.is_percent(self._book.number_format(cell.style)):
+                    limit *= 100
+                    self._first_in_percent_format = self._first_in_percent_format or place
+                else:
+                    self._first_in_other_format = self._first_in_other_format or place
+            limits[column] = limit
+        return limits
+
+    def check_one_format(self) -> None:
+        """Refuses a column in which 20% and 20 mean the same, since no formula can tell them apart."""
+        percent, other = self._first_in_percent_format, self._first_in_other_format
+        if percent and other:
+            cause = f"{percent} is in percent format and {other} is not."
+            raise _bad(cause, "Give all the limits of the column one format.")
+
+    def _number(self, cell: Value, place: str, *, is_percent: bool) -> float:
+        number = self._number_in_text(cell, is_percent) if isinstance(cell, str) else cell
+        if type(number) is not float or number < 0:
+            content = f'"{cell[:40]}"' if isinstance(cell, str) else "no usable limit"
+            raise _bad(f"{place} holds {content}.", "Type a plain number that is not negative, such as 20.")
+        return number
+
+    def _number_in_text(self, text: str, is_percent: bool) -> float | None:
+        # Only whole numbers are read alike by a formula in every locale.
+        if self._is_in_result and not (text.isascii() and text.isdigit()):
+            return None
+        quantity = parse(limit_text.without_signs(text, is_percent=is_percent))
+        if isinstance(quantity, Quantity) and (quantity.unit == BARE or quantity.unit.name == "%"):
+            return self._style.value(quantity)
+        return None
+
+
+def _header_and_rows(sheet: Sheet) -> tuple[Row, dict[int, Row]]:
+    """Returns the first row that heads a column of limits, and the rows under it by their numbers."""
+    rows = _filled_rows(sheet)
+    for _, row in rows:
+        if _limit_columns(row):
+            return row, dict(rows)
+    raise _bad("no column is headed Limit, Abs limit or Below.", "Give the table of limits such a header.")
+
+
+def _filled_rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
+    """Yields the number and the cells that are not blank, of each row that has some."""
     count = 0
     for batch in sheet.batches():
         for offset, number in enumerate(batch.row_numbers):
-            row = batch.row(offset) if batch.filled[offset] else {}
-            if row := {column: cell for column, cell in row.items() if not is_blank(cell.value)}:
-                if (count := count + 1) > MOST_ROWS:
-                    raise refusal(
-                        "too-large", f"the table of limits has over {MOST_ROWS:,} rows.", "Split it."
-                    )
-                yield number, row
+            if not batch.filled[offset]:
+                continue
+            row = {column: cell for column, cell in batch.row(offset).items() if not is_blank(cell.value)}
+            if not row:
+                continue
+            count += 1
+            if count > MOST_ROWS:
+                raise refusal("too-large", f"the table of limits has over {MOST_ROWS:,} rows.", "Split it.")
+            yield number, row
 
 
 def _limit_columns(row: Row) -> dict[str, int]:
-    matches = (
-        (_HEADER.fullmatch(headers.normalise_name(x)), c) for c, x in headers.labels({1: row}, 1).items()
-    )
-    found = {match.lastgroup: column for match, column in reversed(list(matches)) if match}
-    return {key: found[key] for key in LIMITS if key in found}
+    """Returns the first column that a row heads for each limit, by the limit's option."""
+    columns: dict[str | None, int] = {}
+    for column, text in headers.row_labels(row).items():
+        header = _HEADER.fullmatch(headers.normalise_name(text))
+        if header:
+            columns.setdefault(header.lastgroup, column)
+    return {option: columns[option] for option in LIMITS if option in columns}
 
 
-def _limit(key: str, cell: Value, style: DecimalStyle, place: str, is_in_result: bool) -> float | None:
-    if cell is None or (isinstance(cell, str) and parse(cell) is None):
-        return None
-    number = cell if type(cell) is float else None
-    if isinstance(cell, str) and (not is_in_result or (cell.isdigit() and PLAIN_NUMBER.fullmatch(cell))):
-        bare = cell.lstrip(AT_MOST).strip()
-        found = parse(bare.removesuffix("%") if key == "limit" else bare)
-        is_plain = isinstance(found, Quantity) and (found.unit == BARE or found.unit.name == "%")
-        number = style.value(found) if isinstance(found, Quantity) and is_plain else None
-    if number is None or number < 0:
-        content = f'"{cell[:40]}"' if isinstance(cell, str) else "no usable limit"
-        raise _bad(f"{place} holds {content}.", "Type a plain number that is not negative, such as 20.")
-    return number
+def _decimal_style(rows: Mapping[int, Row], limit_columns: Mapping[str, int]) -> DecimalStyle:
+    cells = (row[column].value for row in rows.values() for column in limit_columns.values() if column in row)
+    texts = (cell for cell in cells if isinstance(cell, str))
+    return DecimalStyle(limit_text.without_signs(text, is_percent=False) for text in texts)
+
+
+def _is_no_limit(cell: Value) -> bool:
+    """Returns whether a cell holds a mark such as a dash or n/a."""
+    return isinstance(cell, str) and parse(cell) is None
 
 
 def _bad(cause: str, way_out: str) -> WorkbookError:

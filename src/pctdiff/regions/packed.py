@@ -1,4 +1,12 @@
-"""Lists as long as a sheet, kept without an object for each row."""
+"""Keeps lists as long as a sheet without an object for each row.
+
+Values are stored in blocks, one for each batch of rows, and each block takes the form that suits it:
+
+    Block       Holds                          Bytes a cell     In a plain list
+    _Repeated   up to 256 distinct values      1                8
+    _Dates      dates, as their serials        8                about 110
+    _Texts      texts, joined into one         4 + its length   about 60 + its length
+"""
 
 from __future__ import annotations
 
@@ -6,86 +14,115 @@ from array import array
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import accumulate, chain, pairwise
+from itertools import accumulate, pairwise
 from typing import TypeAlias, cast, overload
 
 from pctdiff.xlsx.model import DateSerial, Value
 
 _FEWEST_TO_PACK = 64
-_FEW_KINDS = 32  # a search for each is then quicker than a look at every row
-_BETWEEN = "\0"
-_MOST_DISTINCT = 256  # a byte tells them apart
-
-
-class _Same:
-    def __init__(self, value: Value) -> None:
-        self.distinct = [value]
-
-    def __getitem__(self, part: slice[int, int, None]) -> list[Value]:
-        return self.distinct * (part.stop - part.start)
+_SEPARATOR = "\0"
+_BYTE_VALUES = 256
 
 
 class _Repeated:
-    def __init__(self, indexes: bytes, distinct: list[Value]) -> None:
-        self._indexes, self.distinct = indexes, distinct
+    """Values of which few differ, each stored as its index among those."""
+
+    def __init__(self, values: list[Value], distinct: list[Value]) -> None:
+        self.distinct = distinct
+        index_of = {value: index for index, value in enumerate(distinct)}
+        self._indexes = bytes(map(index_of.__getitem__, values))
 
     def __getitem__(self, part: slice) -> list[Value]:
-        return list(map(self.distinct.__getitem__, self._indexes[part]))
+        distinct = self.distinct
+        return [distinct[index] for index in self._indexes[part]]
 
 
 class _Texts:
+    """Texts that are stored as one, with a separator between them."""
+
     def __init__(self, texts: list[str]) -> None:
-        self._joined = _BETWEEN.join(texts)
-        self._lengths = array("I", accumulate(map(len, texts), initial=0))  # of the texts before each
+        self._joined = _SEPARATOR.join(texts)
+        self._lengths_before = array("I", accumulate(map(len, texts), initial=0))
 
     def __getitem__(self, part: slice[int, int, None]) -> list[Value]:
-        start, stop = self._lengths[part.start] + part.start, self._lengths[part.stop] + part.stop
-        return cast(list[Value], self._joined[start : stop - 1].split(_BETWEEN))
+        start = self._start_of(part.start)
+        end = self._start_of(part.stop) - len(_SEPARATOR)
+        return cast(list[Value], self._joined[start:end].split(_SEPARATOR))
+
+    def _start_of(self, index: int) -> int:
+        return self._lengths_before[index] + index * len(_SEPARATOR)
 
 
 class _Dates:
+    """Dates that are stored as their serial numbers."""
+
     def __init__(self, dates: list[DateSerial]) -> None:
         self._serials = array("d", [date.serial for date in dates])
 
     def __getitem__(self, part: slice) -> list[Value]:
-        return list(map(DateSerial, self._serials[part]))
+        return [DateSerial(serial) for serial in self._serials[part]]
 
 
-_Block: TypeAlias = list[Value] | _Same | _Repeated | _Texts | _Dates
+_Block: TypeAlias = list[Value] | _Repeated | _Texts | _Dates
+
+
+def _packed(values: list[Value]) -> _Block:
+    """Returns the values in the block that suits them."""
+    if len(values) < _FEWEST_TO_PACK:
+        return list(values)
+    if all(type(value) is DateSerial for value in values):
+        return _Dates(cast(list[DateSerial], values))
+    distinct = list(dict.fromkeys(values))
+    if len(distinct) <= _BYTE_VALUES:
+        return _Repeated(values, distinct)
+    if set(map(type, distinct)) == {str}:
+        texts = cast(list[str], values)
+        if _SEPARATOR not in "".join(texts):
+            return _Texts(texts)
+    return list(values)
 
 
 class PackedValues(Sequence[Value]):
+    """A list of values other than numbers, which grows by whole blocks."""
+
     def __init__(self) -> None:
         self._blocks: list[_Block] = []
-        self._edges = [0]
+        self._edges = [0]  # the index at which each block starts, and then the length
 
     def extend(self, values: list[Value]) -> None:
+        """Adds the values as one block."""
         if values:
             self._blocks.append(_packed(values))
             self._edges.append(len(self) + len(values))
 
     def between(self, start: int, stop: int) -> list[Value]:
-        found: list[Value] = []
-        block, stop = bisect_right(self._edges, start) - 1, min(stop, len(self))
+        """Returns the values from `start` up to `stop`, and unpacks no others."""
+        values: list[Value] = []
+        stop = min(stop, len(self))
+        block = self._block_at(start)
         while start < stop:
-            first, end = self._edges[block : block + 2]
-            found += self._blocks[block][start - first : min(stop, end) - first]
-            block, start = block + 1, end
-        return found
+            block_start, block_stop = self._edges[block : block + 2]
+            values += self._blocks[block][start - block_start : min(stop, block_stop) - block_start]
+            start = block_stop
+            block += 1
+        return values
+
+    def _block_at(self, index: int) -> int:
+        return bisect_right(self._edges, index) - 1
 
     def __len__(self) -> int:
         return self._edges[-1]
 
     def __contains__(self, value: object) -> bool:
-        sizes = (stop - start for start, stop in pairwise(self._edges))
-        blocks = zip(self._blocks, sizes, strict=True)
-        return any(
-            value in (x.distinct if isinstance(x, _Same | _Repeated) else x[0:size]) for x, size in blocks
-        )
+        for block, (start, stop) in zip(self._blocks, pairwise(self._edges), strict=True):
+            held = block.distinct if isinstance(block, _Repeated) else self.between(start, stop)
+            if value in held:
+                return True
+        return False
 
     def __iter__(self) -> Iterator[Value]:
-        return chain.from_iterable(self.between(start, stop) for start, stop in pairwise(self._edges))
+        for start, stop in pairwise(self._edges):
+            yield from self.between(start, stop)
 
     @overload
     def __getitem__(self, index: int) -> Value: ...
@@ -96,48 +133,49 @@ class PackedValues(Sequence[Value]):
     def __getitem__(self, index: int | slice) -> Value | list[Value]:
         if isinstance(index, slice):
             return list(self)[index]
-        index = range(len(self))[index]
-        block = bisect_right(self._edges, index) - 1
+        index = range(len(self))[index]  # which counts from the end, and raises IndexError, as a list does
+        block = self._block_at(index)
         offset = index - self._edges[block]
         return self._blocks[block][offset : offset + 1][0]
 
     def __setitem__(self, index: int, value: Value) -> None:
-        block = bisect_right(self._edges, index) - 1
+        """Replaces one value. Its block stays unpacked from then on."""
+        block = self._block_at(index)
         start, stop = self._edges[block : block + 2]
-        if not isinstance(values := self._blocks[block], list):
-            values = self._blocks[block] = self.between(start, stop)
+        values = self._blocks[block]
+        if not isinstance(values, list):
+            values = self.between(start, stop)
+            self._blocks[block] = values
         values[index - start] = value
 
 
 class FilledColumns(Sequence[frozenset[int]]):
-    """For each row, the columns that hold something. Few rows differ."""
+    """For each row, the columns that hold something. Few rows differ, so each keeps only an index."""
 
     def __init__(self) -> None:
         self.distinct: list[frozenset[int]] = []
-        self._known: dict[frozenset[int], int] = {}
+        self._index_of: dict[frozenset[int], int] = {}
         self._indexes = array("B")
 
     def extend(self, rows: Sequence[frozenset[int]]) -> None:
-        is_even = bool(rows) and rows[0] is rows[-1] and rows.count(rows[0]) == len(rows)
-        for columns in [x for x in (rows[:1] if is_even else dict.fromkeys(rows)) if x not in self._known]:
-            self._known[columns] = len(self.distinct)
-            self.distinct.append(columns)
-        indexes = [self._known[rows[0]]] * len(rows) if is_even else list(map(self._known.__getitem__, rows))
-        self._indexes = extended(self._indexes, indexes)
+        """Adds the filled columns of some more rows."""
+        index_of = self._index_of
+        for columns in dict.fromkeys(rows):
+            if columns not in index_of:
+                index_of[columns] = len(self.distinct)
+                self.distinct.append(columns)
+        self._indexes = extended(self._indexes, [index_of[columns] for columns in rows])
 
     def counts(self, start: int, stop: int) -> dict[frozenset[int], int]:
-        """How many of these rows there are of each kind."""
-        indexes = self._indexes[start:stop]
-        if len(self.distinct) > _FEW_KINDS:
-            return {self.distinct[index]: count for index, count in Counter(indexes).items()}
-        found = zip(self.distinct, map(indexes.tobytes().count, range(_FEW_KINDS)), strict=False)
-        return {columns: count for columns, count in found if count}
+        """Returns how many of the rows between two positions have each set of filled columns."""
+        counts = Counter(self._indexes[start:stop])
+        return {self.distinct[index]: count for index, count in counts.items()}
 
     def __len__(self) -> int:
         return len(self._indexes)
 
     def __iter__(self) -> Iterator[frozenset[int]]:
-        return map(self.distinct.__getitem__, self._indexes)
+        return (self.distinct[index] for index in self._indexes)
 
     @overload
     def __getitem__(self, index: int) -> frozenset[int]: ...
@@ -147,33 +185,17 @@ class FilledColumns(Sequence[frozenset[int]]):
 
     def __getitem__(self, index: int | slice) -> frozenset[int] | list[frozenset[int]]:
         if isinstance(index, slice):
-            return list(map(self.distinct.__getitem__, self._indexes[index]))
+            return [self.distinct[each] for each in self._indexes[index]]
         return self.distinct[self._indexes[index]]
 
 
 def extended(packed: array[int], numbers: Sequence[int]) -> array[int]:
-    """An array of bytes, until a number needs more."""
+    """Returns the array with the numbers added. An array of bytes is widened once a number needs more."""
     if packed.typecode == "B":
-        with suppress(ValueError):
+        try:
             packed.frombytes(bytearray(list(numbers)))
             return packed
-        packed = array("I", packed)
-    packed.extend(array("I", numbers))
+        except ValueError:
+            packed = array("I", packed)
+    packed.extend(array("I", numbers))  # made first, so that nothing is added if a number is too large
     return packed
-
-
-def _packed(values: list[Value]) -> _Block:
-    if len(values) < _FEWEST_TO_PACK:
-        return list(values)
-    if values[-1] is values[0] and values.count(values[0]) == len(values):
-        return _Same(values[0])
-    if type(values[0]) is DateSerial and set(map(type, values)) == {DateSerial}:
-        return _Dates(cast(list[DateSerial], values))
-    distinct = list(dict.fromkeys(values))
-    if len(distinct) <= _MOST_DISTINCT:
-        indexes = {value: index for index, value in enumerate(distinct)}
-        return _Repeated(bytes(map(indexes.__getitem__, values)), distinct)
-    with suppress(TypeError):  # unless all are text
-        if _BETWEEN not in "".join(texts := cast(list[str], values)):
-            return _Texts(texts)
-    return list(values)

@@ -1,21 +1,24 @@
-"""A table that was found on a sheet."""
+"""Describes a table that was found on a sheet: its header, its columns and what each row is."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
-from itertools import compress, product
+from itertools import compress
 
 from pctdiff.errors import Message
 from pctdiff.regions import headers
-from pctdiff.regions.scan import SheetScan, runs
+from pctdiff.regions.scan import SheetScan
+from pctdiff.regions.series import runs
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.references import Area, letters
 
 
 class RowKind(IntEnum):
+    """What a row of a table is. Those before IGNORED get cells."""
+
     DATA = 0
     TOTAL = 1
     WAITING = 2  # empty, and given formulas for when it is filled
@@ -24,28 +27,38 @@ class RowKind(IntEnum):
 
 
 class Extent:
-    """The columns in use in some rows, and those that belong with the columns that were asked for."""
+    """Knows the columns in use in some rows, and those that belong with the columns that were asked for."""
 
     def __init__(
         self, filled: Mapping[frozenset[int], int], asked: Sequence[int], ours: frozenset[int], area: Area
     ) -> None:
-        counts: Counter[int] = Counter()
-        for shape, count in filled.items():
-            counts.update(dict.fromkeys(shape, count))
+        """`filled` says for each set of filled columns how many rows have it."""
+        cell_counts: Counter[int] = Counter()
+        for columns, rows in filled.items():
+            for column in columns:
+                cell_counts[column] += rows
         self.ours = ours
-        self.used = ours.union(counts)  # a column of ours that was cleared is still marked
-        for column in [c for c in counts if c in ours or c not in area.columns]:  # as the first run saw it
-            del counts[column]
+        self.used = ours.union(cell_counts)  # a column of ours that was cleared is still marked
+
+        # The table is judged as the first run saw it.
+        theirs = {
+            column: count
+            for column, count in cell_counts.items()
+            if column not in ours and column in area.columns
+        }
         # Past an empty column, a sparse one holds notes to the side rather than more data.
-        dense = [column for column, count in counts.items() if 2 * count > max(counts[c] for c in asked)]
+        fullest_asked = max(theirs.get(column, 0) for column in asked)
+        dense = [column for column, count in theirs.items() if 2 * count > fullest_asked]
         self.right = max([*asked, *dense])
-        while self.right + 1 in counts:
+        while self.right + 1 in theirs:
             self.right += 1
-        self.data_columns = frozenset(column for column in counts if column <= self.right)
+        self.data_columns = frozenset(column for column in theirs if column <= self.right)
 
 
 @dataclass(frozen=True, eq=False)
 class Region:
+    """One table of a scanned sheet."""
+
     source: Source
     scan: SheetScan
     top_rows: headers.Rows
@@ -57,26 +70,33 @@ class Region:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """Without the headers of earlier runs, which must not change what a column is called."""
+        """The name of each of the user's columns, which the headers of earlier runs must not change."""
         last = self.header or 0
-        rows = ((n, self.top_rows.get(n, {})) for n in range(last - headers.MOST_HEADER_ROWS, last + 1))
-        theirs = {n: {c: cell for c, cell in row.items() if c not in self.extent.ours} for n, row in rows}
+        theirs = {}
+        for number in range(last - headers.MOST_HEADER_ROWS, last + 1):
+            row = self.top_rows.get(number, {})
+            theirs[number] = {column: cell for column, cell in row.items() if column not in self.extent.ours}
         return headers.column_names(theirs, self.header)
 
     def name(self, column: int) -> str:
+        """Returns a column's header, or else "column C"."""
         return self.names.get(column) or f"column {letters(column)}"
 
     def title(self, column: int) -> str:
+        """Returns a column's letter and its header, for a message."""
         name = self.names.get(column)
-        return f"column {letters(column)}" + (f' ("{name}")' if name else "")
+        return f'column {letters(column)} ("{name}")' if name else f"column {letters(column)}"
 
     def kinds_in(self, start: int, stop: int) -> bytes:
+        """Returns the kind of each row between two positions."""
         return self.kinds[start - self.span.start : stop - self.span.start]
 
     def positions(self, *kinds: RowKind) -> list[int]:
+        """Returns the positions of the rows of these kinds."""
         return list(self.each_position(*kinds))
 
     def each_position(self, *kinds: RowKind) -> Iterator[int]:
+        """Yields the positions of the rows of these kinds, with no step in Python for each row."""
         is_wanted = bytearray(256)
         for kind in kinds:
             is_wanted[kind] = True
@@ -85,24 +105,33 @@ class Region:
     @cached_property
     def body(self) -> range:
         """The positions from the first row that gets cells to the last."""
-        ignored = bytes([RowKind.IGNORED, RowKind.FILTERED])
-        first = self.span.stop - len(self.kinds.lstrip(ignored))
-        return range(first, self.span.start + len(self.kinds.rstrip(ignored)))
+        without_cells = bytes([RowKind.IGNORED, RowKind.FILTERED])
+        start = self.span.stop - len(self.kinds.lstrip(without_cells))
+        stop = self.span.start + len(self.kinds.rstrip(without_cells))
+        return range(start, stop)
 
     def texts(self, columns: Iterable[int]) -> list[str]:
-        """The distinct texts that these columns hold in the rows that get cells.
+        """Returns the distinct texts that these columns hold in the rows that get cells.
 
-        Of the numbers in the usual form, which all say the same, only enough to outvote the others.
+        Of the numbers in the usual form, which all say the same, it takes only enough to outvote the others.
         """
-        series, span = [self.scan.columns[column] for column in columns], self.span
-        found = dict.fromkeys(x for one in series for x in self._texts(one.odd_cells(span.start, span.stop)))
-        enough = 2 * len(found) + 1
-        for one, run in product(series, runs(span)):
-            if len(found) < enough:
-                cells = one.non_numeric_in(run.start, run.stop).items()
-                found |= dict.fromkeys(self._texts(cells, run.start - span.start))
-        return list(found)
+        all_series = [self.scan.columns[column] for column in columns]
+        texts: dict[str, None] = {}  # in the order of their rows
+        for series in all_series:
+            odd_cells = series.odd_cells(self.span.start, self.span.stop)
+            texts |= dict.fromkeys(self._texts_that_count(self.span.start, odd_cells))
+        enough = 2 * len(texts) + 1
+        for series in all_series:
+            for run in runs(self.span):
+                if len(texts) < enough:
+                    cells = series.non_numeric_in(run.start, run.stop).items()
+                    texts |= dict.fromkeys(self._texts_that_count(run.start, cells))
+        return list(texts)
 
-    def _texts(self, cells: Iterable[tuple[int, Value]], shift: int = 0) -> Iterator[str]:
-        kinds, ignored = self.kinds, RowKind.IGNORED.value
-        return (x for offset, x in cells if type(x) is str and kinds[offset + shift] < ignored)
+    def _texts_that_count(self, start: int, cells: Iterable[tuple[int, Value]]) -> Iterator[str]:
+        """Yields the texts in rows that get cells. `cells` are given by offset from the position `start`."""
+        shift = start - self.span.start
+        ignored = RowKind.IGNORED.value
+        for offset, cell in cells:
+            if type(cell) is str and self.kinds[offset + shift] < ignored:
+                yield cell

@@ -1,4 +1,4 @@
-"""From the names in the settings to the columns of one table."""
+"""Turns the names in the settings into the columns of one table."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -11,16 +11,21 @@ from pctdiff.regions.companions import Companions, companions
 from pctdiff.regions.top_rows import ColumnMatch
 from pctdiff.values import quantities
 
-_MULTIPLE = re.compile(r"\s*(?:([0-9.,]+)\s*[*×x]\s*(.+?)|(.+?)\s*[*×]\s*([0-9.,]+))\s*", re.DOTALL)
+_FACTOR_FIRST = re.compile(r"\s*(?P<factor>[0-9.,]+)\s*[*×x]\s*(?P<name>.+?)\s*", re.DOTALL)
+_FACTOR_LAST = re.compile(r"\s*(?P<name>.+?)\s*[*×]\s*(?P<factor>[0-9.,]+)\s*", re.DOTALL)
 
 
 class Filter(NamedTuple):
+    """One `where`: the values that a column must hold, or must not."""
+
     column: int
     values: str  # as typed, with commas between
     is_negated: bool
 
 
 class LimitColumn(NamedTuple):
+    """The column that a limit is read from, and what it is multiplied by."""
+
     column: int
     factor: float = 1.0
 
@@ -42,61 +47,78 @@ class ResolvedColumns:
 
     @property
     def shares_units(self) -> bool:
-        """Such a column matters only beside typed units."""
-        return len(set(self.values)) > 1 and len({x.unit for x in self.companions}) == 1
+        """Whether all the values have one column of units, which then matters only beside typed units."""
+        return len(set(self.values)) > 1 and len({own.unit for own in self.companions}) == 1
 
     @property
     def columns(self) -> list[int]:
-        """Those that must be scanned."""
-        found = [*self.values, *self.keys, *self.labels, *self.groups, *filter(None, [self.date])]
-        for beside in self.companions:
-            found += beside.qualifiers if self.shares_units else beside.columns
-        return found + [x.column for x in self.filters] + [x.column for x in self.limits.values()]
+        """The columns that must be scanned."""
+        columns = [*self.values, *self.keys, *self.labels, *self.groups]
+        if self.date:
+            columns.append(self.date)
+        for own in self.companions:
+            columns += own.qualifiers if self.shares_units else own.columns
+        columns += [where.column for where in self.filters]
+        columns += [limit.column for limit in self.limits.values()]
+        return columns
 
 
 def beside(
-    found: ColumnMatch, values: Sequence[int], settings: Settings, of_sides: Sequence[int]
+    match: ColumnMatch, values: Sequence[int], settings: Settings, of_sides: Sequence[int]
 ) -> list[Companions]:
-    """`of_sides` says for each value which side of a COL=COL2 is its own. The last serves the rest."""
-    given = {"unit": settings.unit, "qualifier": settings.qualifier}
+    """Returns each value's unit and qualifier columns.
+
+    `of_sides` says for each value which side of a COL=COL2 is its own. The last serves the rest.
+    """
     specs = {
-        kind: [_of_side(spec, side) for side in of_sides] if spec else None for kind, spec in given.items()
+        "unit": _name_for_each(settings.unit, of_sides),
+        "qualifier": _name_for_each(settings.qualifier, of_sides),
     }
-    return companions(found, values, specs)
+    return companions(match, values, specs)
 
 
-def _of_side(spec: str, side: int) -> str:
+def _name_for_each(spec: str | None, of_sides: Sequence[int]) -> list[str] | None:
+    if not spec:
+        return None
     names = sides(spec, spec.count("=") + 1)
-    return names[min(side, len(names) - 1)]
+    return [names[min(side, len(names) - 1)] for side in of_sides]
 
 
-def filters(found: ColumnMatch, settings: Settings) -> list[Filter]:
-    parts = (spec.partition("=") for spec in settings.where)
-    return [
-        Filter(found.top.column(name.removesuffix("!"), found.header), values, name.endswith("!"))
-        for name, _, values in parts
-    ]
+def filters(match: ColumnMatch, settings: Settings) -> list[Filter]:
+    """Returns a filter for each COL=VALUES and COL!=VALUES of `where`."""
+    resolved = []
+    for spec in settings.where:
+        name, _, values = spec.partition("=")
+        column = match.top.column(name.removesuffix("!"), match.header)
+        resolved.append(Filter(column, values, is_negated=name.endswith("!")))
+    return resolved
 
 
 def multiple(spec: str) -> tuple[float, str]:
-    """5 and RL of 5*RL. What is no multiple is once itself."""
-    parts = _MULTIPLE.fullmatch(spec)
-    factor = quantities.parse(parts[1] or parts[4]) if parts else None
-    if parts and isinstance(factor, quantities.Quantity):
-        return factor.with_point or factor.with_comma or 0.0, parts[2] or parts[3]
+    """Returns the factor and the name of a text such as 5*RL, and 1 with the whole text for any other."""
+    parts = _FACTOR_FIRST.fullmatch(spec) or _FACTOR_LAST.fullmatch(spec)
+    if parts:
+        factor = quantities.parse(parts["factor"])
+        if isinstance(factor, quantities.Quantity):
+            return factor.with_point or factor.with_comma or 0.0, parts["name"]
     return 1.0, spec
 
 
-def limit_columns(found: ColumnMatch, settings: Settings) -> dict[str, LimitColumn]:
-    """The columns that limits are read from. A header wins, even one such as "5 day limit" or "5*RL"."""
+def limit_columns(match: ColumnMatch, settings: Settings) -> dict[str, LimitColumn]:
+    """Returns the columns that limits are read from. A header wins, even "5 day limit" or "5*RL"."""
     columns = {}
-    for key, spec in settings.given_limits.items():
-        if isinstance(spec, str) and (any(map(str.isalpha, spec)) or not is_number(spec)):
-            for factor, name in (multiple(spec), (1.0, spec)):
-                with ignoring("no-column"):
-                    columns[key] = LimitColumn(found.top.column(name, found.header), factor)
+    for option, spec in settings.given_limits.items():
+        if not isinstance(spec, str):
+            continue
+        if is_number(spec) and not any(character.isalpha() for character in spec):
+            continue
+        for factor, name in (multiple(spec), (1.0, spec)):  # the later one replaces the earlier
+            with ignoring("no-column"):
+                columns[option] = LimitColumn(match.top.column(name, match.header), factor)
     return columns
 
 
 def is_number(spec: str) -> bool:
-    return isinstance(quantities.parse(spec), quantities.Quantity) and multiple(spec)[1] == spec
+    """Returns whether a limit is given as a quantity, and not as a multiple such as 5 x RL."""
+    _, name = multiple(spec)
+    return name == spec and isinstance(quantities.parse(spec), quantities.Quantity)

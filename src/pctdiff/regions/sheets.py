@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import TypeAlias
 
-from pctdiff.errors import bad_option, ignoring, located, refusal
+from pctdiff.errors import WorkbookError, bad_option, ignoring, located, refusal
 from pctdiff.options.kinds import nearest
 from pctdiff.options.settings import Settings
 from pctdiff.regions import places
@@ -16,79 +16,120 @@ from pctdiff.xlsx.model import Sheet
 
 Requests: TypeAlias = list[tuple[Settings, ColumnMatch]]
 Look: TypeAlias = Callable[[Sheet, TopRows], Requests]  # refuses a sheet that lacks the columns
-_LETTERS = re.compile(r"\s*\$?[A-Z]{1,2}:\$?[A-Z]{1,2}\s*")
+_RANGE_OF_LETTERS = re.compile(r"\s*\$?[A-Z]{1,2}:\$?[A-Z]{1,2}\s*")
 
 
 def place(source: Source, sheet: Sheet) -> str | None:
+    """Returns how a message names a sheet. A text file's has no name worth giving."""
     return None if source.fields else f'sheet "{sheet.name}"'
 
 
 class Sheets:
+    """Looks for columns on the sheets of one book, and reads each sheet's top rows only once."""
+
     def __init__(self, source: Source, searched: Sequence[Sheet]) -> None:
         """`searched` are those in which columns are looked for, if no sheet is named."""
-        self._source, self._top = source, cache(TopRows.of)
+        self._source = source
+        self._top_rows = cache(TopRows.of)
         self._offered = [source.book.active] if source.is_live else source.book.sheets
         self._searched = [sheet for sheet in searched if sheet in self._offered]
 
     def find(self, specs: Sequence[str], settings: Settings, look: Look) -> dict[Sheet, Requests]:
-        """The named sheets, every sheet that has the columns, or the one that has."""
+        """Returns what `look` finds on the named sheets, or on the one or all that have the columns."""
+        named = [] if self._source.fields else [self._named(name) for name in settings.sheet]
+        location = self._range(settings.range, named)
+        if location.sheet:
+            named = [location.sheet]
 
-        def find(sheet: Sheet) -> Requests:
+        def top_of(sheet: Sheet) -> TopRows:
+            return self._top_rows(sheet, settings.header_row, location.area)
+
+        def look_at(sheet: Sheet) -> Requests:
             with located(place(self._source, sheet)):
-                return look(sheet, self._top(sheet, settings.header_row, area))
+                return look(sheet, top_of(sheet))
 
-        active, sheets, every = self._source.book.active, self._searched, settings.all_sheets
-        named = [] if self._source.fields else list(map(self._named, settings.sheet))
-        located_on, area, _ = self._range(settings.range, named)
-        named = [located_on] if located_on else named
-        if named or (not every and all(WHOLE_COLUMN.fullmatch(spec.strip()) for spec in specs)):
-            return {sheet: find(sheet) for sheet in named or [active]}
-        fits = {}
-        for sheet in sheets:
+        are_whole_columns = all(WHOLE_COLUMN.fullmatch(spec.strip()) for spec in specs)
+        if not named and are_whole_columns and not settings.all_sheets:
+            named = [self._source.book.active]
+        if named:
+            return {sheet: look_at(sheet) for sheet in named}
+
+        fitting = self._fitting(specs, settings, look_at)
+        if fitting:
+            return fitting
+        # The columns are letters, or are nowhere: then this is the sheet that the refusal speaks of.
+        likeliest = self._likeliest(specs, top_of)
+        return {likeliest: look_at(likeliest)}
+
+    def _fitting(
+        self, specs: Sequence[str], settings: Settings, look_at: Callable[[Sheet], Requests]
+    ) -> dict[Sheet, Requests]:
+        """Returns the sheets that have the columns by name, or for `all_sheets` at least by letter."""
+        fitting = {}
+        for sheet in self._searched:
             with ignoring("no-column"):
-                fits[sheet] = find(sheet)
-        by_name = {sheet: found for sheet, found in fits.items() if not _is_by_letter(specs, found)}
-        if (every and fits) or len(by_name) == 1:
-            return by_name or fits
-        if by_name:
-            cause = f"several sheets have these columns: {listed([sheet.name for sheet in by_name])}."
-            way_out = "Pick one with --sheet" + ("." if settings.value else ", or add --all-sheets.")
-            raise refusal("several-sheets", cause, way_out)
-        likeliest = [active, *sheets] if active in sheets else [*sheets, active]
-        if not all(map(letter_column, specs)):
-            likeliest.sort(key=lambda sheet: -_likeness(self._top(sheet, settings.header_row, area), specs))
-        return {likeliest[0]: find(likeliest[0])}
+                fitting[sheet] = look_at(sheet)
+        by_name = {
+            sheet: requests for sheet, requests in fitting.items() if not _is_by_letter(specs, requests)
+        }
+        if settings.all_sheets:
+            return by_name or fitting
+        if len(by_name) > 1:
+            raise _several_sheets(list(by_name), settings)
+        return by_name
+
+    def _likeliest(self, specs: Sequence[str], top_of: Callable[[Sheet], TopRows]) -> Sheet:
+        """Returns the sheet whose headers are most like the names, and among equals the active one."""
+        active = self._source.book.active
+        sheets = [active, *self._searched] if active in self._searched else [*self._searched, active]
+        if all(letter_column(spec) for spec in specs):
+            return sheets[0]
+        return max(sheets, key=lambda sheet: _likeness(top_of(sheet), specs))
 
     def _range(self, spec: str | None, named: Sequence[Sheet]) -> Location:
+        """Returns the area that the option `range` gives."""
         if spec is None:
             return Location(None, WHOLE_SHEET)
         book = self._source.book
-        found = places.table(book, spec) or places.defined(book, spec, named[0] if named else None)
-        found = found or places.reference(book, spec)
-        if (
-            not found
-            or found.area.top == found.area.bottom
-            or (found.sheet and found.sheet not in self._offered)
-        ):
-            raise bad_option(
-                "range", f'takes an area such as A5:F40, a table or a name, and "{spec}" is none.'
-            )
-        if found.sheet and named and list(named) != [found.sheet]:
-            raise bad_option("range sheet", f'contradict each other: "{spec}" is on "{found.sheet.name}".')
-        return found
+        location = (
+            places.table(book, spec)
+            or places.defined(book, spec, named[0] if named else None)
+            or places.reference(book, spec)
+        )
+        if not location or not self._can_hold_a_table(location):
+            fault = f'takes an area such as A5:F40, a table or a name, and "{spec}" is none.'
+            raise bad_option("range", fault)
+        if location.sheet and named and list(named) != [location.sheet]:
+            raise bad_option("range sheet", f'contradict each other: "{spec}" is on "{location.sheet.name}".')
+        return location
+
+    def _can_hold_a_table(self, location: Location) -> bool:
+        is_offered = location.sheet is None or location.sheet in self._offered
+        return is_offered and location.area.top != location.area.bottom
 
     def _named(self, name: str) -> Sheet:
+        sheet = places.sheet_named(list(self._offered), name)
+        if sheet:
+            return sheet
         names = [sheet.name for sheet in self._offered]
-        if found := places.sheet_named(list(self._offered), name):
-            return found
         cause = f'there is no worksheet "{name}".{nearest(name, names)}'
         raise refusal("no-sheet", f"{cause} The worksheets are {listed(names)}.")
 
 
-def _is_by_letter(specs: Sequence[str], found: Requests) -> bool:
-    return found[0][1].is_by_letter or all(map(_LETTERS.fullmatch, specs))
+def _several_sheets(sheets: Sequence[Sheet], settings: Settings) -> WorkbookError:
+    cause = f"several sheets have these columns: {listed([sheet.name for sheet in sheets])}."
+    is_match = bool(settings.value)  # which takes one sheet of a file
+    way_out = "Pick one with --sheet." if is_match else "Pick one with --sheet, or add --all-sheets."
+    return refusal("several-sheets", cause, way_out)
 
 
-def _likeness(top: TopRows, specs: Sequence[str]) -> int:
+def _is_by_letter(specs: Sequence[str], requests: Requests) -> bool:
+    _, match = requests[0]
+    return match.is_by_letter or all(_RANGE_OF_LETTERS.fullmatch(spec) for spec in specs)
+
+
+def _likeness(top: TopRows, specs: Sequence[str]) -> tuple[int, bool]:
+    """Returns how many of the names are nearly one of a sheet's headers, and whether it has any."""
     names = list(top.names(top.header).values())
-    return 2 * sum(bool(nearest(spec, names)) for spec in specs) + bool(names)
+    near_misses = [spec for spec in specs if nearest(spec, names)]
+    return len(near_misses), bool(names)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pctdiff.errors import Message, WorkbookError, message, refusal
 from pctdiff.options.kinds import nearest
 from pctdiff.regions import headers
+from pctdiff.regions.header_rows import guess_header
 from pctdiff.regions.headers import normalise_name
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import Row, Sheet, StoredCell, Table
@@ -82,7 +83,7 @@ class TopRows:
         """The header's last row, as given or as guessed."""
         if self.header_rows:
             return self.header_rows[-1]
-        return headers.guess_header(self.rows, self._tables)
+        return guess_header(self.rows, self._tables)
 
     def find(self, specs: Sequence[str], value_count: int = 2) -> ColumnMatch:
         """Returns the columns from the first row that names the most of them. A header wins over a letter."""

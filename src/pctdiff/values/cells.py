@@ -1,4 +1,4 @@
-"""What a cell holds: a number, a blank, an error, or something unreadable."""
+"""Says what a cell holds: a number, a blank, an error, or something unreadable."""
 
 from __future__ import annotations
 
@@ -28,11 +28,12 @@ PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-
 
 
 def is_blank(cell: object) -> bool:
+    """Returns whether a cell is empty, or holds only spaces."""
     return cell is None or (isinstance(cell, str) and not cell.strip(" "))
 
 
 def as_number(cell: Cell) -> float | None:
-    """The number in a cell or in plain numeric text, else None."""
+    """Returns the number in a cell or in plain numeric text, else None."""
     if isinstance(cell, str):
         if not PLAIN_NUMBER.fullmatch(cell.strip(" ")):
             return None
@@ -43,11 +44,13 @@ def as_number(cell: Cell) -> float | None:
 
 
 def read_pair(a: Cell, b: Cell) -> tuple[float, float] | str | CellError:
-    """Two numbers, or else the result that the cell rules give in their place."""
+    """Returns two numbers, or else the result that the cell rules give in their place."""
     for cell in (a, b):
         if isinstance(cell, CellError):
             return cell
     if is_blank(a) or is_blank(b):
         return ""
-    x, y = as_number(a), as_number(b)
-    return VALUE if x is None or y is None else (x, y)
+    first, second = as_number(a), as_number(b)
+    if first is None or second is None:
+        return VALUE
+    return first, second

@@ -1,14 +1,17 @@
-"""Dates as people type them, and steps back through the calendar."""
+"""Knows how spreadsheets count days, reads dates as people type them, and steps back through the calendar."""
 
 import re
 from calendar import monthrange
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from functools import cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
-_Said = TypeVar("_Said")
+DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's serial numbers
+LAST_SERIAL = 2_958_465  # 31 December 9999
+DAYS_FROM_1900_TO_1904 = 1462  # between the two systems that a workbook may count in
+SECONDS_A_DAY = 86_400
+_FIRST_DAY = datetime(1900, 3, 1)  # before it, spreadsheets disagree
 
 MONTHS = (
     "january",
@@ -24,23 +27,19 @@ MONTHS = (
     "november",
     "december",
 )
-MONTH_NAME = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
-    r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
-SECONDS_A_DAY = 86_400
-DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's serial numbers
-_DAY = timedelta(days=1)
-_FIRST_DAY = datetime(1900, 3, 1)  # before it, spreadsheets disagree
+# A pattern for a month's name in full, or as it is usually cut short.
+MONTH_NAME = "(?:{})".format("|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)]))
+
 _TIME = r"(?:[ T](?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))?)?"
-_YEAR, _NAME = r"(?P<year>\d{4})", r"(?P<name>[a-z]{3,9})\.?"
-_DAYS = (
+_YEAR = r"(?P<year>\d{4})"
+_NAME = r"(?P<name>[a-z]{3,9})\.?"
+_DAY_FORMS = (
     rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?){_TIME}",
     rf"(?P<first>\d\d?)[-/.](?P<other>\d\d?)[-/.]{_YEAR}{_TIME}",
     rf"(?P<day>\d\d?)[- ]{_NAME}[- ]{_YEAR}{_TIME}",
     rf"{_NAME} (?P<day>\d\d?),? {_YEAR}{_TIME}",
 )
-_PERIODS = (
+_PERIOD_FORMS = (
     rf"{_YEAR}[-/m](?P<month>\d\d?)",
     rf"(?P<month>\d\d?)[-/.]{_YEAR}",
     rf"{_NAME}[- ]{_YEAR}",
@@ -49,14 +48,45 @@ _PERIODS = (
     rf"(?:fy ?)?{_YEAR}",
 )
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?", re.ASCII)  # the quickest to read
-_LAG = re.compile(
-    r"([1-9]\d{0,5}) ?(?:(y)(?:ears?|r)?|(q)(?:uarters?)?|(m)(?:onths?|o)?|(w)(?:eeks?)?|(d)(?:ays?)?)?"
+
+# In a header, a date stands among other words, and may lack its year: "Sales Jan 24", "Q1 actual".
+_ISO_IN_HEADER = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")
+_NUMBERS_IN_HEADER = re.compile(r"(?<!\d)(?P<first>\d\d?)[./-](?P<other>\d\d?)[./-](?P<year>(?:19|20)\d\d)")
+_YEAR_IN_HEADER = re.compile(
+    r"(?<!\d)(?P<full>(?:19|20)\d\d)(?!\d)|(?:\b(?:fy|cy) ?|'|[a-z]{3}-)(?P<short>\d\d)(?!\d)"
 )
-_UNITS = {"y": "year", "q": "quarter", "m": "month", "w": "week", "d": "day", "": "row"}
-_IN_MONTHS, _IN_DAYS = {"y": 12, "q": 3, "m": 1}, {"w": 7, "d": 1}
+_MONTH_IN_HEADER = re.compile(rf"\b{MONTH_NAME}(?![a-z])")
+_DAY_IN_HEADER = re.compile(r"(?<![\d-])\b(\d\d?)(?:st|nd|rd|th)?\b")
+_QUARTER_IN_HEADER = re.compile(r"(?<![a-z])[qh]([1-4])(?!\d)")
+
+_LAG = re.compile(
+    r"(?P<steps>[1-9]\d{0,5}) ?(?P<unit>y(?:ears?|r)?|q(?:uarters?)?|m(?:onths?|o)?|w(?:eeks?)?|d(?:ays?)?|)"
+)
+_UNIT_NAMES = {"y": "year", "q": "quarter", "m": "month", "w": "week", "d": "day", "": "row"}
+_MONTHS_IN = {"y": 12, "q": 3, "m": 1}
+_DAYS_IN = {"w": 7, "d": 1}
 
 
-class Typed(NamedTuple):
+def serial(moment: datetime) -> float:
+    """Returns the number that a spreadsheet stores for a moment, counted from 1900."""
+    return (moment - DAY_ZERO) / timedelta(days=1)
+
+
+def from_serial(days: float) -> datetime:
+    """Returns the moment that a spreadsheet's number stands for, to the second."""
+    return DAY_ZERO + timedelta(seconds=round(days * SECONDS_A_DAY))
+
+
+def month_number(name: str) -> int:
+    """Returns the number of the month that has this English name or starts so, and 0 for any other word."""
+    if len(name) > 2:
+        for number, month in enumerate(MONTHS, 1):
+            if month.startswith(name.lower()):
+                return number
+    return 0
+
+
+class TypedDates(NamedTuple):
     """What some texts say, read as a whole."""
 
     moments: dict[str, datetime]  # without those that are no date
@@ -64,7 +94,7 @@ class Typed(NamedTuple):
 
 
 class Day(NamedTuple):
-    """What one text says. None where that is no day of the calendar."""
+    """What one text says. A moment is None where that is no day of the calendar."""
 
     if_day_first: datetime | None
     if_month_first: datetime | None
@@ -72,14 +102,16 @@ class Day(NamedTuple):
 
 
 class Order:
-    """Whether the day or the month comes first, as all the texts so far say."""
+    """Knows whether the day or the month comes first, as all the texts so far say."""
 
     def __init__(self) -> None:
-        self._first_is_day = self._other_is_day = False
+        self._first_is_day = False
+        self._other_is_day = False
         self._has_only_points = True
         self._doubtful: str | None = None
 
     def add(self, text: str, day: Day) -> None:
+        """Takes in what one more text says."""
         if day.unordered:
             first, other = day.unordered
             self._first_is_day |= first > len(MONTHS)
@@ -90,75 +122,131 @@ class Order:
 
     @property
     def day_first(self) -> bool:
-        """Nobody puts the month first between points."""
+        """Whether the day comes first. Nobody puts the month first between points."""
         return self._first_is_day or (self._has_only_points and not self._other_is_day)
 
     @property
     def ambiguous(self) -> str | None:
+        """A text that may be read both ways, where the others tell nothing or disagree."""
         return self._doubtful if self.day_first == self._other_is_day else None
 
     def moment(self, day: Day) -> datetime | None:
+        """Returns what a text says in this order."""
         return day.if_day_first if self.day_first else day.if_month_first
 
 
-def read(texts: Iterable[str], *, periods: bool) -> Typed:
-    days, order = {text: day for text in texts if (day := day_in(text, periods=periods))}, Order()
+def read(texts: Iterable[str], *, periods: bool) -> TypedDates:
+    """Returns the dates among the texts of one column, all with the day first or all with the month."""
+    days = {}
+    order = Order()
+    for text in texts:
+        day = day_in(text, periods=periods)
+        if day:
+            days[text] = day
+            order.add(text, day)
+    moments = {}
     for text, day in days.items():
-        order.add(text, day)
-    return Typed(
-        {text: moment for text, day in days.items() if (moment := order.moment(day))}, order.ambiguous
-    )
+        moment = order.moment(day)
+        if moment:
+            moments[text] = moment
+    return TypedDates(moments, order.ambiguous)
 
 
 def day_in(text: str, *, periods: bool) -> Day | None:
-    """With `periods`, a month, a quarter or a year counts as its first day."""
+    """Returns what a text says, if it has a date's form.
+
+    With `periods`, a month, a quarter or a year counts as its first day.
+    """
     if _ISO.fullmatch(text):
-        moment = _valid(datetime.fromisoformat, text)
+        moment = _iso_moment(text)
         return Day(moment, moment)
-    found = next(filter(None, (form.fullmatch(text.strip()) for form in _forms(periods))), None)
-    if not found:
-        return None
-    part = found.groupdict()
-    if "first" not in part:
-        moment = _valid(_moment, part)
-        return Day(moment, moment)
-    first, other = part["first"], part["other"]
-    return Day(
-        _valid(_moment, part | {"day": first, "month": other}),
-        _valid(_moment, part | {"day": other, "month": first}),
-        (int(first), int(other)),
-    )
-
-
-def month_number(name: str) -> int:
-    """Of an English month's name or its start; 0 for any other word."""
-    return next(
-        (n for n, month in enumerate(MONTHS, 1) if len(name) > 2 and month.startswith(name.lower())), 0
-    )
-
-
-def serial(moment: datetime) -> float:
-    return (moment - DAY_ZERO) / _DAY
+    for form in _forms(periods):
+        match = form.fullmatch(text.strip())
+        if match:
+            return _day(match.groupdict())
+    return None
 
 
 @cache
 def _forms(periods: bool) -> list[re.Pattern[str]]:
-    return [re.compile(form, re.IGNORECASE) for form in (*_DAYS, *(_PERIODS if periods else ()))]
+    forms = (*_DAY_FORMS, *_PERIOD_FORMS) if periods else _DAY_FORMS
+    return [re.compile(form, re.IGNORECASE) for form in forms]
 
 
-def _valid(moment_of: Callable[[_Said], datetime], said: _Said) -> datetime | None:
+def _day(parts: dict[str, str]) -> Day:
+    if "first" not in parts:
+        moment = _moment(parts)
+        return Day(moment, moment)
+    first, other = parts["first"], parts["other"]
+    return Day(
+        if_day_first=_moment(parts | {"day": first, "month": other}),
+        if_month_first=_moment(parts | {"day": other, "month": first}),
+        unordered=(int(first), int(other)),
+    )
+
+
+def _iso_moment(text: str) -> datetime | None:
     try:
-        moment = moment_of(said)
+        moment = datetime.fromisoformat(text)
     except ValueError:
         return None
     return moment if moment >= _FIRST_DAY else None
 
 
-def _moment(part: dict[str, str]) -> datetime:
-    month = month_number(part["name"]) if "name" in part else int(part.get("month", 1))
-    month = 3 * int(part["quarter"]) - 2 if "quarter" in part else month
-    hour, minute, second = (int(part.get(key) or 0) for key in ("hour", "minute", "second"))
-    return datetime(int(part["year"]), month, int(part.get("day", 1)), hour, minute, second)
+def _moment(parts: dict[str, str]) -> datetime | None:
+    """Returns the moment that a form's groups name, or None if the calendar has none such."""
+    if "quarter" in parts:
+        month = 3 * int(parts["quarter"]) - 2
+    elif "name" in parts:
+        month = month_number(parts["name"])
+    else:
+        month = int(parts.get("month", 1))
+    hour, minute, second = (int(parts.get(key) or 0) for key in ("hour", "minute", "second"))
+    try:
+        moment = datetime(int(parts["year"]), month, int(parts.get("day", 1)), hour, minute, second)
+    except ValueError:
+        return None
+    return moment if moment >= _FIRST_DAY else None
+
+
+class Period(NamedTuple):
+    """The parts of a date that a header names, with 0 for the others. A quarter is its last month."""
+
+    year: int
+    month: int
+    day: int
+
+
+def period_in(header: str, is_month_first: bool = False) -> Period:
+    """Returns the period that a header names among its other words."""
+    text = header.casefold()
+    iso = _ISO_IN_HEADER.search(text)
+    if iso:
+        return Period(int(iso["year"]), int(iso["month"]), int(iso["day"] or 0))
+    numbers = _NUMBERS_IN_HEADER.search(text)
+    if numbers:
+        month, day = numbers.group("first", "other") if is_month_first else numbers.group("other", "first")
+        return Period(int(numbers["year"]), int(month), int(day))
+
+    year = _year_in(text)
+    month_name = _MONTH_IN_HEADER.search(text)
+    if month_name:
+        day_number = _DAY_IN_HEADER.search(text)
+        return Period(year, month_number(month_name[0]), int(day_number[1]) if day_number else 0)
+    quarter = _QUARTER_IN_HEADER.search(text)
+    return Period(year, 3 * int(quarter[1]) if quarter else 0, 0)
+
+
+def shows_month_first(text: str) -> bool:
+    """Returns whether a text holds a date such as 1/31/2024, whose second number can be no month."""
+    return any(int(date["other"]) > len(MONTHS) for date in _NUMBERS_IN_HEADER.finditer(text))
+
+
+def _year_in(text: str) -> int:
+    year = _YEAR_IN_HEADER.search(text)
+    if not year:
+        return 0
+    return int(year["full"]) if year["full"] else 2000 + int(year["short"])
 
 
 class Lag(NamedTuple):
@@ -169,19 +257,32 @@ class Lag(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Lag | None":
-        found = _LAG.fullmatch(text.strip().lower())
-        return cls(int(found[1]), "".join(found.groups("")[1:])) if found else None
+        """Reads a text such as 2, 1y or "3 months", and returns None for any other."""
+        form = _LAG.fullmatch(text.strip().lower())
+        return cls(int(form["steps"]), form["unit"][:1]) if form else None
 
     def __str__(self) -> str:
-        return f"{self.steps} {_UNITS[self.unit]}{'s' if self.steps > 1 else ''}"
+        plural = "s" if self.steps > 1 else ""
+        return f"{self.steps} {_UNIT_NAMES[self.unit]}{plural}"
 
     def before(self, day: datetime) -> list[datetime]:
-        """The days that count as this far back, the likelier first: a month's end has the earlier month's."""
-        with suppress(ValueError, OverflowError):
-            if self.unit in _IN_DAYS:
-                return [day - timedelta(days=self.steps * _IN_DAYS[self.unit])]
-            year, month = divmod(day.year * 12 + day.month - 1 - self.steps * _IN_MONTHS[self.unit], 12)
-            last, is_end = monthrange(year, month + 1)[1], day.day == monthrange(day.year, day.month)[1]
-            days = [*([last] if is_end else []), *([day.day] if day.day <= last else [])]
-            return [datetime(year, month + 1, number) for number in days]
-        return []
+        """Returns the days that count as this far back, the likelier first."""
+        try:
+            if self.unit in _DAYS_IN:
+                return [day - timedelta(days=self.steps * _DAYS_IN[self.unit])]
+            return _months_before(day, self.steps * _MONTHS_IN[self.unit])
+        except (ValueError, OverflowError):  # before the calendar starts
+            return []
+
+
+def _months_before(day: datetime, months: int) -> list[datetime]:
+    """Returns the earlier month's end for a month's end, and its day of the same number if it has one."""
+    year, month_index = divmod(day.year * 12 + day.month - 1 - months, 12)
+    month = month_index + 1
+    length = monthrange(year, month)[1]
+    days = []
+    if day.day == monthrange(day.year, day.month)[1]:
+        days.append(datetime(year, month, length))
+    if day.day <= length:
+        days.append(datetime(year, month, day.day))
+    return days

@@ -1,4 +1,4 @@
-"""Units: when two spellings are one, and which part of a header names one. Nothing is ever converted."""
+"""Says when two spellings are one unit, and which part of a header names one. Nothing is ever converted."""
 
 import re
 import unicodedata
@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 
 class Unit(NamedTuple):
+    """A currency, a unit's name, or both, as in €/L."""
+
     currency: str = ""
     name: str = ""
     # As typed, with their spaces, to show a result the same way.
@@ -17,7 +19,8 @@ class Unit(NamedTuple):
         return self.currency + self.name
 
 
-BARE, DURATION = Unit(), Unit("", "h:mm:ss")
+BARE = Unit()
+DURATION = Unit(name="h:mm:ss")
 
 _SYMBOL = "[$¢-¥֏৳฿₠-₿￥]"
 _CODES = (
@@ -44,64 +47,90 @@ _SIMPLE = rf"(?:{_MONEY}|{_PREFIXED}|{_OTHERS})"
 _DIVISOR = r"(?:[ -][A-Z][A-Za-z0-9]{0,4})?(?: ?/ ?| per )(?:100 ?)?[^\W\d]+[23]?"  # as in mg N/L
 _BASIS = r"[ -](?i:(?:dry|wet)(?: (?:wt\.?|weight))?|dw|ww|as \w+)"
 _KNOWN = re.compile(rf"{_SCALE}|{_SIMPLE}(?:{_DIVISOR}){{0,2}}(?:{_BASIS})?")
+_NO_UNIT = ("", "-", "--", "n/a", "na", "none")
+_SURE_SHORT_UNITS = ("kg", "mg", "mL", "ml", "lb")
 _BRACKETED = re.compile(r"[(\[]([^()\[\]]+)[)\]]")
 
 
 def same_currency(typed: str) -> str:
+    """Returns the one spelling of a currency that has several: € for EUR."""
     return _SAME_CURRENCY.get(typed, typed)
 
 
 @lru_cache(maxsize=4096)
 def stated(text: str) -> Unit:
-    """The unit in a cell or a header that holds nothing else."""
+    """Returns the unit in a cell or a header that holds nothing else."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())
-    if text.lower() in ("", "-", "--", "n/a", "na", "none"):
+    if text.lower() in _NO_UNIT:
         return BARE
-    text = text.upper() if re.fullmatch(_CODES, text.upper()) else text
+    if re.fullmatch(_CODES, text.upper()):
+        text = text.upper()
     currency = re.match(CURRENCY, text)
     if not currency:
-        return Unit("", text)
+        return Unit(name=text)
     return Unit(same_currency(currency[0]), text[currency.end() :].strip())
 
 
 def is_known(text: str) -> bool:
+    """Returns whether a text, with or without brackets, is one of the usual units, currencies or scales."""
     return bool(_KNOWN.fullmatch(_with_plain_micro(text.strip("()[] "))))
 
 
 def in_header(text: str) -> Unit:
-    """`Sample (ug/L)`, `Sample, ug/L` and `ug/L` name one. `Sales (2023)` and `Price (old)` do not."""
-    *others, last = re.split(r"[ ,_]", text)
-    is_telling = last == text or len(last) > 2 or not last.isalpha() or last in ("kg", "mg", "mL", "ml", "lb")
-    bracketed = [part for found in reversed(_BRACKETED.findall(text)) for part in re.split("[,;]", found)]
-    candidates = [*bracketed, *([last] if is_telling else []), *(word for word in others if "/" in word)]
-    return stated(next(filter(is_known, candidates), "").strip("()[] "))
+    """Returns the unit that a header names, or BARE.
+
+    `Sample (ug/L)`, `Sample, ug/L` and `ug/L` name one. `Sales (2023)` and `Price (old)` do not.
+    """
+    for candidate in _possible_units(text):
+        if is_known(candidate):
+            return stated(candidate.strip("()[] "))
+    return BARE
+
+
+def _possible_units(header: str) -> list[str]:
+    """Returns the parts of a header that may be its unit, the likeliest first."""
+    candidates = []
+    for bracketed in reversed(_BRACKETED.findall(header)):
+        candidates += re.split("[,;]", bracketed)
+    *other_words, last_word = re.split(r"[ ,_]", header)
+    # The B of "Supplier B" is no unit.
+    may_be_a_letter = len(last_word) <= 2 and last_word.isalpha() and last_word not in _SURE_SHORT_UNITS
+    if not other_words or not may_be_a_letter:
+        candidates.append(last_word)
+    return candidates + [word for word in other_words if "/" in word]
 
 
 def clash(a: Unit, b: Unit) -> bool:
-    """Whether both say something, and not the same. A bare number takes its partner's unit."""
+    """Returns whether both say something, and not the same. A bare number takes its partner's unit."""
     if a.currency and b.currency and a.currency != b.currency:
         return True
     return bool(a.name and b.name) and _spelling(a.name) != _spelling(b.name)
 
 
 def differ(a: Unit, b: Unit) -> bool:
-    """For two that are stated in full, in columns or headers: $ is not $000."""
+    """Returns whether two units that are stated in full, in columns or headers, differ: $ is not $000."""
     if ledger_side(a) != ledger_side(b):
         return True
-    return BARE not in (a, b) and (a.currency, _spelling(a.name)) != (b.currency, _spelling(b.name))
+    if BARE in (a, b):
+        return False
+    return a.currency != b.currency or _spelling(a.name) != _spelling(b.name)
 
 
 def shared_unit(a: Unit, b: Unit) -> Unit | None:
-    """The unit of two typed numbers, or None if they may not be compared."""
-    if a == BARE or b == BARE:
-        return b if a == BARE else a
-    return None if clash(a, b) or a.currency != b.currency else a if a.name else b
+    """Returns the unit of two typed numbers, or None if they may not be compared."""
+    if a == BARE:
+        return b
+    if b == BARE:
+        return a
+    if clash(a, b) or a.currency != b.currency:
+        return None
+    return a if a.name else b
 
 
 def ledger_side(unit: Unit) -> str:
-    """Cr or Dr, which unlike a unit is not taken over by a bare partner."""
-    found = _LEDGER_SIDE.search(unit.name)
-    return found[1].title() if found else ""
+    """Returns Cr, Dr or nothing. Unlike a unit, a side is not taken over by a bare partner."""
+    side = _LEDGER_SIDE.search(unit.name)
+    return side[1].title() if side else ""
 
 
 def _with_plain_micro(name: str) -> str:
@@ -110,6 +139,8 @@ def _with_plain_micro(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _spelling(name: str) -> str:
-    plain = _MEGA.sub("\0", _with_plain_micro(name).replace(" per ", "/")).casefold()
+    """Returns the form in which names are compared. Letter case is dropped, but for the M of mega."""
+    plain = _with_plain_micro(name).replace(" per ", "/")
+    plain = _MEGA.sub("\0", plain).casefold()
     plain = plain.replace(" ", "").replace("mcg", "ug").replace("^", "").rstrip(".")
     return _SAME_NAME.get(plain, plain)
