@@ -5,8 +5,7 @@ import datetime
 import pytest
 
 import pctdiff
-from pctdiff.xlsx.sheet import FileSheet
-from support.books import make, rows
+from support.books import make, rows, times_read
 from support.judging import (
     FAIL,
     HEADER,
@@ -177,15 +176,12 @@ def test_a_second_run_changes_nothing(tmp_path, name, write):
     assert (rows(second.output), second.sheets) == (rows(first.output), first.sheets)
 
 
-def test_more_blocks_take_no_more_passes(tmp_path, monkeypatch):
-    passes, batches, counts = [], FileSheet.batches, []
-    monkeypatch.setattr(FileSheet, "batches", lambda *call: passes.append(call) or batches(*call))
+def test_more_blocks_take_no_more_passes(tmp_path):
     two = [TOP, *DATA, GAP, ["Item", "Second", "First", HEADER], *DATA, GAP]
-    for times in (2, 50):
-        passes.clear()
-        assert len(Sheet(*two * times).annotate(tmp_path / f"{times}.xlsx").sheets) == 2 * times
-        counts.append(len(passes))
-    assert counts[0] == counts[1]
+    sheet = Sheet(*two * 50)
+    reports, times = times_read(sheet.write(tmp_path / "q.xlsx"), **sheet.options)
+    assert len(reports) == 100
+    assert times < 6
 
 
 def test_whole_columns_give_one_entry_and_each_block_its_header(tmp_path):

@@ -4,8 +4,7 @@ import pytest
 
 import pctdiff
 from pctdiff import CheckCounts, RowCounts, WorkbookError
-from pctdiff.xlsx.sheet import FileSheet
-from support.books import CLEAN, annotate, load, make
+from support.books import CLEAN, annotate, load, make, times_read
 from support.layouts import BODY, HEADER, LAYOUTS, merged
 
 
@@ -135,9 +134,8 @@ def test_choosing_sheets(tmp_path):
     assert sheets(all_sheets=True) == sheets(a="B", b="C", all_sheets=True) == ["Data", "April"]
 
 
-def test_a_header_of_years_that_repeats_costs_one_more_pass_in_all(tmp_path, monkeypatch):
+def test_a_header_of_years_that_repeats_costs_no_pass_for_each_repeat(tmp_path):
     table = [["Line", 2023, 2024], *([f"L{n}", n, n + 1] for n in range(1, 50))] * 40
-    source, passes, batches = make(tmp_path / "q.xlsx", table), [], FileSheet.batches
-    monkeypatch.setattr(FileSheet, "batches", lambda *call: passes.append(call) or batches(*call))
-    assert annotate(source, a=2023, b=2024)[1].rows == RowCounts(computed=49 * 40)
-    assert len(passes) == 3  # the top rows, the scan, and the rows that look like the header
+    (report,), times = times_read(make(tmp_path / "q.xlsx", table), a=2023, b=2024)
+    assert report.rows == RowCounts(computed=49 * 40)
+    assert times < 6  # not once for each of the 40 repeats

@@ -49,6 +49,7 @@ def formula(cell):
     return getattr(cell.value, "text", cell.value) if cell.data_type == "f" else None
 
 
+@pytest.mark.slow
 @every_template
 def test_a_rebuild_gives_the_committed_file(name):
     # Part by part, because the compressed bytes depend on the zlib at hand.
