@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 from pctdiff.errors import refusal
 from pctdiff.page import bundle, notices, runtime
 from pctdiff.page.bridge.options import described
+from pctdiff.run.claims import Claims
 from pctdiff.run.files import check_writable, replacing
 from pctdiff.templates.bundled import TEMPLATES, copy_template
 
@@ -27,6 +28,9 @@ def write_page(target: Path, *, overwrite: bool) -> None:
     """Builds the page, and writes it whole or not at all."""
     if target.suffix.lower() not in (".html", ".htm"):
         raise refusal("output-name", f"{target}: the page is an HTML file.", "End its name in .html.")
+    claims = Claims()
+    claims.protect([_WEB / "index.html"], "the page's own source")
+    claims.claim_output(target)
     check_writable(target, overwrite=overwrite)
     page = _page()
     with replacing(target, overwrite=overwrite) as file:
