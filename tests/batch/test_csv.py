@@ -110,6 +110,13 @@ def test_leading_spaces_are_kept_but_padding_before_a_quote_is_not(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("gap", ["", "   "])
+def test_a_line_of_spaces_is_an_empty_row_and_breaks_no_series(tmp_path, gap):
+    source = write(tmp_path, f"Month,Sales\nJan,100\n{gap}\nFeb,130\n")
+    output, _ = annotate(source, a=None, b="Sales", lag=1, add="absdiff")
+    assert column(output, "C") == [None, None, 30]
+
+
 @pytest.mark.parametrize("length", [40_000, 200_000])
 def test_a_field_too_long_for_a_cell_is_called_so(tmp_path, length):
     with pytest.raises(WorkbookError, match=r"(row|line) 2.* holds more than the 32,767 characters"):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TYPE_CHECKING, BinaryIO
@@ -31,9 +30,7 @@ class Source:
     is_live: bool = False  # then only the active sheet was handed to us
 
 
-def open_source(
-    file: BinaryIO, name: str | None, encoding: str | None = None, expected: Sequence[str] = ()
-) -> tuple[Source, FileBook]:
+def open_source(file: BinaryIO, name: str | None, encoding: str | None = None) -> tuple[Source, FileBook]:
     """Returns the source, and its book as one that can be saved.
 
     The book reads from the file for as long as it is in use.

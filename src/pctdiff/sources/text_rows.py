@@ -58,9 +58,10 @@ class TextRows:
         return self.rows(run)[index - run.rows.start] if run else []
 
     def rows(self, run: Run) -> list[list[str]]:
-        """Returns the fields of each row of a run."""
+        """Returns the fields of each row of a run. A line of nothing but spaces is an empty row."""
         text = self._padding.removed_from(self._text.read(run.characters.start, run.characters.stop))
-        return list(csv.reader(_lines(text), delimiter=self.delimiter))
+        rows = csv.reader(_lines(text), delimiter=self.delimiter)
+        return [[] if len(row) == 1 and row[0].isspace() else row for row in rows]
 
     def runs_over(self, start: int, stop: int) -> Iterator[Run]:
         """Yields the runs that hold any of the rows from `start` up to `stop`."""
