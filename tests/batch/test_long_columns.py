@@ -10,9 +10,12 @@ from openpyxl.worksheet.table import Table
 import pctdiff
 from pctdiff.output.columns import annotation
 from pctdiff.xlsx import archive
+from pctdiff.xlsx import rows as sheet_rows
 from support import findings
 from support.books import rewrite
 from support.libreoffice import recalculate
+
+pytestmark = pytest.mark.slow
 
 SHEET = "xl/worksheets/sheet1.xml"
 ROWS = annotation.FEWEST_SHARING_ROWS + 200
@@ -69,8 +72,13 @@ def test_shared_formulas_say_what_plain_ones_do(book, plain):
     assert findings(book) <= findings(plain)
 
 
-def test_the_bytes_do_not_depend_on_how_the_sheet_is_cut(book, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "CHUNK", 3000)
+@pytest.fixture(params=[3000, archive.CHUNK], ids=["small chunks", "usual chunks"])
+def any_chunks(request, book, plain, monkeypatch):
+    """What follows the first runs reads the sheet in many batches, and in few."""
+    monkeypatch.setattr(archive, "CHUNK", request.param)
+
+
+def test_the_bytes_do_not_depend_on_how_the_sheet_is_cut(book, tmp_path, any_chunks):
     run(other := make(tmp_path / "other.xlsx"))
     assert xml(other) == xml(book)
 
@@ -107,9 +115,7 @@ def test_the_numbers_of_the_sheets_own_shared_formulas_are_left_to_them(tmp_path
     assert cells(path)[3][1:4:2] == ("=ROW(A4)+100", '=IF(COUNT(B4,C4)<2,"",ABS(B4-C4))')
 
 
-@pytest.mark.parametrize("chunk", [3000, archive.CHUNK])
-def test_a_second_run_and_a_refresh_replace_them(book, plain, monkeypatch, chunk):
-    monkeypatch.setattr(archive, "CHUNK", chunk)
+def test_a_second_run_and_a_refresh_replace_them(book, plain, any_chunks):
     assert run(book, limit=5) == run(plain, limit=5)
     assert cells(book) == cells(plain)
     pctdiff.refresh(book, in_place=True, write="values")
@@ -134,23 +140,34 @@ def test_a_number_whose_text_is_gone_is_not_given_to_another_formula(book):
     assert not re.search(rb'ref="[^"]*" si="1"', xml(book))
 
 
-@pytest.mark.parametrize("chunk", [3000, archive.CHUNK])
 @pytest.mark.parametrize("respell", [lambda data: data, lambda data: data.replace(b'si="1"', b"si = '1'")])
-def test_cells_outside_a_second_run_keep_their_formulas(book, plain, monkeypatch, chunk, respell):
-    monkeypatch.setattr(archive, "CHUNK", chunk)
+def test_cells_outside_a_second_run_keep_their_formulas(book, plain, any_chunks, respell):
     rewrite(book, {SHEET: respell})
     assert run(book, limit=5, range="A1:C600") == run(plain, limit=5, range="A1:C600")
     assert cells(book) == cells(plain)
     assert ("5%" in cells(book)[500][4], "20%" in cells(book)[900][4]) == (True, True)
 
 
-def test_a_negative_limit_far_below_the_header_is_sent_to_review(tmp_path, monkeypatch):
+def test_a_negative_limit_far_below_the_header_is_sent_to_review(tmp_path, any_chunks):
     def add_limits(sheet):
         sheet["D1"] = "Max"
         for number in range(2, ROWS + 2):
             sheet.cell(number, 4, -5 if number == 900 else 20)
 
-    monkeypatch.setattr(archive, "CHUNK", 3000)
     run(path := make(tmp_path / "long.xlsx", change=add_limits), limit="Max")
     assert cells(path, stored=True)[899][5:] == ("REVIEW", "No usable limit")
     assert cells(path)[899][5].startswith('=IF(D900=-5,"REVIEW",')
+
+
+def test_a_second_run_past_repeated_headers_keeps_to_the_quick_path(tmp_path, monkeypatch):
+    def repeat_header(sheet):
+        for number in range(50, ROWS, 50):
+            for column, header in enumerate(["Id", "Old", "New"], 1):
+                sheet.cell(number, column, header)
+
+    run(path := make(tmp_path / "long.xlsx", change=repeat_header))
+    before = cells(path)
+    assert b't="shared"' in xml(path)
+    monkeypatch.delattr(sheet_rows, "splice_parsed")
+    pctdiff.refresh(path, in_place=True)
+    assert cells(path) == before

@@ -7,6 +7,7 @@ from pctdiff.values.cells import NUM
 from pctdiff.xlsx.cell_xml import CellWriter
 from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, Patch, SharedFormula
 from pctdiff.xlsx.strings import NewStrings
+from support import examples
 
 VALUES = [1.5, -2e-7, "", "a<b", "PASS", None, True, NUM, DateSerial(3.0), UNTOUCHED]
 STYLES = [CellStyle(0, "General"), CellStyle(3, "0.00")]
@@ -32,11 +33,11 @@ def patches(draw):
     return Patch(3, mostly(VALUES), mostly(STYLES), mostly(FORMULAS))
 
 
-@settings(max_examples=1000)
+@settings(max_examples=examples(1000))
 @given(patches(), st.sampled_from([b"", b"x:"]), st.booleans())
 def test_a_column_equals_its_cells(patch, prefix, has_table):
     bulk, plain = (CellWriter(prefix, lambda x: x.base, NewStrings() if has_table else None) for _ in "ab")
     numbers = [b"%d" % (8 + offset) for offset in range(len(patch.values))]
     cells = zip(numbers, patch.values, patch.styles, patch.formulas, strict=True)
     expected = [plain.cell(patch.column, *cell) for cell in cells]
-    assert list(map(b"".join, zip(*bulk.render(patch, numbers), strict=True))) == expected
+    assert bulk.cells(patch, numbers) == expected

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 import pctdiff
-from support import ROOT, cli
+from support import ROOT, cli_process
 from support.books import MAIN, annotate, load, make
 from support.excel_limits import LIMITS, LOCALE_BOUND_IDS, breaches
 from support.watching.plugin import take_breaches
@@ -103,7 +103,7 @@ WAYS_OF_WRITING = {
     "a file": annotate,
     "a file object": lambda path: pctdiff.annotate(path, a="First", b="Second", output=io.BytesIO()),
     "a live worksheet": lambda path: annotate(load(path)),
-    "a child process": lambda path: cli("annotate", path, "-a", "First", "-b", "Second"),
+    "a child process": lambda path: cli_process("annotate", path, "-a", "First", "-b", "Second"),
 }
 
 

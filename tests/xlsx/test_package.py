@@ -69,6 +69,7 @@ def refusal(path):
 
 
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
+@pytest.mark.slow
 def test_refused_within_little_memory_and_time(tmp_path, name):
     changes, words = PAST_A_LIMIT[name]
     changes = {part: new() if name == "ratio" else new for part, new in changes.items()}
@@ -86,6 +87,7 @@ def test_chunks_have_one_size_whoever_inflates_them(monkeypatch):
         assert list(reader.unpacked(reader.members[0])) == cut(text, 1000)
 
 
+@pytest.mark.slow
 def test_too_many_parts(tmp_path):
     with zipfile.ZipFile(make(tmp_path / "q.xlsx"), "a") as package:
         for number in range(size_caps.PARTS):
@@ -110,6 +112,7 @@ def test_a_relationship_never_leads_outside(tmp_path):
             annotate(source)
 
 
+@pytest.mark.slow
 def test_a_flipped_byte_anywhere_gives_the_right_result_or_a_refusal(tmp_path):
     whole = make(tmp_path / "q.xlsx").read_bytes()
     refused = 0

@@ -11,6 +11,7 @@ from pctdiff.xlsx.markup import as_utf8
 from pctdiff.xlsx.quick_batch import QuickBatch
 from pctdiff.xlsx.records import Records
 from pctdiff.xlsx.references import letters
+from support import examples
 from support.books import MAIN
 from support.sheet_xml import NEW_COLUMNS, STRINGS, cells_of, cut, reader, spliced
 
@@ -71,7 +72,7 @@ def spell(sheet, prefix="", respellings=(), implicit=False):
     )
 
 
-@settings(max_examples=300)
+@settings(max_examples=examples(300))
 @given(
     sheets,
     st.sampled_from(["", "x"]),
@@ -129,7 +130,7 @@ def long_columns(draw):
     return sheet
 
 
-@settings(max_examples=500)
+@settings(max_examples=examples(500))
 @given(long_columns(), st.sampled_from(["", "x"]), st.integers(0, 3), st.integers(150, 3000))
 def test_columns_of_like_cells_read_and_splice_as_the_parser_has_them(sheet, prefix, without_spans, size):
     data = spell(sheet, prefix).replace(' spans="1:8"', "", without_spans**3).encode()
@@ -139,7 +140,7 @@ def test_columns_of_like_cells_read_and_splice_as_the_parser_has_them(sheet, pre
         assert spliced(chunks, columns=columns) == spliced([data], quick=False, columns=columns)
 
 
-@settings(max_examples=60)
+@settings(max_examples=examples(60))
 @given(long_columns(), st.sampled_from(["", "x"]), st.integers(150, 30_000))
 def test_hundreds_of_columns_read_and_splice_as_the_parser_has_them(sheet, prefix, size):
     wide = {
@@ -166,6 +167,7 @@ def test_short_strings_are_not_gathered_as_long_rows_are():
 
 @pytest.mark.parametrize("respellings", [[], ["comment", "cdata", "pretty"]])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.slow
 def test_cut_at_every_byte(respellings, encoding):
     sheet = {number: dict(enumerate(CELLS[number * 4 : number * 4 + 4], 1)) for number in (1, 2, 3)}
     data = spell(sheet | {4: {1: CELLS[0]}}, "", respellings).encode(encoding)

@@ -115,6 +115,7 @@ def annotated(source, is_live, **options):
     return output
 
 
+@pytest.mark.slow
 def test_each_of_3000_rows_keeps_its_look(tmp_path):
     output, report = annotate(FAULTS / "styles3000.xlsx", limit=20, output=tmp_path / "out.xlsx")
     assert report.rows.computed == 3000

@@ -1,1 +1,1 @@
-"""Reads and patches .xlsx packages. Knows nothing of percentages."""
+"""Reads and patches .xlsx packages. It knows nothing of percentages."""

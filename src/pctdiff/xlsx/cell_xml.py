@@ -1,197 +1,193 @@
-"""New cells as XML."""
+"""Writes new cells as XML."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from itertools import compress, count, repeat
-from operator import is_not, ne, or_
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from typing import TypeAlias, cast
 
 from pctdiff.values.cells import CellError
 from pctdiff.xlsx import markup
-from pctdiff.xlsx.digits import digits
+from pctdiff.xlsx.digits import digits, each_as_digits
+from pctdiff.xlsx.layers import Layer, as_lists
 from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, NewFormula, Patch, SharedFormula, Value
 from pctdiff.xlsx.references import letters
 from pctdiff.xlsx.strings import NewStrings
 
 _ROW = ROW.encode()
 _LONGEST_REMEMBERED = 200  # thousands of long notes would fill the memory
-Layer: TypeAlias = bytes | list[bytes]  # a piece of each row: the same for all, or one for each
-
-
-def each_as_digits(numbers: Sequence[object]) -> list[bytes]:
-    return digits(numbers)[1:-1].split(b",")
-
-
-def fused(layers: Iterable[Layer]) -> list[Layer]:
-    """With neighbours that are the same for all rows made one."""
-    found: list[Layer] = []
-    for layer in layers:
-        if found and isinstance(found[-1], bytes) and isinstance(layer, bytes):
-            found[-1] += layer
-        else:
-            found.append(layer)
-    return found
-
-
-def woven(layers: Sequence[Layer], size: int) -> bytes:
-    """All rows, each made of its piece of each layer."""
-    *layers, last = fused(layers)
-    if size and layers and isinstance(first := layers[0], bytes) and isinstance(last, bytes):
-        pieces = _in_turns([last + first, *layers[1:]], size)  # one piece ends a row and opens the next
-        pieces[0] = first
-        pieces.append(last)
-        return b"".join(pieces)
-    return b"".join(_in_turns([*layers, last], size))
-
-
-def _in_turns(layers: Sequence[Layer], size: int) -> list[bytes]:
-    pieces = [layer if isinstance(layer, bytes) else b"" for layer in layers] * size
-    for offset, layer in enumerate(layers):
-        if not isinstance(layer, bytes):
-            pieces[offset :: len(layers)] = layer
-    return pieces
 
 
 class CellWriter:
+    """`cell` is the rule. `layers` gives the same bytes for a column, and is several times quicker.
+
+    Rows' numbers come as their digits.
+    """
+
     def __init__(self, prefix: bytes, style_of: Callable[[CellStyle], int], table: NewStrings | None) -> None:
         """Without `table`, text is written inline, so that an existing table of strings keeps its bytes."""
-        self.prefix, self._shared = prefix, table
-        self._style_of = lru_cache(maxsize=None)(style_of)
-        self._c, self._f, self._v, self._is, self._t = (
-            prefix + tag for tag in (b"c", b"f", b"v", b"is", b"t")
-        )
-        self._value_end = b"</%s></%s>" % (self._v, self._c)
-        self._start = lru_cache(maxsize=4096)(self._start_tag)
-        self._formula = lru_cache(maxsize=256)(self._formula_element)
-        self._remembered = lru_cache(maxsize=4096, typed=True)(self._typed_content)
+        self.prefix = prefix
+        self._table = table
+        self._value_start = b"<%sv>" % prefix
+        self._cell_end = b"</%sc>" % prefix
+        self._value_end = b"</%sv>%s" % (prefix, self._cell_end)
+        self._style_of = cache(style_of)
+        self._start_tag = lru_cache(maxsize=4096)(self._make_start_tag)
+        self._formula = lru_cache(maxsize=256)(self._make_formula)
+        self._short_content = lru_cache(maxsize=4096, typed=True)(self._make_content)
 
-    def render(self, patch: Patch, numbers: Sequence[bytes]) -> list[list[bytes]]:
-        """Lists whose items, joined across, give each row's cell. A cell left alone is empty."""
-        return [[x] * len(numbers) if isinstance(x, bytes) else x for x in self.layers(patch, numbers)]
+    def cell(self, column: int, number: bytes, value: Value, style: CellStyle, formula: NewFormula) -> bytes:
+        """Returns one cell, or nothing for one that is left alone."""
+        if value is UNTOUCHED:
+            return b""
+        kind, content = self._content(value, bool(formula))
+        start = self._start_tag(column, style, kind) + self._formula(formula)
+        return start.replace(_ROW, number) + content
+
+    def cells(self, patch: Patch, numbers: Sequence[bytes]) -> list[bytes]:
+        """Returns `cell` of each of the patch's rows."""
+        layers = as_lists(self.layers(patch, numbers), len(numbers))
+        return [b"".join(pieces) for pieces in zip(*layers, strict=True)]
 
     def layers(self, patch: Patch, numbers: Sequence[bytes]) -> list[Layer]:
-        """As `render`, with what all rows have in common given once."""
-        kinds, style = set(map(type, patch.values)), patch.styles[0]
-        if patch.styles.count(style) == len(numbers) and kinds in ({float}, {str}):
-            if kinds == {float} or all(patch.formulas) or not any(patch.formulas):
-                return self._alike(patch, numbers)
-        elif usual := _usual_cell(patch, kinds):
-            return self._mostly_alike(patch, numbers, *usual)
+        """Returns the patch's cells as layers, in which what all have in common stands once."""
+        if _is_uniform(patch):
+            return self._uniform_layers(patch, numbers)
+        if (usual := _a_number(patch.values)) is not None:
+            odd = _unlike(patch, patch.styles[usual])
+            if 2 * len(odd) < len(numbers):
+                return self._mostly_uniform_layers(patch, numbers, usual, odd)
         cells = zip(numbers, patch.values, patch.styles, patch.formulas, strict=True)
         return [[self.cell(patch.column, *cell) for cell in cells]]
 
-    def cell(self, column: int, number: bytes, value: Value, style: CellStyle, formula: NewFormula) -> bytes:
-        if value is UNTOUCHED:
-            return b""
-        if type(value) is float:
-            kind, content = b"", b"<%s>%s%s" % (self._v, digits(value), self._value_end)
-        else:
-            kind, content = self._content(value, bool(formula))
-        return (self._start(column, style, kind) + self._formula(formula)).replace(_ROW, number) + content
-
-    def _alike(self, patch: Patch, numbers: Sequence[bytes]) -> list[Layer]:
-        """Cells of one style and one type."""
-        values, is_result = patch.values, bool(patch.formulas[0])
-        kind = b"" if type(values[0]) is float else self._content(values[0], is_result)[0]
-        before, after = self._start(patch.column, patch.styles[0], kind).split(_ROW)
-        value_start = b"<%s>" % self._v if type(values[0]) is float else b""
-        start: list[Layer] = [
-            before,
-            list(numbers),
-            *self._formulas(after, patch.formulas, value_start, numbers),
-        ]
-        if value_start:
-            return [*start, each_as_digits(values), self._value_end]
+    def _uniform_layers(self, patch: Patch, numbers: Sequence[bytes]) -> list[Layer]:
+        """Returns the layers of cells of one style and one type."""
+        values = patch.values
+        is_result = bool(patch.formulas[0])
+        kind, _ = self._content(values[0], is_result)
+        before, after = self._start_tag(patch.column, patch.styles[0], kind).split(_ROW)
+        if type(values[0]) is float:
+            formulas = self._formula_layers(after, patch.formulas, self._value_start, numbers)
+            return [before, list(numbers), *formulas, each_as_digits(values), self._value_end]
         # In order, so that new strings get the same numbers in every run.
         contents = {text: self._content(text, is_result)[1] for text in dict.fromkeys(values)}
-        return [*start, list(map(contents.__getitem__, values))]
+        formulas = self._formula_layers(after, patch.formulas, b"", numbers)
+        return [before, list(numbers), *formulas, [contents[text] for text in values]]
 
-    def _mostly_alike(
+    def _mostly_uniform_layers(
         self, patch: Patch, numbers: Sequence[bytes], usual: int, odd: list[int]
     ) -> list[Layer]:
-        """The odd cells are rendered as copies of the usual one, and then put right."""
-        even = Patch(patch.column, [*patch.values], [patch.styles[usual]], [*patch.formulas])
-        for offset in odd:
-            even.set(offset, patch.values[usual], patch.formulas[usual])
-        layers = [
-            [x] * len(numbers) if isinstance(x, bytes) else x for x in fused(self._alike(even, numbers))
-        ]
-        for layer in layers[1:]:
-            for offset in odd:
-                layer[offset] = b""
-        for x in odd:
-            layers[0][x] = self.cell(
-                patch.column, numbers[x], patch.values[x], patch.styles[x], patch.formulas[x]
-            )
-        return [*layers]
+        """Returns the layers of numbers with a few `odd` cells, which start as copies of the `usual` one."""
+        uniform = Patch(patch.column, list(patch.values), [patch.styles[usual]], list(patch.formulas))
+        for position in odd:
+            uniform.set(position, patch.values[usual], patch.formulas[usual])
+        first, *others = as_lists(self._uniform_layers(uniform, numbers), len(numbers))
+        for position in odd:
+            cell = numbers[position], patch.values[position], patch.styles[position], patch.formulas[position]
+            first[position] = self.cell(patch.column, *cell)
+            for layer in others:
+                layer[position] = b""
+        return [first, *others]
 
-    def _formulas(
+    def _formula_layers(
         self, before: bytes, formulas: list[NewFormula], after: bytes, numbers: Sequence[bytes]
     ) -> list[Layer]:
-        """With what stands on either side, since each layer costs time."""
+        """Returns the formulas together with what stands on either side, since each layer costs time."""
         if formulas.count(formulas[0]) == len(formulas):
             pieces = (before + self._formula(formulas[0]) + after).split(_ROW)
-            return [pieces[0] if len(pieces) == 1 else list(map(bytes.join, numbers, repeat(pieces)))]
-        if set(map(type, formulas)) != {str} or not all(formulas):
-            known = {formula: before + self._formula(formula) + after for formula in set(formulas)}
-            elements = list(map(known.__getitem__, formulas))
-            has_rows = any(_ROW in element for element in known.values())
-            return [list(map(bytes.replace, elements, repeat(_ROW), numbers)) if has_rows else elements]
-        texts = markup.escape_each(plain := cast(list[str], formulas))
-        if ROW in "".join(plain):
-            texts = list(map(bytes.replace, texts, repeat(_ROW), numbers))
-        return [b"%s<%s>" % (before, self._f), texts, b"</%s>%s" % (self._f, after)]
+            if len(pieces) == 1:
+                return [pieces[0]]
+            return [[number.join(pieces) for number in numbers]]
+        if set(map(type, formulas)) == {str} and all(formulas):  # these may differ in every row
+            texts = _with_numbers(markup.escape_each(cast(list[str], formulas)), numbers)
+            return [b"%s<%sf>" % (before, self.prefix), texts, b"</%sf>%s" % (self.prefix, after)]
+        elements = {formula: before + self._formula(formula) + after for formula in set(formulas)}
+        return [_with_numbers([elements[formula] for formula in formulas], numbers)]
 
-    def _start_tag(self, column: int, style: CellStyle, kind: bytes) -> bytes:
-        index = self._style_of(style)
-        start = b'<%s r="%s%s"' % (self._c, letters(column).encode(), _ROW)
-        return start + (b' s="%d"' % index if index else b"") + (b' t="%s">' % kind if kind else b">")
+    def _make_start_tag(self, column: int, style: CellStyle, kind: bytes) -> bytes:
+        tag = b'<%sc r="%s%s"' % (self.prefix, letters(column).encode(), _ROW)
+        if index := self._style_of(style):
+            tag += b' s="%d"' % index
+        if kind:
+            tag += b' t="%s"' % kind
+        return tag + b">"
 
-    def _formula_element(self, formula: NewFormula) -> bytes:
+    def _make_formula(self, formula: NewFormula) -> bytes:
         if not formula:
             return b""
-        text, attributes = formula if isinstance(formula, str) else formula.text, b""
+        attributes = b""
         if isinstance(formula, SharedFormula):
             area = b' ref="%s"' % formula.area.encode() if formula.area else b""
             attributes = b' t="shared"%s si="%d"' % (area, formula.number)
+        text = formula if isinstance(formula, str) else formula.text
         if not text:
-            return b"<%s%s/>" % (self._f, attributes)
-        return b"<%s%s>%s</%s>" % (self._f, attributes, markup.escape(text), self._f)
+            return b"<%sf%s/>" % (self.prefix, attributes)
+        return b"<%sf%s>%s</%sf>" % (self.prefix, attributes, markup.escape(text), self.prefix)
 
     def _content(self, value: Value, is_result: bool) -> tuple[bytes, bytes]:
-        is_long = type(value) is str and len(value) > _LONGEST_REMEMBERED
-        return (self._typed_content if is_long else self._remembered)(value, is_result)
+        """Returns a cell's type, and its XML from the value on. `is_result` says that it has a formula."""
+        if type(value) is float:
+            return b"", self._value(digits(value))
+        if type(value) is str and len(value) > _LONGEST_REMEMBERED:
+            return self._make_content(value, is_result)
+        return self._short_content(value, is_result)
 
-    def _typed_content(self, value: Value, is_result: bool) -> tuple[bytes, bytes]:
-        if isinstance(value, str) and self._shared and not is_result:
-            kind, stored = b"s", b"%d" % self._shared.index(value)
-        elif isinstance(value, str):
-            kind, stored = b"str", markup.escape(markup.encode_text(value))
-            if not is_result:
-                text = b'<%s xml:space="preserve">%s</%s>' % (self._t, stored, self._t)
-                return b"inlineStr", b"<%s>%s</%s></%s>" % (self._is, text, self._is, self._c)
-        elif isinstance(value, bool):
-            kind, stored = b"b", b"%d" % value
-        elif isinstance(value, CellError):
-            kind, stored = b"e", markup.escape(markup.encode_text(value.code))
-        elif isinstance(value, float | DateSerial):
-            kind, stored = b"", digits(value.serial if isinstance(value, DateSerial) else value)
-        else:
-            return b"", b"</%s>" % self._c
-        return kind, b"<%s>%s%s" % (self._v, stored, self._value_end)
+    def _make_content(self, value: Value, is_result: bool) -> tuple[bytes, bytes]:
+        if isinstance(value, str):
+            return self._text_content(value, is_result)
+        if isinstance(value, bool):
+            return b"b", self._value(b"%d" % value)
+        if isinstance(value, CellError):
+            return b"e", self._value(_escaped(value.code))
+        if isinstance(value, DateSerial):
+            return b"", self._value(digits(value.serial))
+        if isinstance(value, float):
+            return b"", self._value(digits(value))
+        return b"", self._cell_end
 
+    def _text_content(self, text: str, is_result: bool) -> tuple[bytes, bytes]:
+        if is_result:
+            return b"str", self._value(_escaped(text))
+        if self._table:
+            return b"s", self._value(b"%d" % self._table.index(text))
+        inline = b'<%st xml:space="preserve">%s</%st>' % (self.prefix, _escaped(text), self.prefix)
+        return b"inlineStr", b"<%sis>%s</%sis>%s" % (self.prefix, inline, self.prefix, self._cell_end)
 
-def _usual_cell(patch: Patch, kinds: set[type]) -> tuple[int, list[int]] | None:
-    """Where most cells are numbers of one style: the offset of one of them, and those of all the others."""
-    if float not in kinds:
-        return None
-    types, size = list(map(type, patch.values)), len(patch.values)
-    usual = types.index(float, size // 2 if float in types[size // 2 :] else 0)
-    is_odd: Iterable[bool] = map(is_not, types, repeat(float))
-    if patch.styles.count(patch.styles[usual]) < size:
-        is_odd = map(or_, is_odd, map(ne, patch.styles, repeat(patch.styles[usual])))
-    odd = list(compress(count(), is_odd))
-    return (usual, odd) if 2 * len(odd) < size else None
+    def _value(self, stored: bytes) -> bytes:
+        return self._value_start + stored + self._value_end
 
 
-WriterFor = Callable[[bytes], CellWriter]  # by the prefix of the tags
+WriterFor: TypeAlias = Callable[[bytes], CellWriter]  # by the prefix of the tags
+
+
+def _is_uniform(patch: Patch) -> bool:
+    """Tells whether the cells have one style, and are all numbers, all texts, or all texts of formulas."""
+    if patch.styles.count(patch.styles[0]) < len(patch.styles):
+        return False
+    types = set(map(type, patch.values))
+    if types == {str}:
+        return all(patch.formulas) or not any(patch.formulas)
+    return types == {float}
+
+
+def _a_number(values: list[Value]) -> int | None:
+    """Returns the position of a number from the middle on, which is clear of any header."""
+    positions = range(len(values) // 2, len(values))
+    return next((position for position in positions if type(values[position]) is float), None)
+
+
+def _unlike(patch: Patch, style: CellStyle) -> list[int]:
+    """Returns the positions of the cells that are not numbers of that style."""
+    odd = [position for position, value in enumerate(patch.values) if type(value) is not float]
+    if patch.styles.count(style) == len(patch.styles):
+        return odd
+    return sorted({*odd, *(position for position, own in enumerate(patch.styles) if own != style)})
+
+
+def _with_numbers(pieces: list[bytes], numbers: Sequence[bytes]) -> list[bytes]:
+    """Returns the pieces, each with its row's number in the places for one."""
+    if _ROW not in b"".join(pieces):
+        return pieces
+    return [piece.replace(_ROW, number) for piece, number in zip(pieces, numbers, strict=True)]
+
+
+def _escaped(text: str) -> bytes:
+    return markup.escape(markup.encode_text(text))

@@ -18,28 +18,34 @@ _NO_LINE = "<a:ln><a:noFill/></a:ln>"
 
 
 def chart_xml(chart: Chart, sheet: str, value_at: ValueAt, *, strict: bool = False) -> bytes:
-    """The plotted values are stored inside, for viewers that do not look at the cells."""
-    series = [(x.is_line, _series(x, i, chart.rows, sheet, value_at)) for i, x in enumerate(chart.plots)]
-    bars, lines = ("".join(xml for is_line, xml in series if is_line == kind) for kind in (False, True))
-    drawing, percent = (_STRICT, "%") if strict else (_TRANSITIONAL, "")
-    plots = (
-        f'<barChart><barDir val="{"col" if lines else "bar"}"/><grouping val="stacked"/><varyColors val="0"/>'
-        f'{bars}<gapWidth val="60{percent}"/><overlap val="100{percent}"/>{_AXES}</barChart>'
-    )
+    """Returns the chart's part. It stores the plotted values, for viewers that do not look at the cells."""
+    bars = ""
+    lines = ""
+    for index, plot in enumerate(chart.plots):
+        series = _series(plot, index, chart.rows, sheet, value_at)
+        if plot.is_line:
+            lines += series
+        else:
+            bars += series
+    is_lying = not lines  # lines run only over standing bars
+    plots = _bar_chart(bars, is_lying=is_lying, strict=strict)
     if lines:
         plots += f'<lineChart><grouping val="standard"/><varyColors val="0"/>{lines}{_AXES}</lineChart>'
-    legend = f'<legend><legendPos val="b"/><overlay val="0"/>{_lettering()}</legend>'
+    legend = ""
+    if len(chart.plots) > 1:
+        legend = f'<legend><legendPos val="b"/><overlay val="0"/>{_lettering()}</legend>'
+    drawing = _STRICT if strict else _TRANSITIONAL
     text = (
         f'<chartSpace xmlns="{drawing}/chart" xmlns:a="{drawing}/main"><roundedCorners val="0"/>'
-        f"<chart>{_title(chart.title)}<plotArea>{plots}{_axes(is_lying=not lines)}</plotArea>"
-        f'{legend if len(chart.plots) > 1 else ""}<plotVisOnly val="0"/><dispBlanksAs val="gap"/></chart>'
+        f"<chart>{_title(chart.title)}<plotArea>{plots}{_axes(is_lying=is_lying)}</plotArea>"
+        f'{legend}<plotVisOnly val="0"/><dispBlanksAs val="gap"/></chart>'
         f"<spPr>{_fill(palette.WHITE)}{_NO_LINE}</spPr></chartSpace>"
     )
     return markup.DECLARATION + text.encode()
 
 
 def frame_xml(anchor: Area, relationships: str, key: str, *, strict: bool) -> bytes:
-    """The drawing that places on its sheet the chart behind the relationship `key`."""
+    """Returns the drawing that places on its sheet the chart behind the relationship `key`."""
     drawing = _STRICT if strict else _TRANSITIONAL
     corner = "<col>{}</col><colOff>0</colOff><row>{}</row><rowOff>0</rowOff>".format
     text = (
@@ -54,7 +60,18 @@ def frame_xml(anchor: Area, relationships: str, key: str, *, strict: bool) -> by
     return markup.DECLARATION + text.encode()
 
 
+def _bar_chart(series: str, *, is_lying: bool, strict: bool) -> str:
+    direction = "bar" if is_lying else "col"
+    percent = "%" if strict else ""
+    return (
+        f'<barChart><barDir val="{direction}"/><grouping val="stacked"/><varyColors val="0"/>'
+        f'{series}<gapWidth val="60{percent}"/><overlap val="100{percent}"/>{_AXES}</barChart>'
+    )
+
+
 def _series(plot: Plot, index: int, rows: range, sheet: str, value_at: ValueAt) -> str:
+    """Returns one plot, which is named by the cell above its values and labelled by column A."""
+
     def cells(kind: str, column: int, rows: range) -> str:
         corners = dict.fromkeys(f"${letters(column)}${row}" for row in (rows[0], rows[-1]))
         reference = markup.escape(sheet_prefix(sheet) + ":".join(corners)).decode()
@@ -63,32 +80,38 @@ def _series(plot: Plot, index: int, rows: range, sheet: str, value_at: ValueAt) 
 
     if plot.is_line:
         line = f'<a:ln w="19050">{_fill(plot.colour)}<a:prstDash val="dash"/></a:ln>'
-        look, last = f'<spPr>{line}</spPr><marker><symbol val="none"/></marker>', '<smooth val="0"/>'
+        look = f'<spPr>{line}</spPr><marker><symbol val="none"/></marker>'
+        smoothing = '<smooth val="0"/>'
     else:
-        look, last = f'<spPr>{_fill(plot.colour)}{_NO_LINE}</spPr><invertIfNegative val="0"/>', ""
+        look = f'<spPr>{_fill(plot.colour)}{_NO_LINE}</spPr><invertIfNegative val="0"/>'
+        smoothing = ""
     name = cells("str", plot.column, range(rows[0] - 1, rows[0]))
+    labels = cells("str", 1, rows)
+    values = cells("num", plot.column, rows)
     return (
         f'<ser><idx val="{index}"/><order val="{index}"/><tx>{name}</tx>{look}'
-        f"<cat>{cells('str', 1, rows)}</cat><val>{cells('num', plot.column, rows)}</val>{last}</ser>"
+        f"<cat>{labels}</cat><val>{values}</val>{smoothing}</ser>"
     )
 
 
 def _points(kind: str, values: Sequence[Cell]) -> str:
-    """Among numbers, anything else leaves a gap."""
-    if kind == "num":
-        texts = {index: f"{x:.16g}" for index, x in enumerate(values) if type(x) is float}
-    else:
-        texts = {index: _text(str(x)) for index, x in enumerate(values) if x not in (None, "")}
-    points = "".join(f'<pt idx="{index}"><v>{text}</v></pt>' for index, text in texts.items())
+    """Returns the stored copy of some cells. Among numbers, anything else leaves a gap."""
+    points = ""
+    for index, value in enumerate(values):
+        if kind == "num" and type(value) is float:
+            points += f'<pt idx="{index}"><v>{value:.16g}</v></pt>'
+        elif kind == "str" and value not in (None, ""):
+            points += f'<pt idx="{index}"><v>{_text(str(value))}</v></pt>'
     code = "<formatCode>General</formatCode>" if kind == "num" else ""
     return f'{code}<ptCount val="{len(values)}"/>{points}'
 
 
 def _axes(*, is_lying: bool) -> str:
-    """Lying bars leave more room for names. The largest goes on top, and the scale stays below."""
-    order, names_at, scale_at, crossing = (
-        ("maxMin", "l", "b", "max") if is_lying else ("minMax", "b", "l", "autoZero")
-    )
+    """Returns both axes. Lying bars leave more room for names: the first is on top, the scale below."""
+    order = "maxMin" if is_lying else "minMax"
+    names_at = "l" if is_lying else "b"
+    scale_at = "b" if is_lying else "l"
+    crossing = "max" if is_lying else "autoZero"
     return (
         f'<catAx><axId val="10"/><scaling><orientation val="{order}"/></scaling><delete val="0"/>'
         f'<axPos val="{names_at}"/>{_NO_TICKS}<tickLblPos val="low"/>'  # clear of negative bars
@@ -102,14 +125,17 @@ def _axes(*, is_lying: bool) -> str:
 
 
 def _title(text: str) -> str:
-    usual, own = (_font(tag, 12, palette.NAVY, bold=True) for tag in ("defRPr", "rPr"))
-    words = f"<a:p><a:pPr>{usual}</a:pPr><a:r>{own}<a:t>{_text(text)}</a:t></a:r></a:p>"
+    default_font = _font("defRPr", 12, palette.NAVY, bold=True)
+    run_font = _font("rPr", 12, palette.NAVY, bold=True)
+    words = f"<a:p><a:pPr>{default_font}</a:pPr><a:r>{run_font}<a:t>{_text(text)}</a:t></a:r></a:p>"
     return f'<title><tx><rich><a:bodyPr/>{words}</rich></tx><overlay val="0"/></title>'
 
 
 def _lettering() -> str:
-    usual, end = (_font(tag, 9, palette.INK) for tag in ("defRPr", "endParaRPr"))
-    return f'<txPr><a:bodyPr rot="0" vert="horz"/><a:p><a:pPr>{usual}</a:pPr>{end}</a:p></txPr>'
+    """Returns the font of an axis or of the legend."""
+    default_font = _font("defRPr", 9, palette.INK)
+    end_font = _font("endParaRPr", 9, palette.INK)
+    return f'<txPr><a:bodyPr rot="0" vert="horz"/><a:p><a:pPr>{default_font}</a:pPr>{end_font}</a:p></txPr>'
 
 
 def _font(tag: str, size: int, colour: str, *, bold: bool = False) -> str:

@@ -1,13 +1,13 @@
-"""Numbers in the shortest digits that read back exactly, spelt the same with orjson and without."""
+"""Spells numbers in the shortest digits that read back exactly, the same with orjson and without."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 
 
 def standard_digits(value: object) -> bytes:
-    """What orjson makes of a number or of a list of numbers, by the standard library."""
+    """Returns what orjson makes of a number or of a list of numbers, by the standard library."""
     if isinstance(value, list | tuple):
         return f"[{','.join(map(_spelt, value))}]".encode()
     return _spelt(value).encode()
@@ -33,16 +33,24 @@ try:
     from orjson import dumps as digits  # ten times quicker than repr
     from orjson import loads as _loads
 except ImportError:
-    digits, _loads = standard_digits, None
+    digits = standard_digits
+    _loads = None
+
+
+def each_as_digits(numbers: Sequence[object]) -> list[bytes]:
+    """Returns the digits of each of at least one number."""
+    return digits(numbers)[1:-1].split(b",")
 
 
 def each_as_text(numbers: list[int]) -> list[str]:
+    """Returns `str` of each number."""
     return digits(numbers)[1:-1].decode().split(",") if numbers else []
 
 
 def floats(listed: bytes) -> list[float]:
-    """`float` of each of some numbers with commas between them, which hold only digits, signs, . and e."""
-    if _loads and listed and b"-0," not in listed + b",":  # JSON takes that for an integer, with no sign
+    """Returns `float` of each number in a list with commas, which holds only digits, signs, . and e."""
+    has_negative_zero = b"-0," in listed + b","  # JSON takes that for an integer, with no sign
+    if _loads and listed and not has_negative_zero:
         with suppress(ValueError):  # JSON has no 007, .5 or +1
             return list(map(float, _loads(b"[%s]" % listed)))
     return list(map(float, listed.split(b",")))

@@ -1,4 +1,4 @@
-"""How text wraps in a column, going by the letters of the usual spreadsheet fonts."""
+"""Estimates how text wraps in a column, going by the letters of the usual spreadsheet fonts."""
 
 import unicodedata
 from functools import lru_cache
@@ -9,27 +9,38 @@ _WIDTHS = {
     **dict.fromkeys("frt!()[]-/", 0.7),
     **dict.fromkeys("mwMW%@", 1.6),
 }
-_CAPITAL, _EAST_ASIAN, BOLD = 1.2, 2.0, 1.05
+_CAPITAL = 1.2
+_EAST_ASIAN = 2.0
+BOLD = 1.05  # how much wider bold text is
 
 
 @lru_cache(maxsize=4096)
 def width(text: str) -> float:
-    return sum(_WIDTHS.get(letter) or _of_other(letter) for letter in text)
+    """Returns the width of the text on one line."""
+    return sum(_letter_width(letter) for letter in text)
 
 
 @lru_cache(maxsize=4096)
 def lines(text: str, room: float) -> int:
-    count, used = 1, 0.0
+    """Returns the number of lines that the text takes in a column of that width."""
+    count = 1
+    used = 0.0
     for word in text.split():
         size = width(word)
         if used and used + size > room:
-            count, used = count + 1, 0.0
-        more, used = divmod(used + size, max(room, 1.0)) if size > room else (0, used + size)
-        count, used = count + int(more), used + _WIDTHS[" "]
+            count += 1
+            used = 0.0
+        used += size
+        if size > room:  # the word itself is broken
+            full_lines, used = divmod(used, max(room, 1.0))
+            count += int(full_lines)
+        used += _WIDTHS[" "]
     return count
 
 
-def _of_other(letter: str) -> float:
-    if unicodedata.east_asian_width(letter) in "WF":
+def _letter_width(letter: str) -> float:
+    if letter in _WIDTHS:
+        return _WIDTHS[letter]
+    if unicodedata.east_asian_width(letter) in ("W", "F"):
         return _EAST_ASIAN
     return _CAPITAL if letter.isupper() else 1.0

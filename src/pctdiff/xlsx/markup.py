@@ -1,9 +1,8 @@
-"""XML in and out: safe parsing, text escapes, and editing in schema order."""
+"""Parses XML safely, escapes text, and edits trees in schema order."""
 
 import codecs
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
 from typing import TypeAlias
 from xml.etree import ElementTree
 
@@ -15,26 +14,27 @@ Element: TypeAlias = ElementTree.Element
 MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main"
 STRICT_MAIN = "http://purl.oclc.org/ooxml/spreadsheetml/main"
 DECLARATION = b'<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
-_TAG = re.compile(rb"""<([^\s/>]+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+MOST_DIGITS = 18  # of an index or a count
 
+_TAG = re.compile(rb"""<([^\s/>]+)(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
 _ENTITIES = ("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")
 _DOCTYPE = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s+|<\?.*?\?>|<!--.*?-->)*+<!DOCTYPE", re.DOTALL)
 _ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
+_DECLARATION_BYTES = 200
+_UTF16_STARTS = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
 _ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\x00-\x1f])")
 
 
 def as_utf8(chunks: Iterable[bytes], part: str) -> Iterator[bytes]:
-    """The part in UTF-8, whatever it declares. Parsers are then told to ignore the declaration."""
+    """Yields the part in UTF-8, whatever it declares. Parsers are then told to ignore the declaration."""
     rest = iter(chunks)
     start = b""
-    while len(start) < 200 and (more := next(rest, None)) is not None:
-        start += more
-    declared = _ENCODING.match(start)
-    marks = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"<\0": "utf-16-le", b"\0<": "utf-16-be"}
-    # A declaration that could be read as single bytes is not in UTF-16, whatever it says.
-    named = declared[1].decode().lower().replace("16", "8") if declared else "utf-8"
-    encoding = marks.get(start[:2], named)
+    for chunk in rest:
+        start += chunk
+        if len(start) >= _DECLARATION_BYTES:
+            break
+    encoding = _encoding_of(start)
     if encoding in ("utf-8", "utf8"):
         yield start
         yield from rest
@@ -49,6 +49,17 @@ def as_utf8(chunks: Iterable[bytes], part: str) -> Iterator[bytes]:
         raise size_caps.damaged(f"{part} is not valid {encoding} text") from None
 
 
+def _encoding_of(start: bytes) -> str:
+    """Returns the encoding that the first bytes of a document show or declare."""
+    if start[:2] in _UTF16_STARTS:
+        return _UTF16_STARTS[start[:2]]
+    declared = _ENCODING.match(start)
+    if not declared:
+        return "utf-8"
+    # A declaration that could be read as single bytes is not in UTF-16, whatever it says.
+    return declared[1].decode().lower().replace("16", "8")
+
+
 def refuse_doctype(data: bytes, part: str) -> None:
     if _DOCTYPE.match(data):
         cause = f"{part} declares a DTD, which no spreadsheet program writes and pctdiff never reads."
@@ -56,6 +67,7 @@ def refuse_doctype(data: bytes, part: str) -> None:
 
 
 def parse(data: bytes, part: str) -> Element:
+    """Returns a part's tree, or refuses the workbook."""
     data = b"".join(as_utf8([data], part))
     refuse_doctype(data, part)
     try:
@@ -76,42 +88,41 @@ def serialize(root: Element) -> bytes:
 
 
 def tag_at(data: bytes, offset: int) -> re.Match[bytes]:
-    """The start tag that a parser has reported at `offset`. Group 1 is its name."""
-    found = _TAG.match(data, offset)
-    assert found
-    return found
+    """Returns the start tag that a parser has reported at `offset`. Group 1 is its name."""
+    tag = _TAG.match(data, offset)
+    assert tag
+    return tag
 
 
 def decode_text(stored: str) -> str:
     """Undoes the _x000D_ escapes that workbooks use on top of XML's own."""
     if "_x" not in stored:
         return stored
-    text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), stored)
-    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), stored)
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins surrogate pairs
 
 
 def encode_text(text: str) -> str:
-    return _UNSAFE.sub(lambda found: f"_x{ord(found[0]):04X}_", text)
+    """Writes as _x000D_ and the like what XML cannot hold, and what would be read as such an escape."""
+    return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
 def escape(text: str) -> bytes:
-    for character, entity in _ENTITIES:
-        if character in text:  # in a long text, far quicker than a replace that finds nothing
-            text = text.replace(character, entity)
-    return text.encode()
+    """Returns the text as the content of an element."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").encode()
 
 
 def escape_each(texts: Sequence[str]) -> list[bytes]:
+    """Returns `escape` of each text, and skips the replacements that none of them needs."""
     joined = "".join(texts)
-    escaped: Iterable[str] = texts
     for character, entity in _ENTITIES:
         if character in joined:
-            escaped = map(str.replace, escaped, repeat(character), repeat(entity))
-    return list(map(str.encode, escaped))
+            texts = [text.replace(character, entity) for text in texts]
+    return [text.encode() for text in texts]
 
 
 def unescape(data: bytes) -> str:
-    """For text known to hold none but the five named entities."""
+    """Returns the text of an element that is known to hold none but the five named entities."""
     text = data.decode()
     if "&" in text:
         for entity, character in (("lt", "<"), ("gt", ">"), ("quot", '"'), ("apos", "'"), ("amp", "&")):
@@ -124,34 +135,34 @@ def local_name(element: Element) -> str:
 
 
 def tag_beside(element: Element, name: str) -> str:
-    """`name` in the element's own namespace."""
+    """Returns `name` in the element's own namespace."""
     namespace, brace, _ = element.tag.rpartition("}")
     return namespace + brace + name
 
 
 def find(parent: Element, name: str) -> Element | None:
+    """Returns the first child of that name, in the parent's namespace."""
     return parent.find(tag_beside(parent, name))
 
 
 def find_all(parent: Element, *path: str) -> list[Element]:
-    found = [parent]
-    for name in path:
-        found = [child for element in found for child in element.findall(tag_beside(parent, name))]
-    return found
+    """Returns the elements at the end of a path of names, in the parent's namespace."""
+    return parent.findall("/".join(tag_beside(parent, name) for name in path))
 
 
 def descendants(root: Element, *names: str) -> list[Element]:
-    """Those of these names, in any namespace."""
+    """Returns the elements that have one of these names, at any depth and in any namespace."""
     return [element for element in root.iter() if local_name(element) in names]
 
 
 def append(parent: Element, tag: str, /, **attributes: object) -> Element:
+    """Adds a last child in the parent's namespace, and returns it."""
     texts = {key: str(value) for key, value in attributes.items()}
     return ElementTree.SubElement(parent, tag_beside(parent, tag), texts)
 
 
 def insert(parent: Element, name: str, earlier: Sequence[str]) -> Element:
-    """A new child, after those that the schema puts `earlier` and after others of its name."""
+    """Adds a child after those that the schema puts `earlier` and others of its name, and returns it."""
     before = [index for index, child in enumerate(parent) if _schema_name(child) in (*earlier, name)]
     child = ElementTree.Element(tag_beside(parent, name))
     parent.insert(before[-1] + 1 if before else 0, child)
@@ -159,8 +170,9 @@ def insert(parent: Element, name: str, earlier: Sequence[str]) -> Element:
 
 
 def ensure(parent: Element, name: str, earlier: Sequence[str]) -> Element:
-    found = find(parent, name)
-    return insert(parent, name, earlier) if found is None else found
+    """Returns the child of that name, which is inserted if there is none."""
+    child = find(parent, name)
+    return insert(parent, name, earlier) if child is None else child
 
 
 def _schema_name(element: Element) -> str:
@@ -174,5 +186,8 @@ def is_set(element: Element, attribute: str) -> bool:
 
 
 def integer(text: str | None, default: int = 0) -> int:
+    """Returns the number that a text of plain digits gives, and `default` for any other."""
     digits = (text or "").strip()
-    return int(digits) if digits.isascii() and digits.isdigit() and len(digits) < 19 else default
+    if digits.isascii() and digits.isdigit() and len(digits) <= MOST_DIGITS:
+        return int(digits)
+    return default

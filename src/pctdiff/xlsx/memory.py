@@ -1,4 +1,4 @@
-"""A new workbook. It is read and edited like any other."""
+"""Makes a new workbook, which is then read and edited like any other."""
 
 import io
 from collections.abc import Sequence
@@ -44,13 +44,15 @@ _STYLES = f"""<styleSheet xmlns="{markup.MAIN}">
 
 
 def check_size(rows: int, columns: int) -> None:
+    """Refuses a table that is larger than a sheet."""
     if rows > size_caps.ROWS or columns > size_caps.COLUMNS:
         cause = f"{rows:,} rows of {columns:,} columns do not fit on a sheet."
         raise refusal("too-large", cause, "Split the data first.")
 
 
 def new_book(sheets: Sequence[Content]) -> FileBook:
-    writer = archive.ZipWriter(file := io.BytesIO())
+    file = io.BytesIO()
+    writer = archive.ZipWriter(file)
     for name, text in _BLANK_PACKAGE.items():
         writer.add(name, [markup.DECLARATION, text.encode()])
     writer.finish()
@@ -64,7 +66,8 @@ def new_book(sheets: Sequence[Content]) -> FileBook:
 
 def add_new_sheet(book: FileBook, sheet: Content) -> FileSheet:
     check_size(sheet.height, sheet.width)
-    book.add_sheet(sheet.title, rows := NewRows(sheet, book))
+    rows = NewRows(sheet, book)
+    book.add_sheet(sheet.title, rows)
     if sheet.has_filter:
         area = f"{quoted(sheet.title)}!$A$1:${letters(rows.extent.right)}${rows.extent.bottom}"
         book.define(Name("_xlnm._FilterDatabase", area, sheet.title, hidden=True))
@@ -74,5 +77,5 @@ def add_new_sheet(book: FileBook, sheet: Content) -> FileSheet:
 
 
 def repeat_header(book: Book, title: str, row: int) -> None:
-    """On each printed page."""
+    """Has the row printed at the top of each page."""
     book.define(Name("_xlnm.Print_Titles", f"{quoted(title)}!${row}:${row}", title))

@@ -33,11 +33,10 @@ class DateSerial:
     serial: float
 
     def from_1900(self, counts_from_1904: bool) -> DateSerial:
-        return (
-            DateSerial(self.serial + _DAYS_FROM_1900_TO_1904)
-            if counts_from_1904 and self.serial >= 1
-            else self
-        )
+        """Returns the same date in the usual system. A time of day alone is the same in both."""
+        if counts_from_1904 and self.serial >= 1:
+            return DateSerial(self.serial + _DAYS_FROM_1900_TO_1904)
+        return self
 
 
 Value: TypeAlias = Cell | DateSerial | Special
@@ -47,7 +46,7 @@ class Formula(NamedTuple):
     text: str
     column: int  # where the text was written: a shared formula has one text for many cells
     shared: bool = False
-    wide: bool = False  # one of a batch of cells that cannot be replaced column by column
+    wide: bool = False  # it covers cells that cannot be replaced column by column
 
 
 class StoredCell(NamedTuple):
@@ -67,14 +66,14 @@ class ColumnCells(NamedTuple):
 
 
 class RowBatch(Protocol):
-    """Some consecutive rows."""
+    """Some consecutive rows of a sheet. A position counts from the batch's first row."""
 
     @property
     def row_numbers(self) -> Sequence[int]: ...
 
     @property
     def filled(self) -> Sequence[frozenset[int]]:
-        """For each row, the columns that hold a value or a formula."""
+        """Gives, for each row, the columns that hold a value or a formula."""
 
     def column(self, column: int) -> ColumnCells: ...
 
@@ -87,7 +86,7 @@ class ListedBatch:
     def __init__(self, rows: Mapping[int, Row]) -> None:
         self.row_numbers = list(rows)
         self._rows = list(rows.values())
-        self.filled = [frozenset(c for c, x in row.items() if x.value is not None) for row in self._rows]
+        self.filled = [_filled_columns(row) for row in self._rows]
 
     def column(self, column: int) -> ColumnCells:
         return column_of([row.get(column, EMPTY) for row in self._rows])
@@ -96,9 +95,13 @@ class ListedBatch:
         return self._rows[position]
 
 
-def column_of(entries: Sequence[StoredCell]) -> ColumnCells:
-    formulas = {position: entry.formula for position, entry in enumerate(entries) if entry.formula}
-    return ColumnCells([entry.value for entry in entries], [entry.style for entry in entries], formulas)
+def _filled_columns(row: Row) -> frozenset[int]:
+    return frozenset(column for column, cell in row.items() if cell.value is not None)
+
+
+def column_of(cells: Sequence[StoredCell]) -> ColumnCells:
+    formulas = {position: cell.formula for position, cell in enumerate(cells) if cell.formula}
+    return ColumnCells([cell.value for cell in cells], [cell.style for cell in cells], formulas)
 
 
 class CellStyle(NamedTuple):
@@ -146,13 +149,15 @@ class Patch:
         return cls(column, [UNTOUCHED] * size, [CellStyle(0, "")] * size, [None] * size)
 
     def set(self, position: int, value: Value, formula: NewFormula = None) -> None:
-        self.values[position], self.formulas[position] = value, formula
+        self.values[position] = value
+        self.formulas[position] = formula
 
     def overlay(self, start: int, other: Patch) -> None:
         """Takes in the cells of a patch that begins `start` rows further down."""
         if UNTOUCHED not in other.values:
             rows = slice(start, start + len(other.values))
-            self.values[rows], self.styles[rows] = other.values, other.styles
+            self.values[rows] = other.values
+            self.styles[rows] = other.styles
             self.formulas[rows] = other.formulas
             return
         for position, value in enumerate(other.values, start):
@@ -213,7 +218,7 @@ class Page(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """To one page across."""
+    """An order to print the sheet one page across."""
 
     turns_to_landscape: bool
 
@@ -258,13 +263,13 @@ class Sheet(Hashable, Protocol):
 
     @property
     def size(self) -> int:
-        """What `Book.on_read` hears in one pass."""
+        """Gives the sum of the sizes that `Book.on_read` is told in one pass."""
 
     def batches(self, only: Collection[int] | None = None) -> Iterator[RowBatch]:
-        """After one whole pass, `only` may name the rows that are wanted, and others may be skipped."""
+        """Yields the rows. After one whole pass, `only` may name some, and others may then be skipped."""
 
     def obstacles(self) -> Obstacles:
-        """Known once `batches` has run to its end."""
+        """Returns what is in the way of new cells, which is known once `batches` has run to its end."""
 
     def page(self) -> Page: ...
 
@@ -272,7 +277,7 @@ class Sheet(Hashable, Protocol):
 
 
 class Book(Protocol):
-    on_read: Callable[[int], None]  # hears the size of each piece of a sheet that is read
+    on_read: Callable[[int], None]  # is told the size of each piece of a sheet that is read
 
     @property
     def sheets(self) -> Sequence[Sheet]: ...
@@ -285,7 +290,7 @@ class Book(Protocol):
 
     @property
     def sheet_names(self) -> Sequence[str]:
-        """Chart sheets too."""
+        """Gives the names of all sheets, also those that hold only a chart."""
 
     def number_format(self, style: int) -> str: ...
 

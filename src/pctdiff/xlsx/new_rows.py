@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import chain, compress, pairwise
+from itertools import compress, pairwise
 from types import NoneType
 
 from pctdiff.xlsx import formats, markup
-from pctdiff.xlsx.cell_xml import CellWriter, Layer, WriterFor, each_as_digits, woven
+from pctdiff.xlsx.cell_xml import CellWriter, WriterFor
+from pctdiff.xlsx.digits import each_as_digits
+from pctdiff.xlsx.layers import Layer, join_rows
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import (
     UNTOUCHED,
@@ -25,17 +27,26 @@ from pctdiff.xlsx.new_sheet import Content
 from pctdiff.xlsx.references import Area
 from pctdiff.xlsx.workbook import FileBook
 
-_BODY, _HEADER = 0, 1  # the styles of a new book
+_BODY_STYLE = 0  # of a new book
+_HEADER_STYLE = 1
 _BATCH_ROWS = 1000
 _USUAL_CELL_BYTES = 40
-_MEASURED_ROWS = 500  # for the columns' widths
+_LOWEST_FROZEN_ROW = 9
 # The table of shared strings stays in memory until the end, so past this size new texts go inline.
-MOST_SHARED_STRINGS, MOST_SHARED_CHARACTERS = 10_000, 1_000_000
+MOST_SHARED_STRINGS = 10_000
+MOST_SHARED_CHARACTERS = 1_000_000
+# For the columns' widths, in characters.
+_MEASURED_ROWS = 500
+_NARROWEST = 8
+_WIDEST = 60
+_MARGIN = 2
+_FILTER_BUTTON = 2
 
 
 class NewRows:
     def __init__(self, sheet: Content, book: FileBook) -> None:
-        self._sheet, self._book = sheet, book
+        self._sheet = sheet
+        self._book = book
         self._style_id = cache(book.styles.derive)
         self.extent = Area(1, 1, sheet.height or 1, sheet.width or 1)
         self.size = sheet.height * sheet.width * _USUAL_CELL_BYTES
@@ -43,132 +54,189 @@ class NewRows:
 
     @cached_property
     def frame(self) -> Element:
-        top, margin = self._sheet.header_row or 0, 4 if self._sheet.has_filter else 2
+        """Gives the sheet without its rows."""
         widths = "".join(
-            f'<col min="{column}" max="{column}" width="{self._width(column) + margin}" customWidth="1"/>'
+            f'<col min="{column}" max="{column}" width="{self._width(column)}" customWidth="1"/>'
             for column in self.extent.columns
         )
-        pane = f'<pane ySplit="{top}" topLeftCell="A{top + 1}" activePane="bottomLeft" state="frozen"/>'
-        filtered = f'<autoFilter ref="{self.extent}"/>' if self._sheet.has_filter else ""
+        top = self._sheet.header_row or 0
+        pane = ""
+        if 1 <= top <= _LOWEST_FROZEN_ROW:
+            pane = f'<pane ySplit="{top}" topLeftCell="A{top + 1}" activePane="bottomLeft" state="frozen"/>'
+        auto_filter = f'<autoFilter ref="{self.extent}"/>' if self._sheet.has_filter else ""
         text = (
             f'<worksheet xmlns="{markup.MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
             f'<dimension ref="{self.extent}"/><sheetViews><sheetView workbookViewId="0">'
-            f"{pane if 0 < top < 10 else ''}</sheetView></sheetViews><cols>{widths}</cols><sheetData/>"
-            f'{filtered}<pageSetup orientation="landscape" fitToHeight="0"/></worksheet>'
+            f"{pane}</sheetView></sheetViews><cols>{widths}</cols><sheetData/>"
+            f'{auto_filter}<pageSetup orientation="landscape" fitToHeight="0"/></worksheet>'
         )
         return markup.parse(text.encode(), self._sheet.title)
 
     def read(self, only: Collection[int] | None = None) -> Iterator[NewBatch]:
         for batch in self._batches():
-            if only is None or any(map(only.__contains__, batch.row_numbers)):
+            if only is None or any(number in only for number in batch.row_numbers):
                 yield batch
 
     def rewrite(self, patches: Patches, writer_for: WriterFor) -> Iterator[bytes]:
-        inline, is_full = CellWriter(b"", self._book.styles.derive, None), False
+        """Yields the rows' XML, with the patches' cells over and beside the sheet's own."""
+        inline_writer = CellWriter(b"", self._book.styles.derive, None)
+        is_table_full = False
         for batch in self._batches():
-            added = {patch.column: patch for patch in patches(batch.start, batch.stop)}
-            digits = each_as_digits(list(batch.row_numbers))
-            layers: list[Layer] = [b'<row r="', digits, b'">']
-            is_full = is_full or self._is_table_full()
-            for column in sorted({*self.extent.columns, *added}):
-                patch = batch.patch(column) if column <= self.extent.right else added.pop(column)
-                if column in added:
-                    patch.overlay(0, added[column])
-                writer = inline if is_full and self._has_new_text(patch) else writer_for(b"")
-                layers += writer.layers(patch, digits)
-            yield woven([*layers, b"</row>"], len(digits))
+            row_digits = each_as_digits(list(batch.row_numbers))
+            layers: list[Layer] = [b'<row r="', row_digits, b'">']
+            is_table_full = is_table_full or self._is_table_full()
+            for patch in self._columns(batch, patches(batch.start, batch.stop)):
+                writer = inline_writer if is_table_full and self._has_new_text(patch) else writer_for(b"")
+                layers += writer.layers(patch, row_digits)
+            yield join_rows([*layers, b"</row>"], len(row_digits))
+
+    def _columns(self, batch: NewBatch, patches: list[Patch]) -> list[Patch]:
+        """Returns all cells of a batch, by column from the left."""
+        columns = {column: batch.patch(column) for column in self.extent.columns}
+        for patch in patches:
+            if patch.column in columns:
+                columns[patch.column].overlay(0, patch)
+            else:
+                columns[patch.column] = patch
+        return [columns[column] for column in sorted(columns)]
 
     def _batches(self) -> Iterator[NewBatch]:
-        """The header is a batch of its own, so that the cells of the others are alike."""
-        sheet, top = self._sheet, min(self._sheet.header_row or 0, self._sheet.height)
+        """Yields the rows in batches. The header is one of its own, so that the others' cells are alike."""
+        sheet = self._sheet
+        top = min(sheet.header_row or 0, sheet.height)
         numeric = {column for column in range(1, sheet.width + 1) if self._starts_with_number(column, top)}
         numeric.update(sheet.quantities)
         edges = sorted({0, max(top - 1, 0), top, *sheet.breaks, sheet.height})
-        starts = (range(start, stop, _BATCH_ROWS) for start, stop in pairwise(edges))
-        for start, stop in pairwise(chain(*starts, [sheet.height])):
-            self._book.on_read(self.size * (stop - start) // sheet.height)
-            yield NewBatch(sheet, range(start, stop), numeric, self._style_id)
+        for first, end in pairwise(edges):
+            for start in range(first, end, _BATCH_ROWS):
+                rows = range(start, min(start + _BATCH_ROWS, end))
+                self._book.on_read(self.size * len(rows) // sheet.height)
+                yield NewBatch(sheet, rows, numeric, self._style_id)
 
     def _starts_with_number(self, column: int, top: int) -> bool:
-        return any(isinstance(x, float | DateSerial) for x in self._sheet.values(column, top, top + 1))
+        values = self._sheet.values(column, top, top + 1)
+        return any(isinstance(value, float | DateSerial) for value in values)
 
     def _is_table_full(self) -> bool:
-        texts = table.indexes if (table := self._book.new_strings) else {}
+        table = self._book.new_strings
+        if table is None:
+            return False
+        texts = table.indexes
         return len(texts) > MOST_SHARED_STRINGS or sum(map(len, texts)) > MOST_SHARED_CHARACTERS
 
     def _has_new_text(self, patch: Patch) -> bool:
         table = self._book.new_strings
-        if not table or str not in set(map(type, patch.values)):
+        if table is None or str not in set(map(type, patch.values)):
             return False
         return any(type(value) is str and value not in table.indexes for value in set(patch.values))
 
     def _width(self, column: int) -> int:
-        sheet, top, width = self._sheet, self._sheet.header_row or 0, 8
-        place = column, max(top - 1, 0), top + _MEASURED_ROWS
-        cells = zip(sheet.values(*place), sheet.codes(*place), strict=False) if sheet.width else ()
-        for value, code in cells:
-            text = f"{value:.10g}" if isinstance(value, float) else str(value)
-            digits = 0 if isinstance(value, DateSerial) else len(text)
-            decoration = 0 if code == formats.GENERAL else min(len(code), 16 - min(digits, 12))
-            width = max(width, min(digits + decoration, 60))
-        return width
+        """Returns a width that fits the header and the first rows."""
+        sheet = self._sheet
+        width = _NARROWEST
+        if sheet.width:
+            top = sheet.header_row or 0
+            place = column, max(top - 1, 0), top + _MEASURED_ROWS
+            for value, code in zip(sheet.values(*place), sheet.codes(*place), strict=False):
+                width = max(width, _shown_length(value, code))
+        return min(width, _WIDEST) + _MARGIN + (_FILTER_BUTTON if sheet.has_filter else 0)
+
+
+def _shown_length(value: Value, code: str) -> int:
+    """Returns a guess at the number of characters that a cell shows."""
+    if isinstance(value, DateSerial):
+        length = 0  # its format says all
+    elif isinstance(value, float):
+        length = len(f"{value:.10g}")
+    else:
+        length = len(str(value))
+    if code == formats.GENERAL:
+        return length
+    # Most of a long code is never shown: other sections, colours and gaps.
+    return length + min(len(code), 16 - min(length, 12))
 
 
 class NewBatch:
-    """`numeric` are the columns that are aligned as numbers."""
+    """Some rows of a new sheet. `numeric` are the columns that are aligned as numbers."""
 
     def __init__(
         self, sheet: Content, rows: range, numeric: Collection[int], style_id: Callable[[CellStyle], int]
     ) -> None:
-        self._sheet, self._numeric, self._style_id = sheet, numeric, style_id
-        self.start, self.stop = rows.start, rows.stop
+        self.start = rows.start
+        self.stop = rows.stop
         self.row_numbers = range(rows.start + 1, rows.stop + 1)
-        self._known: dict[int, list[Value]] = {}
+        self._sheet = sheet
+        self._numeric = numeric
+        self._style_id = style_id
+        self._values_by_column: dict[int, list[Value]] = {}
 
     @cached_property
     def filled(self) -> Sequence[frozenset[int]]:
-        columns = range(1, self._sheet.width + 1)
-        holds = {column: self._sheet.holds(column, self.start, self.stop) for column in columns}
-        gaps = {column: map(bool, cells) for column, cells in holds.items() if not all(cells)}
-        full = frozenset(holds.keys() - gaps.keys())
-        if not gaps:
-            return [full] * len(self.row_numbers)
-        shape = cache(lambda has: full.union(compress(gaps, has)))
-        return list(map(shape, zip(*gaps.values(), strict=True)))
+        full_columns = []
+        with_gaps = {}
+        for column in range(1, self._sheet.width + 1):
+            cells = self._sheet.holds(column, self.start, self.stop)
+            if all(cells):
+                full_columns.append(column)
+            else:
+                with_gaps[column] = map(bool, cells)
+        if not with_gaps:
+            return [frozenset(full_columns)] * len(self.row_numbers)
+
+        @cache
+        def columns_of(has_value: tuple[bool, ...]) -> frozenset[int]:
+            return frozenset([*full_columns, *compress(with_gaps, has_value)])
+
+        return [columns_of(row) for row in zip(*with_gaps.values(), strict=True)]
 
     def column(self, column: int) -> ColumnCells:
-        values, styles = self._values(column), self._styles(column)
+        values = self._values(column)
+        styles = self._styles(column)
         if None not in values and styles.count(styles[0]) == len(styles):
             return ColumnCells(values, [self._style_id(styles[0])] * len(values), {})
         cells = zip(values, styles, strict=True)
-        return ColumnCells(values, [0 if x is None else self._style_id(style) for x, style in cells], {})
+        return ColumnCells(
+            values, [0 if value is None else self._style_id(style) for value, style in cells], {}
+        )
 
     def row(self, position: int) -> Row:
-        return {c: StoredCell(self._values(c)[position]) for c in sorted(self.filled[position])}
+        return {
+            column: StoredCell(self._values(column)[position]) for column in sorted(self.filled[position])
+        }
 
     def patch(self, column: int) -> Patch:
-        """A date is written as any number is: its format makes it one."""
+        """Returns a column's cells for writing. A date is a number there: its format makes it one."""
         values = self._values(column)
-        if not set(map(type, values)).isdisjoint((DateSerial, NoneType)):
-            values = [x.serial if type(x) is DateSerial else UNTOUCHED if x is None else x for x in values]
+        types = set(map(type, values))
+        if DateSerial in types:
+            values = [value.serial if type(value) is DateSerial else value for value in values]
+        if NoneType in types:
+            values = [UNTOUCHED if value is None else value for value in values]
         return Patch(column, values, self._styles(column), [None] * len(values))
 
     def _values(self, column: int) -> list[Value]:
         if column > self._sheet.width:
             return [None] * len(self.row_numbers)
-        if column not in self._known:
-            self._known[column] = self._sheet.values(column, self.start, self.stop)
-        return self._known[column]
+        if column not in self._values_by_column:
+            self._values_by_column[column] = self._sheet.values(column, self.start, self.stop)
+        return self._values_by_column[column]
 
     def _styles(self, column: int) -> list[CellStyle]:
-        sheet, top, size = self._sheet, self._sheet.header_row or 0, len(self.row_numbers)
-        to_right = self.stop >= top and column in self._numeric
-        keeps_clear = self.stop >= top and not to_right and column - 1 in self._numeric
-        base = _HEADER if self.stop == top == self.start + 1 else _BODY
-        codes = (
-            sheet.codes(column, self.start, self.stop) if column <= sheet.width else [formats.GENERAL] * size
-        )
+        size = len(self.row_numbers)
+        if column > self._sheet.width:
+            return [self._style(column, formats.GENERAL)] * size
+        codes = self._sheet.codes(column, self.start, self.stop)
         if codes.count(codes[0]) == size:
-            return [CellStyle(base, codes[0], to_right, keeps_clear)] * size
-        styles = {code: CellStyle(base, code, to_right, keeps_clear) for code in set(codes)}
-        return list(map(styles.__getitem__, codes))
+            return [self._style(column, codes[0])] * size
+        styles = {code: self._style(column, code) for code in set(codes)}
+        return [styles[code] for code in codes]
+
+    def _style(self, column: int, code: str) -> CellStyle:
+        header_row = self._sheet.header_row or 0
+        if self.stop < header_row:  # a title, above the table
+            return CellStyle(_BODY_STYLE, code)
+        is_header = self.row_numbers == range(header_row, header_row + 1)
+        is_numeric = column in self._numeric
+        follows_numbers = not is_numeric and column - 1 in self._numeric
+        base = _HEADER_STYLE if is_header else _BODY_STYLE
+        return CellStyle(base, code, as_number=is_numeric, as_text=follows_numbers)

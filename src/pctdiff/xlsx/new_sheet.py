@@ -3,8 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import repeat
-from operator import is_not
 
 from pctdiff.xlsx.formats import GENERAL
 from pctdiff.xlsx.model import Value
@@ -26,16 +24,16 @@ class Content(ABC):
 
     @abstractmethod
     def codes(self, column: int, start: int, stop: int) -> Sequence[str]:
-        """Number formats."""
+        """Returns the cells' number formats."""
 
     def holds(self, column: int, start: int, stop: int) -> Sequence[object]:
-        """Something true for each cell that has a value."""
-        return list(map(is_not, self.values(column, start, stop), repeat(None)))
+        """Returns something true for each cell that has a value, and something false for the others."""
+        return [value is not None for value in self.values(column, start, stop)]
 
 
 @dataclass
 class NewSheet(Content):
-    """All columns are equally long. `formats` has a number format for each cell, or none for General."""
+    """A sheet of equally long lists. `formats` has a number format for each cell, or none for General."""
 
     title: str
     columns: list[list[Value]]
@@ -45,11 +43,13 @@ class NewSheet(Content):
     has_filter: bool = False
 
     def __post_init__(self) -> None:
-        self.height, self.width = max(map(len, self.columns), default=0), len(self.columns)
+        self.height = max(map(len, self.columns), default=0)
+        self.width = len(self.columns)
 
     def values(self, column: int, start: int, stop: int) -> list[Value]:
         return self.columns[column - 1][start:stop]
 
     def codes(self, column: int, start: int, stop: int) -> Sequence[str]:
-        given = self.formats[column - 1] if self.formats and column <= len(self.formats) else ()
-        return given[start:stop] if given else [GENERAL] * (stop - start)
+        if self.formats and column <= len(self.formats) and self.formats[column - 1]:
+            return self.formats[column - 1][start:stop]
+        return [GENERAL] * (stop - start)

@@ -28,44 +28,42 @@ class Relationship(NamedTuple):
     part: str
 
 
+class _Stream(NamedTuple):
+    chunks: Iterable[bytes]
+    may_be_huge: bool
+
+
 class Package:
+    """Part names are matched as Excel matches them: whatever their letter case, slashes and %20."""
+
     def __init__(self, file: BinaryIO, *, binary: bool = False) -> None:
-        """`binary` lets an .xlsb in, whose parts are not XML."""
+        """Opens a workbook's package. `binary` lets an .xlsb in, whose parts are not XML."""
         _refuse_other_formats(file)
         self._archive = archive.ZipReader(file)
-        self._members: dict[str, ZipInfo] = {}
-        for member in self._archive.members:
-            name = member.filename.replace("\\", "/")
-            if ".." in name.split("/") or name[1:2] == ":":
-                raise size_caps.damaged(f"a part is named {name}, outside the package")
-            if not name.endswith("/") and self._members.setdefault(_key(name), member) is not member:
-                raise size_caps.damaged(f"{name} is stored twice")
+        # These are all by a part's key.
+        self._members = _by_key(self._archive.members)
         self._trees: dict[str, Element] = {}
-        self._edited: dict[str, str] = {}  # key: spelling
-        self._streams: dict[str, tuple[Iterable[bytes], bool]] = {}
+        self._edited: dict[str, str] = {}  # with the name as it was spelt
+        self._new_bytes: dict[str, bytes] = {}
+        self._streams: dict[str, _Stream] = {}
         self._removed: set[str] = set()
-        self._written: dict[str, bytes] = {}
-        if "mimetype" in self._members and not self.has(CONTENT_TYPES):
-            raise _misnamed("an OpenDocument", ".ods")
-        mains = self.related("", "officeDocument")
-        if not mains or not self.has(CONTENT_TYPES):
-            way_out = "If it holds one, unpack it first."
-            raise refusal("not-a-workbook", "it is a ZIP file but not a workbook.", way_out)
-        self.main = mains[0]
-        if self.main.lower().endswith(".bin") and not binary:
-            raise _misnamed("a binary", ".xlsb")
+        self.main = self._find_main(binary)
 
     @property
     def fitting_suffix(self) -> str:
-        """The only one under which Excel opens this workbook."""
+        """Gives the only suffix under which Excel opens this workbook."""
         types = " ".join(entry.get("ContentType", "") for entry in self.tree(CONTENT_TYPES).iter())
-        return next((suffix for kind, suffix in _SUFFIX_BY_TYPE.items() if f".{kind}.main" in types), ".xlsx")
+        for kind, suffix in _SUFFIX_BY_TYPE.items():
+            if f".{kind}.main" in types:
+                return suffix
+        return ".xlsx"
 
     def has(self, part: str) -> bool:
         key = _key(part)
         return key in self._edited or (key in self._members and key not in self._removed)
 
     def spelling(self, part: str) -> str:
+        """Returns the part's name as the file spells it."""
         return self._members[_key(part)].filename
 
     def size(self, part: str) -> int:
@@ -75,9 +73,11 @@ class Package:
         return b"".join(self._archive.unpacked(self._members[_key(part)]))
 
     def chunks(self, part: str) -> Iterator[bytes]:
+        """Yields the part as the file has it, in UTF-8."""
         return markup.as_utf8(self._archive.unpacked(self._members[_key(part)]), part)
 
     def tree(self, part: str) -> Element:
+        """Returns the part's tree, for reading."""
         key = _key(part)
         if key not in self._trees:
             if self.size(part) > size_caps.TREE_BYTES:
@@ -86,24 +86,27 @@ class Package:
         return self._trees[key]
 
     def edit(self, part: str) -> Element:
-        """The part's tree, which will be saved as it then stands."""
+        """Returns the part's tree, which will be saved as it then stands."""
         root = self.tree(part)
         self._edited.setdefault(_key(part), part)
         return root
 
     def stream(self, part: str, chunks: Iterable[bytes], *, may_be_huge: bool) -> None:
-        self._streams[_key(part)] = chunks, may_be_huge
+        """Has the part written from these chunks, which are asked for on saving."""
+        self._streams[_key(part)] = _Stream(chunks, may_be_huge)
 
     def put(self, part: str, content: Element | bytes, content_type: str | None = None) -> None:
+        """Adds or replaces a part."""
         self._edited[_key(part)] = part
         if isinstance(content, bytes):
-            self._written[_key(part)] = content
+            self._new_bytes[_key(part)] = content
         else:
             self._trees[_key(part)] = content
         if content_type:
             markup.append(self.edit(CONTENT_TYPES), "Override", PartName=f"/{part}", ContentType=content_type)
 
     def remove(self, part: str) -> None:
+        """Removes a part, with its own relationships and its content type."""
         for key in (_key(part), _key(_listing(part))):
             self._removed.add(key)
             self._edited.pop(key, None)
@@ -113,12 +116,13 @@ class Package:
                 types.remove(override)
 
     def free_name(self, pattern: str) -> str:
-        """An unused part name beside the main part, from a pattern such as charts/chart{}.xml."""
-        names = (posixpath.join(posixpath.dirname(self.main), pattern.format(n)) for n in count(1))
+        """Returns an unused part name beside the main part, from a pattern such as charts/chart{}.xml."""
+        folder = posixpath.dirname(self.main)
+        names = (posixpath.join(folder, pattern.format(number)) for number in count(1))
         return next(name for name in names if not self.has(name))
 
     def links(self, source: str) -> list[Relationship]:
-        """The relationships that lead to a part of this package."""
+        """Returns those relationships of `source` that lead to a part of this package."""
         if not self.has(_listing(source)):
             return []
         links = []
@@ -134,40 +138,70 @@ class Package:
         return [link.part for link in self.links(source) if link.kind == kind]
 
     def link(self, source: str, relationship: str, part: str) -> str:
+        """Adds a relationship from `source` to `part`, and returns its id."""
         if not self.has(_listing(source)):
             self.put(_listing(source), markup.parse(_NO_LINKS, source))
         listing = self.edit(_listing(source))
         taken = {element.get("Id") for element in listing}
-        key = next(key for n in count(1) if (key := f"rId{n}") not in taken)
+        free_id = next(f"rId{number}" for number in count(1) if f"rId{number}" not in taken)
         target = posixpath.relpath(f"/{part}", f"/{posixpath.dirname(source)}")
-        markup.append(listing, "Relationship", Id=key, Type=relationship, Target=target)
-        return key
+        markup.append(listing, "Relationship", Id=free_id, Type=relationship, Target=target)
+        return free_id
 
     def unlink(self, source: str, kind: str) -> None:
         """Removes the relationships of a kind, and the parts behind them."""
         for part in self.related(source, kind):
             self.remove(part)
-        for element in list(self.tree(_listing(source))) if self.has(_listing(source)) else ():
+        if not self.has(_listing(source)):
+            return
+        for element in list(self.tree(_listing(source))):
             if element.get("Type", "").endswith(f"/{kind}"):
                 self.edit(_listing(source)).remove(element)
 
     def save(self, file: BinaryIO, after_streams: Callable[[], None] = lambda: None) -> None:
-        """New cells add styles and strings as they are streamed, so the other parts come after them."""
+        """Writes the package. Streamed parts come first, since their new cells add styles and strings."""
         writer = archive.ZipWriter(file)
-        for key, (chunks, may_be_huge) in self._streams.items():
-            writer.add(self._name(key), chunks, may_be_huge=may_be_huge)
+        for key, stream in self._streams.items():
+            writer.add(self._name(key), stream.chunks, may_be_huge=stream.may_be_huge)
         after_streams()
         for key in dict.fromkeys([*self._members, *self._edited]):
             if key in self._streams:
                 continue
             if key in self._edited:
-                writer.add(self._name(key), [self._written.get(key) or markup.serialize(self._trees[key])])
+                content = self._new_bytes.get(key) or markup.serialize(self._trees[key])
+                writer.add(self._name(key), [content])
             elif key not in self._removed:
                 writer.copy(self._members[key], self._archive.packed(self._members[key]))
         writer.finish()
 
     def _name(self, key: str) -> str:
         return self._members[key].filename if key in self._members else self._edited[key]
+
+    def _find_main(self, may_be_binary: bool) -> str:
+        """Returns the workbook's own part, and refuses a ZIP file of another kind."""
+        if "mimetype" in self._members and not self.has(CONTENT_TYPES):
+            raise _misnamed("an OpenDocument", ".ods")
+        mains = self.related("", "officeDocument")
+        if not mains or not self.has(CONTENT_TYPES):
+            way_out = "If it holds one, unpack it first."
+            raise refusal("not-a-workbook", "it is a ZIP file but not a workbook.", way_out)
+        if mains[0].lower().endswith(".bin") and not may_be_binary:
+            raise _misnamed("a binary", ".xlsb")
+        return mains[0]
+
+
+def _by_key(members: Iterable[ZipInfo]) -> dict[str, ZipInfo]:
+    parts: dict[str, ZipInfo] = {}
+    for member in members:
+        name = member.filename.replace("\\", "/")
+        if ".." in name.split("/") or name[1:2] == ":":
+            raise size_caps.damaged(f"a part is named {name}, outside the package")
+        if name.endswith("/"):  # a folder
+            continue
+        if _key(name) in parts:
+            raise size_caps.damaged(f"{name} is stored twice")
+        parts[_key(name)] = member
+    return parts
 
 
 def encrypted() -> WorkbookError:
@@ -185,6 +219,7 @@ def _key(part: str) -> str:
 
 
 def _listing(source: str) -> str:
+    """Returns the name of the part that lists the relationships of `source`."""
     folder, name = posixpath.split(source)
     return posixpath.join(folder, "_rels", f"{name}.rels")
 

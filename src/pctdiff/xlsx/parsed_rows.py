@@ -1,10 +1,10 @@
-"""Rows in any legal spelling, through a real XML parser."""
+"""Reads rows in any legal spelling, through a real XML parser."""
 
 from dataclasses import dataclass, field
 
 from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.decoding import Decoder
-from pctdiff.xlsx.model import ListedBatch, StoredCell
+from pctdiff.xlsx.model import ListedBatch, Row, StoredCell
 from pctdiff.xlsx.records import Records, element_end
 from pctdiff.xlsx.references import column_number
 from pctdiff.xlsx.size_caps import damaged
@@ -15,6 +15,8 @@ _INLINE_TEXT = (["row", "c", "is", "t"], ["row", "c", "is", "r", "t"])
 
 @dataclass(slots=True)
 class ParsedCell:
+    """A cell's texts, and the offsets at which expat reported its start and end tags and its formula's."""
+
     column: int
     attributes: dict[str, str]
     start: int
@@ -41,24 +43,30 @@ class ParsedRow:
 
 
 def parse_rows(records: Records, data: bytes, previous: int) -> tuple[list[ParsedRow], int]:
-    """The whole rows in `data`, which follow row number `previous`, and where they end."""
-    handler = _Rows(records.part, previous)
+    """Returns the whole rows in `data`, which follow row number `previous`, and where they end."""
+    handler = _RowHandler(records.part, previous)
     return handler.rows, records.walk(data, handler)
 
 
 def decode_rows(rows: list[ParsedRow], decoder: Decoder) -> ListedBatch:
-    def entry(number: int, cell: ParsedCell) -> StoredCell:
-        formula = None
-        if cell.formula_attributes is not None:
-            decoder.note_range(cell.formula_attributes, cell.formula_text, number, cell.column)
-            formula = decoder.formula(cell.formula_attributes, cell.formula_text, cell.column)
-        style, kind = markup.integer(cell.attributes.get("s")), cell.attributes.get("t", "n")
-        return decoder.entry(style, kind, cell.stored, cell.inline, formula)
-
-    return ListedBatch({row.number: {x.column: entry(row.number, x) for x in row.cells} for row in rows})
+    decoded: dict[int, Row] = {}
+    for row in rows:
+        decoded[row.number] = {cell.column: _decode(cell, row.number, decoder) for cell in row.cells}
+    return ListedBatch(decoded)
 
 
-class _Rows:
+def _decode(cell: ParsedCell, row_number: int, decoder: Decoder) -> StoredCell:
+    formula = None
+    if cell.formula_attributes is not None:
+        decoder.note_range(cell.formula_attributes, cell.formula_text, row_number, cell.column)
+        formula = decoder.formula(cell.formula_attributes, cell.formula_text, cell.column)
+    style = markup.integer(cell.attributes.get("s"))
+    return decoder.entry(style, cell.attributes.get("t", "n"), cell.stored, cell.inline, formula)
+
+
+class _RowHandler:
+    """Gathers rows from the elements that `Records.walk` reports."""
+
     def __init__(self, part: str, previous: int) -> None:
         self.rows: list[ParsedRow] = []
         self._part = part
@@ -94,11 +102,13 @@ class _Rows:
             cell.inline = (cell.inline or "") + text
 
     def _column(self, reference: str | None) -> int:
+        """Returns a cell's column: with no reference, the one after the last."""
         previous = self._row.cells[-1].column if self._row.cells else 0
         column = previous + 1
         if reference is not None:
             name = reference.replace("$", "").rstrip("0123456789")
-            column = column_number(name) if len(name) <= 3 and name.isascii() and name.isalpha() else 0
+            is_letters = len(name) <= 3 and name.isascii() and name.isalpha()
+            column = column_number(name) if is_letters else 0
         if not previous < column <= size_caps.COLUMNS:
             raise damaged(f"in {self._part}, a cell of row {self._row.number} is out of order or range")
         return column

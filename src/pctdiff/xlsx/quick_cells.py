@@ -1,9 +1,8 @@
 """Decodes the cells that the quick reader picked out of a column, many at a time."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import repeat
 from math import isfinite
 from typing import TypeAlias, cast
 
@@ -15,7 +14,7 @@ from pctdiff.xlsx.model import ColumnCells, DateSerial, Formula, StoredCell, Val
 # A cell's attributes, its formula's tag and text, "v" and the value, "is" and the inline text.
 Pieces: TypeAlias = Sequence[bytes]
 
-_DIGITS = b"0123456789"
+_IN_A_NUMBER = b"0123456789.eE+-"
 _ATTRIBUTE = re.compile(r'(\w+)="([^"]*)"')
 
 
@@ -23,12 +22,15 @@ class QuickCells:
     """`one` is the rule. The others give the same, and leave to it whatever is in doubt."""
 
     def __init__(self, decoder: Decoder, column: int) -> None:
-        self._decoder, self._column = decoder, column
+        self._decoder = decoder
+        self._column = column
 
     def one(self, pieces: Pieces) -> StoredCell:
         attributes, formula_tag, formula_text, has_value, stored, has_inline, inline = pieces
+        style, kind = _style_and_kind(attributes)
         return self._decoder.entry(
-            *_style_and_kind(attributes),
+            style,
+            kind,
             markup.unescape(stored) if has_value else None,
             markup.unescape(inline) if has_inline else None,
             self._formula(formula_tag, formula_text) if formula_tag else None,
@@ -37,46 +39,44 @@ class QuickCells:
     def uniform(
         self, attributes: bytes, formula_tag: bytes, texts: Sequence[bytes], stored: Sequence[bytes]
     ) -> ColumnCells | None:
-        """Cells with the same attributes and a value. `texts` are those of plain formulas."""
+        """Returns cells with the same tags and a value, or None in doubt. `texts` are plain formulas."""
         style, kind = _style_and_kind(attributes)
-        if not stored or (values := self._values(style, kind, stored)) is None:
+        values = self._values(style, kind, stored) if stored else None
+        if values is None:
             return None
         formulas: dict[int, Formula] = {}
         if texts:
-            plain = markup.unescape(b"\0".join(texts)).split("\0")
-            fields = zip(plain, repeat(self._column), repeat(False), repeat(False))
-            formulas = dict(enumerate(map(tuple.__new__, repeat(Formula), fields)))
+            plain = markup.unescape(b"\0".join(texts)).split("\0")  # XML cannot hold that character
+            formulas = {position: Formula(text, self._column) for position, text in enumerate(plain)}
         elif formula_tag:
             formulas = dict.fromkeys(range(len(values)), self._formula(formula_tag, b""))
         return ColumnCells(values, [style] * len(values), formulas)
 
     def with_others(self, cells: ColumnCells, others: Mapping[int, Pieces]) -> ColumnCells:
-        """`others` are by their offsets."""
+        """Returns the cells with others put in, which are given by their positions."""
         values, styles, formulas = cells
-        known = {pieces: self.one(pieces) for pieces in dict.fromkeys(others.values())}
-        for offset, pieces in others.items():
-            values[offset], styles[offset], formula = known[pieces]
+        decoded = {pieces: self.one(pieces) for pieces in dict.fromkeys(others.values())}
+        for position, pieces in others.items():
+            values[position], styles[position], formula = decoded[pieces]
             if formula:
-                formulas[offset] = formula
+                formulas[position] = formula
         return ColumnCells(values, styles, dict(sorted(formulas.items())))
 
     def _formula(self, tag: bytes, text: bytes) -> Formula:
         return self._decoder.formula(attributes_of(tag), markup.unescape(text), self._column)
 
     def _values(self, style: int, kind: str, stored: Sequence[bytes]) -> list[Value] | None:
-        if len(stored) > 1 and stored[0] == stored[-1] and stored.count(stored[0]) == len(stored):
-            only = self._values(style, kind, stored[:1])  # a unit, say, or a limit
-            return only and only * len(stored)
+        if kind == "n":
+            return self._numbers(style, stored)
+        if kind == "s":
+            return self._shared_strings(stored)
         if kind == "str":
-            known = {
-                x: self._decoder.entry(0, kind, markup.unescape(x), None, None).value for x in set(stored)
-            }
-            return list(map(known.__getitem__, stored))
+            return self._result_texts(stored)
+        return None
+
+    def _numbers(self, style: int, stored: Sequence[bytes]) -> list[Value] | None:
         listed = b",".join(stored)
-        others = listed.translate(None, _DIGITS).replace(b",", b"", len(stored) - 1)
-        if kind == "s" and not others and max(map(len, stored)) < 19:
-            return cast(list[Value], self._decoder.strings(list(map(int, stored))))
-        if kind != "n" or others.translate(None, b".eE+-"):
+        if len(listed.translate(None, _IN_A_NUMBER)) != len(stored) - 1:  # more is left than our commas
             return None
         try:
             numbers = floats(listed)
@@ -86,17 +86,35 @@ class QuickCells:
             return None
         if not self._decoder.is_date(style):
             return cast(list[Value], numbers)
-        return list(map(self._decoder.date, numbers)) if all(numbers) else list(map(DateSerial, numbers))
+        as_date = self._decoder.date if all(numbers) else DateSerial
+        return [as_date(number) for number in numbers]
+
+    def _shared_strings(self, stored: Sequence[bytes]) -> list[Value] | None:
+        if not b"".join(stored).isdigit() or max(map(len, stored)) > markup.MOST_DIGITS:
+            return None
+        return cast(list[Value], self._decoder.strings(list(map(int, stored))))
+
+    def _result_texts(self, stored: Sequence[bytes]) -> list[Value]:
+        values = {
+            text: self._decoder.entry(0, "str", markup.unescape(text), None, None).value
+            for text in set(stored)
+        }
+        return [values[text] for text in stored]
 
 
-def spread(cells: ColumnCells, places: Iterable[int], size: int) -> ColumnCells:
-    """These cells at these offsets, among empty ones."""
-    offsets = list(places)
-    values: list[Value] = [None] * size
-    styles = [0] * size
-    for offset, value, style in zip(offsets, cells.values, cells.styles, strict=True):
-        values[offset], styles[offset] = value, style
-    return ColumnCells(values, styles, {offsets[index]: x for index, x in cells.formulas.items()})
+def empty_cells(size: int) -> ColumnCells:
+    return ColumnCells([None] * size, [0] * size, {})
+
+
+def spread(cells: ColumnCells, positions: Sequence[int], size: int) -> ColumnCells:
+    """Returns a column of `size` that has these cells at these positions, and is otherwise empty."""
+    values, styles, formulas = empty_cells(size)
+    for position, value, style in zip(positions, cells.values, cells.styles, strict=True):
+        values[position] = value
+        styles[position] = style
+    for index, formula in cells.formulas.items():
+        formulas[positions[index]] = formula
+    return ColumnCells(values, styles, formulas)
 
 
 @lru_cache(maxsize=4096)

@@ -22,6 +22,7 @@ _SHAPES = rb"""(?:
     )*+
     </~row>
 )*+"""
+# A cell after its reference. The groups are `quick_cells.Pieces`.
 BODY = rb"""([^>]*+)>
     (?:<~(f[^>]*+)>(?:([^<]*+)</~f>)?)?
     (?:<~(v)(?:>([^<]*+)</~v>|\ ?/>))?
@@ -33,35 +34,37 @@ class Grammar:
 
     def __init__(self, prefix: bytes) -> None:
         self.prefix = prefix
+        self.row_end = b"</%srow>" % prefix
+        self.cell_opening = b'<%sc r="' % prefix
         self.column = lru_cache(maxsize=size_caps.COLUMNS)(self._column)  # re's own cache holds too few
-        self.row_end = b"</" + prefix + b"row>"
-        self.shapes = self._compile(_SHAPES.replace(b"TEXT", PLAIN_TEXT), prefix.translate(ZEROED))
-        self.cell = self._compile(rb'<~c\ r="([A-Z]++)[0-9]*+"' + BODY + rb"(?:</~c>)?")
-        self.cell_start = self._compile(rb'<~c\ r="([A-Z]++)')
-        # A search starts at a rare letter and looks back from there: that is several times quicker.
-        self.row_number = self._compile(rb'w(?<=<~row)\ r="([0-9]{1,7}+)"')
-        self.opening = self._compile(rb'(<~row\ r=")([0-9]{1,7}+)("(?:\ spans="[^"]*+")?)')
-        self._empty_row = self._compile(rb'(<~row\ [^<>/]*")\ ?/>')
-        self.ranged = self._compile(rb'<~c\ r="([A-Z]++)[^>]*+><~f([^>]*\ ref="[^>]*+)>([^<]*+)')
+        self.shapes = _compile(_SHAPES.replace(b"TEXT", PLAIN_TEXT), prefix.translate(ZEROED))
+        self.cell = _compile(rb'<~c\ r="([A-Z]++)[0-9]*+"' + BODY + rb"(?:</~c>)?", prefix)
+        self.cell_start = _compile(rb'<~c\ r="([A-Z]++)', prefix)
+        self.row_number = _compile(rb'<~row\ r="([0-9]{1,7}+)"', prefix)
+        self.opening = _compile(rb'(<~row\ r=")([0-9]{1,7}+)("(?:\ spans="[^"]*+")?)', prefix)
+        # A cell whose formula covers others: its letters, the formula's attributes, and its text.
+        self.ranged = _compile(rb'<~c\ r="([A-Z]++)[^>]*+><~f([^>]*\ ref="[^>]*+)>([^<]*+)', prefix)
+        self._empty_row = _compile(rb'(<~row\ [^<>/]*")\ ?/>', prefix)
 
     def with_end_tags(self, data: bytes) -> bytes:
         """Spells each <row/> as <row></row>."""
-        pieces = self._empty_row.split(data)
-        pieces[1::2] = [b"%s>%s" % (start, self.row_end) for start in pieces[1::2]]
-        return b"".join(pieces)
+        return self._empty_row.sub(lambda row: b"%s>%s" % (row[1], self.row_end), data)
 
     def split_rows(self, data: bytes) -> list[bytes]:
         """Returns each row of a checked batch, without its end tag."""
         return self.with_end_tags(data).split(self.row_end)[:-1]
 
     def _column(self, column: int, rest: bytes) -> re.Pattern[bytes]:
-        """Finds a column's cells, from their letters on."""
-        name = letters(column).encode()
-        return self._compile(b'%s(?<=<~c\\ r="%s)[0-9]++"%s' % (name, name, rest))
+        """Returns a pattern for a column's cells, from their letters on, with `rest` after the reference.
 
-    def _compile(self, pattern: bytes, prefix: bytes | None = None) -> re.Pattern[bytes]:
-        escaped = re.escape(self.prefix if prefix is None else prefix)
-        return re.compile(pattern.replace(b"~", escaped), re.VERBOSE)
+        It starts at the letters and looks back from there: they are far rarer than "<".
+        """
+        name = letters(column).encode()
+        return _compile(b'%s(?<=<~c\\ r="%s)[0-9]++"%s' % (name, name, rest), self.prefix)
+
+
+def _compile(pattern: bytes, prefix: bytes) -> re.Pattern[bytes]:
+    return re.compile(pattern.replace(b"~", re.escape(prefix)), re.VERBOSE)
 
 
 grammar_for = lru_cache(maxsize=8)(Grammar)

@@ -1,17 +1,18 @@
-"""Rows in the usual spelling, read without visiting every cell.
+"""Reads rows in the usual spelling without visiting every cell.
 
 With its digits turned to zeros, a row is one of few distinct *shapes*. Each shape is checked once,
 by expat and against the grammar, and tells which columns its rows fill. In rows so checked
 every "<" opens a known tag, so that a column's cells can be picked out by a plain search.
+
+    <row r="12"><c r="A12"><v>3.25</v></c>      a row
+    <row r="00"><c r="A00"><v>0.00</v></c>      zeroed
+    <row r="0"><c r="A0"><v>0.0</v></c>         its outline, with the runs of zeros shortened
 """
 
 from array import array
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, compress, pairwise, repeat
-from operator import add, lt
-from struct import pack
-from typing import TypeVar
+from itertools import accumulate, pairwise
 
 from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.decoding import Decoder
@@ -22,97 +23,99 @@ from pctdiff.xlsx.quick_grammar import DIGITS, ZEROED, grammar_for
 from pctdiff.xlsx.records import Records
 from pctdiff.xlsx.references import column_number
 
-_REMEMBERED_BYTES = 16 * size_caps.MB
-_Item = TypeVar("_Item", bound=Hashable)
-_shape = lru_cache(maxsize=4096)(Shape)
+_MOST_REMEMBERED_BYTES = 16 * size_caps.MB
+_shape = lru_cache(maxsize=4096)(Shape)  # equal shapes are one object
 
 
 class QuickReader:
+    """Reads the batches of one pass over a sheet, and remembers the shapes that it has checked."""
+
     def __init__(self, records: Records, decoder: Decoder) -> None:
         self._records = records
         self._decoder = decoder
         self._grammar = grammar_for(records.prefix)
-        self._shapes: dict[bytes, Shape] = {}
+        self._shapes: dict[bytes, Shape] = {}  # by zeroed row
         self._outlines: dict[bytes, Shape | None] = {}
-        self._remembered = 0
-        self._has_descent = False
+        self._remembered_bytes = 0
+        self._has_descent = False  # Excel's x14ac:dyDescent, the one usual attribute with a prefix
 
     def read(self, data: bytes, previous: int) -> QuickBatch | None:
-        """None unless all of `data` is rows in the usual spelling that ascend from `previous`."""
+        """Returns None unless all of `data` is rows in the usual spelling that ascend from `previous`."""
         if any(digit in self._grammar.prefix for digit in DIGITS) or len(data) > size_caps.RECORD_BYTES:
             return None
-        batch = self._read(data, previous)
-        if batch is None and (spelt_out := self._grammar.with_end_tags(data)) != data:
-            batch = self._read(spelt_out, previous)
-        return batch
+        if batch := self._read(data, previous):
+            return batch
+        spelt_out = self._grammar.with_end_tags(data)
+        return None if spelt_out == data else self._read(spelt_out, previous)
 
     def _read(self, data: bytes, previous: int) -> QuickBatch | None:
-        grammar = self._grammar
-        if not data.endswith(grammar.row_end):
+        row_end = self._grammar.row_end
+        if not data.endswith(row_end):
             return None
-        # A bytearray is translated a third quicker, and rsplit takes half as long as split.
-        *zeroed, _ = bytes(bytearray(data).translate(ZEROED)).rsplit(grammar.row_end)
-        if self._remembered > _REMEMBERED_BYTES:
-            self._shapes, self._outlines, self._remembered = {}, {}, 0
-        try:
-            shapes = list(map(self._shapes.__getitem__, zeroed))
-        except KeyError:
-            if not self._learn(list(set(zeroed).difference(self._shapes))):
-                return None
-            shapes = list(map(self._shapes.__getitem__, zeroed))
-        if self._has_descent and data.count(b"ac:dyDescent") != data.count(b" x14ac:dyDescent"):
-            return None  # zeroing hid which prefix it is
-        lengths = list(map(len, zeroed))
-        edges = list(accumulate(map(add, lengths, repeat(len(grammar.row_end))), initial=0))
-        numbers, opening = self._counted_on(data, edges[:-1]) or (
-            list(map(int, grammar.row_number.findall(data))),
-            0,
-        )
+        zeroed = data.translate(ZEROED).rsplit(row_end)[:-1]  # rsplit takes half as long as split
+        shapes = self._shapes_of(zeroed)
+        if shapes is None or self._has_other_descent(data):
+            return None
+        edges = list(accumulate([len(row) + len(row_end) for row in zeroed], initial=0))
+        numbers, opening_length = self._row_numbers(data, edges[:-1])
         if len(numbers) < len(shapes) or not previous < numbers[0] <= numbers[-1] <= size_caps.ROWS:
-            return None
-        if not opening and not all(map(lt, numbers, numbers[1:])):
             return None
         distinct = set(shapes)
         if any(shape.has_range for shape in distinct):
             for number, shape, (start, end) in zip(numbers, shapes, pairwise(edges), strict=True):
                 if shape.has_range:
                     self._note_ranges(data[start:end], number)
-        columns = {shape.cells for shape in distinct}
-        last = max(max(cells, default=0) for cells in columns)
-        in_every_row, has_spans = (
-            _interned(frozenset.intersection(*columns)),
-            any(x.has_spans for x in distinct),
-        )
-        if len({shape.has_spans for shape in distinct}) > 1:
-            opening = 0
-        layout = Layout(array("I", pack(f"{len(edges)}I", *edges)), last, in_every_row, has_spans, opening)
-        return QuickBatch(numbers, shapes, layout, data, min(lengths), grammar, self._decoder)
+        layout = _layout(edges, distinct, opening_length)
+        return QuickBatch(data, numbers, shapes, layout, self._grammar, self._decoder)
 
-    def _counted_on(self, data: bytes, starts: list[int]) -> tuple[Sequence[int], int] | None:
-        """If the rows open alike, with numbers that count on: those numbers, and the length of an opening."""
-        if not (first := self._grammar.opening.match(data)):
-            return None
-        (before, number, after), size = first.groups(), first.end()
-        numbers = range(int(number), int(number) + len(starts))
-        found = b"".join([data[start : start + size] for start in starts])
-        expected = before + digits(list(numbers))[1:-1].replace(b",", after + before) + after
-        return (numbers, size) if found == expected else None
+    def _has_other_descent(self, data: bytes) -> bool:
+        """Tells whether zeroing hid a prefix that only looks like x14ac."""
+        return self._has_descent and data.count(b"ac:dyDescent") != data.count(b" x14ac:dyDescent")
+
+    def _row_numbers(self, data: bytes, starts: list[int]) -> tuple[Sequence[int], int]:
+        """Returns the rows' numbers, or none unless they ascend, and `Layout.opening_length`.
+
+        Rows mostly open alike, with numbers that count on, which one comparison shows.
+        """
+        if first := self._grammar.opening.match(data):
+            before, number, after = first.groups()
+            length = first.end()
+            counted = range(int(number), int(number) + len(starts))
+            openings = b"".join([data[start : start + length] for start in starts])
+            listed = digits(list(counted))[1:-1]
+            if openings == before + listed.replace(b",", after + before) + after:
+                return counted, length
+        numbers = [int(number) for number in self._grammar.row_number.findall(data)]
+        return numbers if _is_ascending(numbers) else [], 0
 
     def _note_ranges(self, row: bytes, number: int) -> None:
         for name, tag, text in self._grammar.ranged.findall(row):
             column = column_number(name.decode())
             self._decoder.note_range(attributes_of(tag), markup.unescape(text), number, column)
 
+    def _shapes_of(self, zeroed: list[bytes]) -> list[Shape] | None:
+        """Returns the shape of each zeroed row, or None if one is not in the usual spelling."""
+        if self._remembered_bytes > _MOST_REMEMBERED_BYTES:
+            self._shapes.clear()
+            self._outlines.clear()
+            self._remembered_bytes = 0
+        new = set(zeroed).difference(self._shapes)
+        if new and not self._learn(list(new)):
+            return None
+        return [self._shapes[row] for row in zeroed]
+
     def _learn(self, zeroed: list[bytes]) -> bool:
+        """Remembers the shapes of new rows, and tells whether all are in the usual spelling."""
         row_end = self._grammar.row_end
         joined = row_end.join(zeroed)
-        self._remembered += 2 * len(joined)
+        self._remembered_bytes += 2 * len(joined)
         # Runs of zeros differ from row to row. With them shortened, few outlines are left to check.
         outlines = joined.replace(b"0000", b"0").replace(b"00", b"0").replace(b"00", b"0").split(row_end)
         if new := set(outlines).difference(self._outlines):
             if not self._is_usual(row_end.join(new) + row_end):
                 return False
-            self._outlines |= {outline: self._study(outline) for outline in new}
+            for outline in new:
+                self._outlines[outline] = self._shape_of(outline)
         for row, outline in zip(zeroed, outlines, strict=True):
             shape = self._outlines[outline]
             if shape is None or len(row) > size_caps.STRING_LENGTH:
@@ -128,17 +131,38 @@ class QuickReader:
         self._has_descent = True
         return self._records.declares(b"x14ac")
 
-    def _study(self, row: bytes) -> Shape | None:
-        cells = self._grammar.cell.findall(row)
-        columns = [column_number(cell[0].decode()) for cell in cells]
-        if not all(map(lt, columns, [*columns[1:], size_caps.COLUMNS + 1])):
+    def _shape_of(self, outline: bytes) -> Shape | None:
+        """Returns the shape of a checked outline, or None if the parser must read its rows."""
+        columns = []
+        filled = []
+        for name, _, formula_tag, _, _, stored, has_inline, _ in self._grammar.cell.findall(outline):
+            columns.append(column_number(name.decode()))
+            if formula_tag or stored or has_inline:
+                filled.append(columns[-1])
+        if not _is_ascending([*columns, size_caps.COLUMNS + 1]):
             return None
-        if b"spans=" in row[row.index(b">") :]:
+        if b"spans=" in outline[outline.index(b">") :]:
             return None  # the splice removes spans by searching for them
-        filled = compress(columns, (cell[2] or cell[5] or cell[6] for cell in cells))
-        return _shape(frozenset(filled), frozenset(columns), b' ref="' in row, b" spans=" in row)
+        return _shape(frozenset(filled), frozenset(columns), b' ref="' in outline, b" spans=" in outline)
+
+
+def _layout(edges: list[int], shapes: set[Shape], opening_length: int) -> Layout:
+    columns = {shape.cells for shape in shapes}
+    with_spans = [shape.has_spans for shape in shapes]
+    return Layout(
+        edges=array("I", edges),
+        last_column=max(max(cells, default=0) for cells in columns),
+        in_every_row=_common(frozenset(columns)),
+        has_spans=any(with_spans),
+        opening_length=opening_length if all(with_spans) else 0,
+    )
 
 
 @lru_cache(maxsize=4096)
-def _interned(item: _Item) -> _Item:
-    return item
+def _common(column_sets: frozenset[frozenset[int]]) -> frozenset[int]:
+    """Returns the columns that are in each set. Through the cache, the layouts of a sheet share it."""
+    return frozenset.intersection(*column_sets)
+
+
+def _is_ascending(numbers: Sequence[int]) -> bool:
+    return all(earlier < later for earlier, later in pairwise(numbers))

@@ -1,11 +1,11 @@
-"""Row numbers in little memory."""
+"""Keeps row numbers in little memory."""
 
 from array import array
 from collections.abc import Sequence
 
 
 def continued(numbers: Sequence[int], more: Sequence[int]) -> Sequence[int]:
-    """Ascending numbers: a range, until they have a gap."""
+    """Returns the ascending numbers followed by more: as a range, or once they have a gap as an array."""
     if not more:
         return numbers
     first = numbers[0] if numbers else more[0]

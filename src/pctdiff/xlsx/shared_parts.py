@@ -14,6 +14,7 @@ from pctdiff.xlsx.records import Records
 from pctdiff.xlsx.styles import CONTENT_TYPE, Styles
 
 _BEFORE_NAMES = ("sheets", "functionGroups", "externalReferences")
+_LARGEST_EDITED_STRINGS = 8 * size_caps.MB
 
 
 class SharedParts:
@@ -26,10 +27,11 @@ class SharedParts:
         self.namespace = markup.STRICT_MAIN if self.strict else markup.MAIN
         self.relationships = STRICT_RELATIONSHIPS if self.strict else RELATIONSHIPS
         self.strings = strings.SharedStrings(self._string_batches())
+        self._added_strings: strings.NewStrings | None = None  # until some cell asks for `new_strings`
 
     @property
     def sheet_names(self) -> list[str]:
-        return [markup.decode_text(entry.get("name", "")) for entry in self._entries()]
+        return [markup.decode_text(entry.get("name", "")) for entry in self._sheet_entries()]
 
     @property
     def is_signed(self) -> bool:
@@ -37,14 +39,15 @@ class SharedParts:
 
     @property
     def calculates_on_load(self) -> bool:
-        return any(markup.is_set(x, "fullCalcOnLoad") for x in markup.find_all(self._root, "calcPr"))
+        return self._has_setting("calcPr", "fullCalcOnLoad")
 
     @property
     def counts_from_1904(self) -> bool:
-        return any(markup.is_set(x, "date1904") for x in markup.find_all(self._root, "workbookPr"))
+        return self._has_setting("workbookPr", "date1904")
 
     @cached_property
     def styles(self) -> Styles:
+        """Gives the style sheet. A workbook without one gets it when the first style is added."""
         package = self.package
         if parts := package.related(package.main, "styles"):
             return Styles(package.tree(parts[0]), lambda: package.edit(parts[0]))
@@ -53,17 +56,20 @@ class SharedParts:
 
     @cached_property
     def new_strings(self) -> strings.NewStrings | None:
-        """None where text goes inline, which lets a table of strings keep its bytes.
+        """Gives the table that takes new text, or None where that goes inline.
 
-        Validators object to inline text unless they find such a table under its usual name.
+        Inline text lets an existing table keep its bytes. But validators object to it unless they find
+        such a table under its usual name.
         """
         if not self.strings.has(0):
-            return strings.NewStrings()
+            self._added_strings = strings.NewStrings()
+            return self._added_strings
         part = self.package.related(self.package.main, "sharedStrings")[0]
         has_usual_name = self.package.spelling(part) == "xl/sharedStrings.xml"
-        if has_usual_name or self.package.size(part) > 8 * size_caps.MB:
+        if has_usual_name or self.package.size(part) > _LARGEST_EDITED_STRINGS:
             return None
-        return strings.NewStrings(len(markup.find_all(self.package.tree(part), "si")))
+        self._added_strings = strings.NewStrings(len(markup.find_all(self.package.tree(part), "si")))
+        return self._added_strings
 
     def save(self, file: BinaryIO) -> None:
         self.package.save(file, self._add_strings)
@@ -95,24 +101,26 @@ class SharedParts:
             element.set("hidden", "1")
 
     def undefine(self, name: Name) -> None:
-        _, element = self._names.pop(name.key, (None, None))
-        for listing in markup.find_all(self._root, "definedNames"):
-            if element is None or element not in listing:
-                continue
-            listing.remove(element)
-            if not len(listing):
-                self._root.remove(listing)
-            self.package.edit(self.package.main)
+        if name.key not in self._names:
+            return
+        _, element = self._names.pop(name.key)
+        root = self.package.edit(self.package.main)
+        for listing in markup.find_all(root, "definedNames"):
+            if element in listing:
+                listing.remove(element)
+                if len(listing) == 0:  # the schema allows no empty list
+                    root.remove(listing)
 
     def list_sheet(self, title: str, part: str) -> None:
+        """Makes a part the workbook's last sheet."""
         key = self.package.link(self.package.main, f"{self.relationships}/worksheet", part)
-        number = max((markup.integer(entry.get("sheetId")) for entry in self._entries()), default=0) + 1
+        number = max((markup.integer(entry.get("sheetId")) for entry in self._sheet_entries()), default=0) + 1
         listing = markup.find_all(self.package.edit(self.package.main), "sheets")[0]
         entry = markup.append(listing, "sheet", name=markup.encode_text(title), sheetId=number)
         entry.set(f"{{{self.relationships}}}id", key)
 
     def drop_calculation_chain(self) -> None:
-        """It lists every formula cell, and Excel repairs a file in which one is gone."""
+        """Removes the list of all formula cells, since Excel repairs a file in which one is gone."""
         self.package.unlink(self.package.main, "calcChain")
 
     def calculate_on_load(self) -> None:
@@ -120,7 +128,7 @@ class SharedParts:
         markup.ensure(root, "calcPr", (*_BEFORE_NAMES, "definedNames")).set("fullCalcOnLoad", "1")
 
     def _add_strings(self) -> None:
-        new: strings.NewStrings | None = vars(self).get("new_strings")  # only if some cell asked for them
+        new = self._added_strings
         if not (new and new.indexes):
             return
         if not new.known:
@@ -134,6 +142,7 @@ class SharedParts:
             table.attrib.pop(optional, "")
 
     def put_shared_part(self, kind: str, content: Element | bytes, content_type: str, name: str = "") -> None:
+        """Adds the workbook's one part of a kind, under its usual name if that is free."""
         package = self.package
         package.unlink(package.main, kind)  # an empty part, or a relationship that points at nothing
         usual = posixpath.join(posixpath.dirname(package.main), name or f"{kind}.xml")
@@ -142,20 +151,25 @@ class SharedParts:
         package.put(part, content, content_type)
         package.link(package.main, f"{self.relationships}/{kind}", part)
 
-    def _entries(self) -> list[Element]:
+    def _has_setting(self, tag: str, attribute: str) -> bool:
+        return any(markup.is_set(element, attribute) for element in markup.find_all(self._root, tag))
+
+    def _sheet_entries(self) -> list[Element]:
         return markup.find_all(self._root, "sheets", "sheet")
 
     @cached_property
     def _names(self) -> dict[tuple[str, str | None], tuple[Name, Element]]:
-        titles, found = dict(enumerate(self.sheet_names)), {}
+        """Gives each name with its element, by the name's key."""
+        titles = dict(enumerate(self.sheet_names))
+        names = {}
         for element in markup.find_all(self._root, "definedNames", "definedName"):
             sheet = titles.get(markup.integer(element.get("localSheetId"), -1))
             comment = markup.decode_text(element.get("comment", "")) or None
             hidden = markup.is_set(element, "hidden")
             name = Name(element.get("name", ""), element.text or "", sheet, comment, hidden)
-            found[name.key] = name, element
-        return found
+            names[name.key] = name, element
+        return names
 
     def _string_batches(self) -> Iterator[list[bytes]]:
-        for part in self.package.related(self.package.main, "sharedStrings")[:1]:
-            yield from strings.read(Records(self.package.chunks(part), part, ("sst",)))
+        if parts := self.package.related(self.package.main, "sharedStrings"):
+            yield from strings.read(Records(self.package.chunks(parts[0]), parts[0], ("sst",)))

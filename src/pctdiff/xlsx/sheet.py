@@ -1,19 +1,22 @@
 """A worksheet inside a package."""
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property, reduce
+from collections.abc import Collection, Iterator
+from functools import cache, cached_property
 from typing import Protocol
 
 from pctdiff.xlsx import markup, page_setup, sheet_settings, size_caps, tables
 from pctdiff.xlsx.cell_xml import CellWriter, WriterFor
 from pctdiff.xlsx.markup import Element
-from pctdiff.xlsx.model import Edit, Obstacles, Page, Patches, RowBatch, Table
-from pctdiff.xlsx.references import Area, grow_named_areas
+from pctdiff.xlsx.model import Edit, Name, Obstacles, Page, Patch, Patches, RowBatch, Table, TableColumn
+from pctdiff.xlsx.references import Area, grow_named_areas, parse_areas
 from pctdiff.xlsx.rows import SheetRows
 from pctdiff.xlsx.shared_formulas import Sharing
 from pctdiff.xlsx.shared_parts import SharedParts
 
+_PRINT_AREA = "_xlnm.Print_Area"
+_FILTER_AREA = "_xlnm._FilterDatabase"
 _GENEROUS_CELL_BYTES = 300
+_NEARLY_HUGE = 1536 * size_caps.MB  # a part of over 2 GB needs ZIP64
 
 
 class RowStore(Protocol):
@@ -27,7 +30,7 @@ class RowStore(Protocol):
 
     @property
     def frame(self) -> Element:
-        """The sheet without its rows."""
+        """Gives the sheet without its rows."""
 
     def read(self, only: Collection[int] | None = None) -> Iterator[RowBatch]: ...
 
@@ -36,9 +39,13 @@ class RowStore(Protocol):
 
 class FileSheet:
     def __init__(self, book: SharedParts, name: str, part: str, rows: RowStore) -> None:
-        self.name, self.part, self.size = name, part, rows.size
+        self.name = name
+        self.part = part
+        self.size = rows.size
         self.counts_from_1904 = book.counts_from_1904
-        self._book, self._package, self._rows = book, book.package, rows
+        self._book = book
+        self._package = book.package
+        self._rows = rows
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -49,67 +56,88 @@ class FileSheet:
 
     def obstacles(self) -> Obstacles:
         root = self._rows.frame
-        pivots = map(self._package.tree, self._related("pivotTable"))
-        references = [place.get("ref") for pivot in pivots for place in markup.find_all(pivot, "location")]
-        references += [element.text for element in root.iterfind(".//{*}sparkline/{*}sqref")]
+        sparklines = [element.text for element in root.iterfind(".//{*}sparkline/{*}sqref")]
+        merged = [merge.get("ref") for merge in markup.find_all(root, "mergeCells", "mergeCell")]
+        protections = markup.find_all(root, "sheetProtection")
         return Obstacles(
-            merged=_areas(merge.get("ref") for merge in markup.find_all(root, "mergeCells", "mergeCell")),
-            reserved=[*self._rows.array_areas, *_areas(references)],
+            merged=parse_areas(merged),
+            reserved=[*self._rows.array_areas, *self._pivot_areas(), *parse_areas(sparklines)],
             floating=[area for part in self._related("drawing") for area in self._anchors(part)],
-            protected=any(markup.is_set(x, "sheet") for x in markup.find_all(root, "sheetProtection")),
+            protected=any(markup.is_set(protection, "sheet") for protection in protections),
         )
 
     def page(self) -> Page:
-        areas = (
-            x.formula for x in self._book.names() if x.sheet == self.name and x.name == "_xlnm.Print_Area"
-        )
-        return page_setup.describe(self._rows.frame, next(areas, ""))
+        print_areas = self._own_names(_PRINT_AREA)
+        return page_setup.describe(self._rows.frame, print_areas[0].formula if print_areas else "")
 
     def apply(self, edit: Edit) -> None:
-        root, book = self._rows.frame, self._book
+        root = self._rows.frame
         sheet_settings.widen(root, edit)
-        for area in edit.added:
-            sheet_settings.grow_filter(root, area)
-        for name in book.names():
-            if name.sheet == self.name and name.name in ("_xlnm.Print_Area", "_xlnm._FilterDatabase"):
-                book.define(name._replace(formula=reduce(grow_named_areas, edit.added, name.formula)))
-        if self._rows.extent:
-            sheet_settings.set_dimension(root, [self._rows.extent, *edit.added])
-        sheet_settings.highlight(root, edit.highlights, book.styles.differential)
-        parts = dict(zip((t.name for t in self.tables), self._related("table"), strict=True))
-        for table_column in edit.table_columns:
-            tables.put_column(self._package.edit(parts[table_column.table]), table_column)
+        self._grow_ranges(edit.added)
+        sheet_settings.highlight(root, edit.highlights, self._book.styles.differential)
+        self._put_table_columns(edit.table_columns)
         if edit.fit:
             page_setup.fit_to_width(root, edit.fit)
         if edit.replaces_cells:
-            book.drop_calculation_chain()
+            self._book.drop_calculation_chain()
         if edit.needs_calculation:
-            book.calculate_on_load()
+            self._book.calculate_on_load()
         self.stream(edit)
 
     def stream(self, edit: Edit) -> None:
         """Has the rows written, with the edit's cells, when the package is saved."""
-        book, rows = self._book, self._rows
-        new_cells = (rows.extent.bottom if rows.extent else 0) * len(edit.widths)
-        huge = self.size + new_cells * _GENEROUS_CELL_BYTES > 1536 * size_caps.MB
-        writer_for = cache(lambda prefix: CellWriter(prefix, book.styles.derive, book.new_strings))
-        share = Sharing(rows.shared_numbers if isinstance(rows, SheetRows) else ()).share
-        written = rows.rewrite(lambda start, stop: list(map(share, edit.patches(start, stop))), writer_for)
+        rows = self._rows
+        sharing = Sharing(rows.shared_numbers if isinstance(rows, SheetRows) else ())
+
+        def patches(start: int, stop: int) -> list[Patch]:
+            return [sharing.share(patch) for patch in edit.patches(start, stop)]
+
+        @cache
+        def writer_for(prefix: bytes) -> CellWriter:
+            return CellWriter(prefix, self._book.styles.derive, self._book.new_strings)
+
+        written = rows.rewrite(patches, writer_for)
         if edit.heights:
             written = page_setup.with_heights(written, edit.heights, rows.frame)
         chunks = sheet_settings.around(lambda: rows.frame, written)
-        self._package.stream(self.part, chunks, may_be_huge=huge)
+        self._package.stream(self.part, chunks, may_be_huge=self._may_be_huge(edit))
+
+    def _may_be_huge(self, edit: Edit) -> bool:
+        height = self._rows.extent.bottom if self._rows.extent else 0
+        return self.size + height * len(edit.widths) * _GENEROUS_CELL_BYTES > _NEARLY_HUGE
+
+    def _grow_ranges(self, added: list[Area]) -> None:
+        """Makes the filter, the print area and the sheet's stated extent take in the new cells."""
+        for area in added:
+            sheet_settings.grow_filter(self._rows.frame, area)
+        for name in self._own_names(_PRINT_AREA, _FILTER_AREA):
+            formula = name.formula
+            for area in added:
+                formula = grow_named_areas(formula, area)
+            self._book.define(name._replace(formula=formula))
+        if self._rows.extent:
+            sheet_settings.set_dimension(self._rows.frame, [self._rows.extent, *added])
+
+    def _put_table_columns(self, columns: list[TableColumn]) -> None:
+        parts = {table.name: part for table, part in zip(self.tables, self._related("table"), strict=True)}
+        for column in columns:
+            tables.put_column(self._package.edit(parts[column.table]), column)
+
+    def _own_names(self, *wanted: str) -> list[Name]:
+        return [name for name in self._book.names() if name.sheet == self.name and name.name in wanted]
 
     def _related(self, kind: str) -> list[str]:
         return self._package.related(self.part, kind)
 
+    def _pivot_areas(self) -> Iterator[Area]:
+        for part in self._related("pivotTable"):
+            locations = markup.find_all(self._package.tree(part), "location")
+            yield from parse_areas(location.get("ref") for location in locations)
+
     def _anchors(self, drawing: str) -> Iterator[Area]:
+        """Yields the cells under each chart or picture of a drawing, whose markers count from 0."""
         for anchor in markup.descendants(self._package.tree(drawing), "twoCellAnchor", "oneCellAnchor"):
-            rows = [markup.integer(x.text) + 1 for x in anchor.iterfind("*/{*}row")]
-            columns = [markup.integer(x.text) + 1 for x in anchor.iterfind("*/{*}col")]
+            rows = [markup.integer(marker.text) + 1 for marker in anchor.iterfind("*/{*}row")]
+            columns = [markup.integer(marker.text) + 1 for marker in anchor.iterfind("*/{*}col")]
             if rows and columns:
                 yield Area(rows[0], columns[0], rows[-1], columns[-1])
-
-
-def _areas(references: Iterable[str | None]) -> list[Area]:
-    return [area for area in map(Area.parse, references) if area]

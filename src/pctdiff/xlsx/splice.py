@@ -1,122 +1,161 @@
 """Puts new cells into a batch of rows. The cells that are there keep their bytes."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import pairwise, repeat
+from collections.abc import Sequence
+from typing import NamedTuple, TypeAlias
 
 from pctdiff.xlsx import markup
-from pctdiff.xlsx.cell_xml import CellWriter, Layer, WriterFor, each_as_digits, woven
+from pctdiff.xlsx.cell_xml import CellWriter, WriterFor
+from pctdiff.xlsx.digits import each_as_digits
+from pctdiff.xlsx.layers import Layer, join_rows
 from pctdiff.xlsx.model import UNTOUCHED, Patch
 from pctdiff.xlsx.parsed_rows import ParsedRow
 from pctdiff.xlsx.quick_batch import Layout
-from pctdiff.xlsx.quick_grammar import Grammar, grammar_for
+from pctdiff.xlsx.quick_grammar import DIGITS, Grammar, grammar_for
 from pctdiff.xlsx.references import column_number
 
 # spans is only a hint for readers, and the new cells would make it wrong.
 _USUAL_SPANS = re.compile(rb' spans="[^"]*"')
 _ATTRIBUTE = re.compile(rb"""\s+([^\s=]+)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
+_NewCells: TypeAlias = list[tuple[int, bytes]]  # of one row: each column, ascending, and its XML
+
+
+class _OldCell(NamedTuple):
+    column: int
+    start: int
+    end: int
+
 
 def splice_quick(
     data: bytes, numbers: Sequence[int], layout: Layout, patches: list[Patch], writer: CellWriter
 ) -> bytes:
+    """Returns rows in the usual spelling with the patches' cells, which are in order of their columns."""
     grammar = grammar_for(writer.prefix)
     if layout.edges[-1] != len(data):
         data = grammar.with_end_tags(data)  # as it was when it was measured
-    digits = each_as_digits(list(numbers))
-    is_beyond = layout.last_column < patches[0].column
-    cuts = None if is_beyond else _first_replaced(data, layout, patches, grammar)
-    goes_last = is_beyond or cuts is not None
-    # Rows that open alike lose their spans by being opened anew, up to the last quotation mark.
-    skipped = layout.opening - 1 if goes_last and layout.opening and layout.has_spans else 0
-    if cuts:
-        rows = [data[start + skipped : cut] for start, cut in zip(layout.edges, cuts, strict=False)]
-    else:
-        end_tag = len(grammar.row_end)
-        rows = [data[start + skipped : end - end_tag] for start, end in pairwise(layout.edges)]
-    if layout.has_spans and not skipped:
-        rows = _without_spans(rows)
-    layers: list[Layer] = [b'<%srow r="' % grammar.prefix, digits] if skipped else []
+    row_digits = each_as_digits(list(numbers))
+    ends = [edge - len(grammar.row_end) for edge in layout.edges[1:]]
+    goes_last = layout.last_column < patches[0].column
+    if not goes_last and _replaces_to_the_end(layout, patches):
+        ends = _cell_starts(data, patches[0].column, grammar)
+        goes_last = True
+
+    layers: list[Layer]
     if goes_last:
-        layers += [rows, *(layer for patch in patches for layer in writer.layers(patch, digits))]
+        layers = _kept_layers(data, ends, layout, row_digits, grammar)
+        for patch in patches:
+            layers += writer.layers(patch, row_digits)
     else:
-        new = [(patch.column, _joined(writer.render(patch, digits))) for patch in patches]
-        layers += [[_merged_quick(row, [(c, x[i]) for c, x in new], grammar) for i, row in enumerate(rows)]]
-    return woven([*layers, grammar.row_end], len(rows))
-
-
-def _first_replaced(data: bytes, layout: Layout, patches: list[Patch], grammar: Grammar) -> list[int] | None:
-    """Where each row's first replaced cell starts, if all from there on are replaced."""
-    first = patches[0].column
-    replaced = {patch.column for patch in patches if UNTOUCHED not in patch.values}
-    if not replaced.issuperset(range(first, layout.last_column + 1)) or first not in layout.in_every_row:
-        return None
-    before = len(b'<%sc r="' % grammar.prefix)
-    return [cell.start() - before for cell in grammar.column(first, b"").finditer(data)]
+        rows = zip(_kept_rows(data, ends, layout), _new_cells(patches, row_digits, writer), strict=True)
+        layers = [[_merged(row, _old_cells(row, patches[0].column, grammar), new) for row, new in rows]]
+    return join_rows([*layers, grammar.row_end], len(numbers))
 
 
 def splice_parsed(data: bytes, rows: list[ParsedRow], patches: list[Patch], writer_for: WriterFor) -> bytes:
-    digits = [b"%d" % row.number for row in rows]
-    rendered: dict[bytes, list[tuple[int, list[bytes]]]] = {}
-    pieces, done = [], 0
+    """Returns rows in any spelling with the patches' cells, which are in order of their columns."""
+    row_digits = [b"%d" % row.number for row in rows]
+    new_by_prefix: dict[bytes, list[_NewCells]] = {}
+    pieces = []
+    done = 0
     for position, row in enumerate(rows):
         tag = markup.tag_at(data, row.start)
         prefix = tag[1].removesuffix(b"row")  # a row may declare a prefix of its own
-        if prefix not in rendered:
-            rendered[prefix] = [(p.column, _joined(writer_for(prefix).render(p, digits))) for p in patches]
-        new = [(column, cells[position]) for column, cells in rendered[prefix] if cells[position]]
-        if not new:
-            continue
-        opening = _ATTRIBUTE.sub(lambda found: b"" if found[1] == b"spans" else found[0], tag[0])
-        end = row.cells[-1].end(data) if row.cells else tag.end()
-        old = [
-            (cell.column, cell.start - tag.end(), cell.end(data) - tag.end())
-            for cell in row.cells
-            if cell.column >= new[0][0]
-        ]
-        content = _merged(data[tag.end() : end], old, new)
-        if opening.endswith(b"/>"):
-            opening, content = opening[:-2] + b">", b"%s</%s>" % (content, tag[1])
-        pieces += [data[done : row.start], opening, content]
-        done = end
+        if prefix not in new_by_prefix:
+            new_by_prefix[prefix] = _new_cells(patches, row_digits, writer_for(prefix))
+        if new := new_by_prefix[prefix][position]:
+            end = row.cells[-1].end(data) if row.cells else tag.end()
+            pieces += [data[done : row.start], _parsed_row(data, row, tag, end, new)]
+            done = end
     return b"".join([*pieces, data[done:]])
 
 
-def _without_spans(rows: list[bytes]) -> list[bytes]:
-    spans = _USUAL_SPANS.search(rows[0])
-    if spans:
-        shorter = list(map(bytes.replace, rows, repeat(spans[0]), repeat(b""), repeat(1)))
-        if sum(map(len, rows)) - sum(map(len, shorter)) == len(spans[0]) * len(rows):
-            return shorter
-    return _USUAL_SPANS.sub(b"", b"\0".join(rows)).split(b"\0")
+def _parsed_row(data: bytes, row: ParsedRow, tag: re.Match[bytes], end: int, new: _NewCells) -> bytes:
+    """Returns what takes the place of a row's start tag and its cells, which reach to `end`."""
+    start_tag = _ATTRIBUTE.sub(lambda attribute: b"" if attribute[1] == b"spans" else attribute[0], tag[0])
+    start = tag.end()
+    first_column = new[0][0]
+    old = [
+        _OldCell(cell.column, cell.start - start, cell.end(data) - start)
+        for cell in row.cells
+        if cell.column >= first_column
+    ]
+    cells = _merged(data[start:end], old, new)
+    if start_tag.endswith(b"/>"):
+        return b"%s>%s</%s>" % (start_tag[:-2], cells, tag[1])
+    return start_tag + cells
 
 
-def _joined(layers: list[list[bytes]]) -> list[bytes]:
-    return list(map(b"".join, zip(*layers, strict=True)))
+def _replaces_to_the_end(layout: Layout, patches: list[Patch]) -> bool:
+    """Tells whether each row has a cell in the first patch's column, and all from there on are replaced."""
+    first = patches[0].column
+    replaced = {patch.column for patch in patches if UNTOUCHED not in patch.values}
+    return first in layout.in_every_row and replaced.issuperset(range(first, layout.last_column + 1))
 
 
-def _merged_quick(row: bytes, new: list[tuple[int, bytes]], grammar: Grammar) -> bytes:
-    old: list[tuple[int, int, int]] = []
-    opening, end = b'<%sc r="' % grammar.prefix, len(row)
-    while (start := row.rfind(opening, 0, end)) >= 0:
-        name = row[start + len(opening) : start + len(opening) + 3].partition(b'"')[0].rstrip(b"0123456789")
+def _cell_starts(data: bytes, column: int, grammar: Grammar) -> list[int]:
+    before_letters = len(grammar.cell_opening)
+    return [cell.start() - before_letters for cell in grammar.column(column, b"").finditer(data)]
+
+
+def _kept_layers(
+    data: bytes, ends: list[int], layout: Layout, row_digits: list[bytes], grammar: Grammar
+) -> list[Layer]:
+    """Returns `_kept_rows` as layers. Rows that open alike lose their spans by being opened anew."""
+    if not layout.opening_length:
+        return [_kept_rows(data, ends, layout)]
+    skipped = layout.opening_length - 1  # the last quotation mark stays, to end the number
+    rests = [data[start + skipped : end] for start, end in zip(layout.edges, ends, strict=False)]
+    return [b'<%srow r="' % grammar.prefix, row_digits, rests]
+
+
+def _kept_rows(data: bytes, ends: list[int], layout: Layout) -> list[bytes]:
+    """Returns each row up to its place in `ends`, without its spans."""
+    rows = [data[start:end] for start, end in zip(layout.edges, ends, strict=False)]
+    if layout.has_spans:
+        return _USUAL_SPANS.sub(b"", b"\0".join(rows)).split(b"\0")  # XML cannot hold that character
+    return rows
+
+
+def _new_cells(patches: list[Patch], row_digits: list[bytes], writer: CellWriter) -> list[_NewCells]:
+    """Returns the new cells of each row."""
+    rows: list[_NewCells] = [[] for _ in row_digits]
+    for patch in patches:
+        for row, cell in zip(rows, writer.cells(patch, row_digits), strict=True):
+            if cell:
+                row.append((patch.column, cell))
+    return rows
+
+
+def _old_cells(row: bytes, first_column: int, grammar: Grammar) -> list[_OldCell]:
+    """Returns the cells from a column on, in a row of the usual spelling. It looks from the row's end."""
+    cells = []
+    end = len(row)
+    while (start := row.rfind(grammar.cell_opening, 0, end)) >= 0:
+        letters_at = start + len(grammar.cell_opening)
+        name = row[letters_at : letters_at + 3].partition(b'"')[0].rstrip(DIGITS)
         column = column_number(name.decode())
-        if column < new[0][0]:
+        if column < first_column:
             break
-        old.append((column, start, end))
+        cells.append(_OldCell(column, start, end))
         end = start
-    return _merged(row, old[::-1], new)
+    return cells[::-1]
 
 
-def _merged(content: bytes, old: list[tuple[int, int, int]], new: Iterable[tuple[int, bytes]]) -> bytes:
-    """`old` gives column, start and end of each cell of `content` that a new one may precede or replace."""
-    pieces, done, passed = [], 0, 0
+def _merged(content: bytes, old: list[_OldCell], new: _NewCells) -> bytes:
+    """Returns `content` with the new cells. `old` has each of its cells that one may precede or replace."""
+    pieces = []
+    done = 0
+    passed = 0
     for column, cell in new:
-        if not cell:
-            continue
-        while passed < len(old) and old[passed][0] < column:
+        while passed < len(old) and old[passed].column < column:
             passed += 1
-        taken, start, end = old[passed] if passed < len(old) else (0, len(content), len(content))
+        if passed == len(old):
+            start = end = len(content)
+        elif old[passed].column == column:
+            _, start, end = old[passed]
+        else:
+            start = end = old[passed].start
         pieces += [content[done:start], cell]
-        done = end if taken == column else start
+        done = end
     return b"".join([*pieces, content[done:]])

@@ -19,6 +19,7 @@ class NewStrings:
         self.indexes: dict[str, int] = {}
 
     def index(self, text: str) -> int:
+        """Returns the text's index in the table, which gains it if it is new."""
         return self.indexes.setdefault(text, self.known + len(self.indexes))
 
     def xml(self, namespace: str) -> bytes:
@@ -28,58 +29,77 @@ class NewStrings:
 
 
 class SharedStrings:
+    """The table's texts, in one buffer of UTF-8."""
+
     def __init__(self, batches: Iterator[list[bytes]]) -> None:
         self._batches = batches
         self._text = bytearray()
-        self._ends = array("I", [0])
+        self._edges = array("I", [0])  # where each string starts, and where the last one ends
 
     def at(self, indexes: list[int]) -> list[str]:
+        """Returns the strings at these indexes. Equal ones are one object."""
         if not (self.has(min(indexes)) and self.has(max(indexes))):
             raise size_caps.damaged("a cell refers to a shared string that does not exist")
-        text, ends = self._text, self._ends
         distinct = list(dict.fromkeys(indexes))
-        joined = b"\0".join([text[ends[index] : ends[index + 1]] for index in distinct]).decode()
-        texts = joined.split("\0")  # XML cannot hold that character
+        pieces = [self._text[self._edges[index] : self._edges[index + 1]] for index in distinct]
+        joined = b"\0".join(pieces).decode()  # XML cannot hold that character
+        texts = joined.split("\0")
         if "_x" in joined:
-            texts = list(map(markup.decode_text, texts))
+            texts = [markup.decode_text(text) for text in texts]
         if len(distinct) == len(indexes):
             return texts
-        return list(map(dict(zip(distinct, texts, strict=True)).__getitem__, indexes))
+        by_index = dict(zip(distinct, texts, strict=True))
+        return [by_index[index] for index in indexes]
 
     def has(self, index: int) -> bool:
-        while not 0 <= index < len(self._ends) - 1:
+        """Tells whether there is a string at this index, and reads on as far as that."""
+        while not 0 <= index < len(self._edges) - 1:
             batch = next(self._batches, None)
             if batch is None:
                 return False
-            if max(map(len, batch), default=0) > size_caps.STRING_LENGTH:
-                raise size_caps.exceeded(f"a string is over {size_caps.STRING_LENGTH:,} characters long")
-            self._ends.extend(accumulate(map(len, batch), initial=self._ends.pop()))
-            self._text += b"".join(batch)
-            if len(self._text) > size_caps.SHARED_STRING_BYTES:
-                raise size_caps.exceeded(f"its text is over {size_caps.SHARED_STRING_BYTES >> 20:,} MB")
+            self._append(batch)
         return True
+
+    def _append(self, batch: list[bytes]) -> None:
+        lengths = list(map(len, batch))
+        if max(lengths, default=0) > size_caps.STRING_LENGTH:
+            raise size_caps.exceeded(f"a string is over {size_caps.STRING_LENGTH:,} characters long")
+        last_edge = self._edges.pop()
+        self._edges.extend(accumulate(lengths, initial=last_edge))
+        self._text += b"".join(batch)
+        if len(self._text) > size_caps.SHARED_STRING_BYTES:
+            raise size_caps.exceeded(f"its text is over {size_caps.SHARED_STRING_BYTES >> 20:,} MB")
 
 
 def read(records: Records, *, quick: bool = True) -> Iterator[list[bytes]]:
+    """Yields the table's texts in batches, with their _x000D_ escapes still in them."""
     usual = rb'<~si><~t(?: xml:space="preserve")?>(' + PLAIN_TEXT + rb")</~t></~si>"
     item = re.compile(usual.replace(b"~", re.escape(records.prefix)))
 
     def read_quickly(data: bytes) -> list[bytes] | None:
-        pieces = item.split(data) if quick else [data]
-        if any(pieces[::2]) or not records.is_well_formed(data):
+        if not quick:
             return None
-        return [markup.unescape(text).encode() for text in pieces[1::2]] if b"&" in data else pieces[1::2]
+        pieces = item.split(data)
+        between_items = pieces[::2]
+        if any(between_items) or not records.is_well_formed(data):
+            return None
+        texts = pieces[1::2]
+        if b"&" in data:
+            return [markup.unescape(text).encode() for text in texts]
+        return texts
 
     def parse(data: bytes) -> tuple[list[bytes], int]:
-        handler = _Items()
+        handler = _ItemHandler()
         return handler.items, records.walk(data, handler)
 
     for batch, _ in records.batches(b"si", read_quickly, parse):
         yield batch
-    markup.parse(records.head + records.tail(), records.part)
+    markup.parse(records.head + records.tail(), records.part)  # the rest must be well-formed too
 
 
-class _Items:
+class _ItemHandler:
+    """Gathers texts from the elements that `Records.walk` reports."""
+
     def __init__(self) -> None:
         self.items: list[bytes] = []
         self._runs: list[str] = []

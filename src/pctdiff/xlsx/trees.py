@@ -1,4 +1,4 @@
-"""Between XML and ElementTree's elements, with every namespace declaration kept where it stands.
+"""Reads XML into ElementTree's elements and writes it back, with each namespace declared where it was.
 
 ElementTree's own writer renames prefixes, and drops those that only mc:Ignorable mentions, which makes
 Excel repair the file. So here a declaration is an attribute of its element, and is written like one.
@@ -7,7 +7,7 @@ Comments and processing instructions are not kept.
 
 import re
 from collections.abc import Iterator, Mapping
-from itertools import count
+from itertools import chain, count
 from typing import Any
 from xml.etree.ElementTree import Element, XMLPullParser
 
@@ -28,11 +28,11 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 class TooDeepError(Exception):
-    pass
+    """The elements are nested too deeply to be written by recursion."""
 
 
 def read(text: str) -> Element:
-    """Raises ElementTree's ParseError, or TooDeepError. The caller has ruled out a DTD."""
+    """Returns the root, or raises ParseError or TooDeepError. The caller has ruled out a DTD."""
     declared: dict[str, str] = {}
     open_elements: list[Element] = []
     for event, item in _events(text):
@@ -41,7 +41,8 @@ def read(text: str) -> Element:
             declared[_declaration(prefix)] = namespace
         elif event == "start":
             if declared:
-                item.attrib, declared = declared | item.attrib, {}
+                item.attrib = declared | item.attrib
+                declared = {}
             open_elements.append(item)
             if len(open_elements) > _DEEPEST:
                 raise TooDeepError
@@ -54,8 +55,8 @@ def write(root: Element) -> str:
     pieces: list[str] = []
     _write(root, _Scope({"xml": _XML}), pieces)
     text = "".join(pieces)
-    if found := _NOT_XML.search(text):
-        raise ValueError(f"XML cannot hold {found[0]!r}")
+    if illegal := _NOT_XML.search(text):
+        raise ValueError(f"XML cannot hold {illegal[0]!r}")
     return text
 
 
@@ -68,26 +69,28 @@ class _Scope:
         self.keys: dict[str, str] = {}
 
     def entered(self, element: Element) -> tuple["_Scope", dict[str, str]]:
-        """The scope inside an element, and its attributes with any declaration that its names lack."""
+        """Returns the scope inside an element, and its attributes with any declaration that it lacks."""
         attributes = dict(element.attrib)
         own = {key.partition(":")[2]: value for key, value in attributes.items() if _is_declaration(key)}
         scope = _Scope(self.namespaces | own) if own else self
-        for name, is_tag in [(element.tag, True), *((key, False) for key in element.attrib)]:
-            if scope._spelt(name, is_tag) is None:
+        for position, name in enumerate([element.tag, *element.attrib]):
+            if scope._spelt(name, is_tag=position == 0) is None:
                 namespace = _split(name)[0]
                 prefix = _free_prefix(namespace, scope.namespaces) if namespace else ""
                 attributes = {_declaration(prefix): namespace} | attributes
                 scope = _Scope(scope.namespaces | {prefix: namespace})
-        scope.tags[element.tag] = scope._spelt(element.tag, True) or ""
+        scope.tags[element.tag] = scope._spelt(element.tag, is_tag=True) or ""
         return scope, attributes
 
     def key(self, name: str) -> str:
-        spelt = self._spelt(name, False) or name
+        """Returns an attribute's name with its prefix."""
+        spelt = self._spelt(name, is_tag=False) or name
         if not _is_declaration(name):  # which must always open a scope
             self.keys[name] = spelt
         return spelt
 
-    def _spelt(self, name: str, is_tag: bool) -> str | None:
+    def _spelt(self, name: str, *, is_tag: bool) -> str | None:
+        """Returns the name with its prefix, or None if its namespace has none here."""
         namespace, local = _split(name)
         if namespace == (self.namespaces[""] if is_tag else ""):
             return local
@@ -102,7 +105,7 @@ def _write(element: Element, scope: _Scope, pieces: list[str]) -> None:
     tag = scope.tags[element.tag]
     pieces.append(f"<{tag}")
     for name, value in attributes.items():
-        escaped = value if value.isalnum() else value.translate(_VALUE_ESCAPES)
+        escaped = value.translate(_VALUE_ESCAPES)
         pieces.append(f' {scope.keys.get(name) or scope.key(name)}="{escaped}"')
     if element.text is None and not len(element):
         pieces.append("/>")
@@ -125,6 +128,7 @@ def _events(text: str) -> Iterator[Any]:
 
 
 def _split(name: str) -> tuple[str, str]:
+    """Returns the namespace and the local name of {namespace}name."""
     namespace, _, local = name.rpartition("}")
     return namespace[1:], local
 
@@ -139,4 +143,5 @@ def _is_declaration(key: str) -> bool:
 
 def _free_prefix(namespace: str, taken: Mapping[str, str]) -> str:
     usual = _USUAL_PREFIXES.get(namespace, "ns")
-    return next(prefix for n in count() if (prefix := f"{usual}{n or ''}") not in taken)
+    candidates = chain([usual], (f"{usual}{number}" for number in count(1)))
+    return next(prefix for prefix in candidates if prefix not in taken)
