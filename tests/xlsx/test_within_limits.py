@@ -179,3 +179,10 @@ def test_a_number_format_too_long_to_carry(tmp_path):
     pctdiff.match(source, source, key="ID", value="First", output=tmp_path / "out.xlsx")
     assert load(tmp_path / "out.xlsx")["C2"].number_format == "#,##0.00"
     assert not findings(tmp_path / "out.xlsx")
+
+
+def test_a_text_that_is_too_long_as_excel_counts_is_refused(tmp_path):
+    (tmp_path / "q.csv").write_text(f"ID,First,Second\n{'😀' * 16_384},1,2\n", encoding="utf-8")
+    run = cli("annotate", tmp_path / "q.csv", "-a", "First", "-b", "Second")
+    assert (run.returncode, "32,767 characters" in run.stderr, "q.csv" in run.stderr) == (2, True, True)
+    assert [path.name for path in tmp_path.iterdir()] == ["q.csv"]

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import TypeAlias, cast
 
+from pctdiff.errors import refusal
 from pctdiff.values.cells import CellError
-from pctdiff.xlsx import markup
+from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.digits import digits, each_as_digits
 from pctdiff.xlsx.layers import Layer, as_lists
 from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, NewFormula, Patch, SharedFormula, Value
@@ -127,6 +128,7 @@ class CellWriter:
         if type(value) is float:
             return b"", self._value(digits(value))
         if type(value) is str and len(value) > _LONGEST_REMEMBERED:
+            _check_length(value)
             return self._make_content(value, is_result)
         return self._short_content(value, is_result)
 
@@ -187,6 +189,14 @@ def _with_numbers(pieces: list[bytes], numbers: Sequence[bytes]) -> list[bytes]:
     if _ROW not in b"".join(pieces):
         return pieces
     return [piece.replace(_ROW, number) for piece, number in zip(pieces, numbers, strict=True)]
+
+
+def _check_length(text: str) -> None:
+    if markup.stored_length(text) > size_caps.CELL_LENGTH:
+        limit = f"the {size_caps.CELL_LENGTH:,} characters that fit in a cell"
+        raise refusal(
+            "too-large", f"the text that starts {text[:20]!r} has more than {limit}.", "Shorten it."
+        )
 
 
 def _escaped(text: str) -> bytes:

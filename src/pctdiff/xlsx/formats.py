@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from pctdiff.xlsx import size_caps
+from pctdiff.xlsx import markup, size_caps
 
 GENERAL = "General"
 FIRST_CUSTOM_ID = 164
@@ -77,8 +77,7 @@ def with_unit(before: str, digits: str, after: str) -> str:
 
 def has_room(code: str, custom_formats: int) -> bool:
     """Tells whether Excel takes this code in a workbook that already has so many formats of its own."""
-    length = len(code.encode("utf-16-le", "surrogatepass")) // 2
-    return custom_formats < size_caps.NUMBER_FORMATS and length <= size_caps.FORMAT_LENGTH
+    return custom_formats < size_caps.NUMBER_FORMATS and markup.stored_length(code) <= size_caps.FORMAT_LENGTH
 
 
 def nearest_built_in(code: str) -> str:

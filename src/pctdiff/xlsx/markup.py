@@ -107,6 +107,11 @@ def encode_text(text: str) -> str:
     return _UNSAFE.sub(lambda match: f"_x{ord(match[0]):04X}_", text)
 
 
+def stored_length(text: str) -> int:
+    """Returns the text's length as Excel counts it, in UTF-16, where an emoji is two characters."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def escape(text: str) -> bytes:
     """Returns the text as the content of an element."""
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").encode()

@@ -11,6 +11,7 @@ every "<" opens a known tag, so that a column's cells can be picked out by a pla
 
 from array import array
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -56,7 +57,8 @@ class QuickReader:
         shapes = self._shapes_of(zeroed)
         if shapes is None or self._has_other_descent(data):
             return None
-        edges = list(accumulate([len(row) + len(row_end) for row in zeroed], initial=0))
+        end_length = len(row_end)
+        edges = list(accumulate([length + end_length for length in map(len, zeroed)], initial=0))
         numbers, opening_length = self._row_numbers(data, edges[:-1])
         if len(numbers) < len(shapes) or not previous < numbers[0] <= numbers[-1] <= size_caps.ROWS:
             return None
@@ -99,8 +101,9 @@ class QuickReader:
             self._shapes.clear()
             self._outlines.clear()
             self._remembered_bytes = 0
-        new = set(zeroed).difference(self._shapes)
-        if new and not self._learn(list(new)):
+        with suppress(KeyError):
+            return [self._shapes[row] for row in zeroed]
+        if not self._learn(list(set(zeroed).difference(self._shapes))):
             return None
         return [self._shapes[row] for row in zeroed]
 

@@ -35,14 +35,16 @@ def splice_quick(
     if layout.edges[-1] != len(data):
         data = grammar.with_end_tags(data)  # as it was when it was measured
     row_digits = each_as_digits(list(numbers))
-    ends = [edge - len(grammar.row_end) for edge in layout.edges[1:]]
-    goes_last = layout.last_column < patches[0].column
-    if not goes_last and _replaces_to_the_end(layout, patches):
+    is_beyond = layout.last_column < patches[0].column
+    replaces_the_rest = not is_beyond and _replaces_to_the_end(layout, patches)
+    if replaces_the_rest:
         ends = _cell_starts(data, patches[0].column, grammar)
-        goes_last = True
+    else:
+        end_length = len(grammar.row_end)
+        ends = [edge - end_length for edge in layout.edges[1:]]
 
     layers: list[Layer]
-    if goes_last:
+    if is_beyond or replaces_the_rest:  # the new cells go last
         layers = _kept_layers(data, ends, layout, row_digits, grammar)
         for patch in patches:
             layers += writer.layers(patch, row_digits)
