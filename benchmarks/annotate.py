@@ -43,8 +43,10 @@ class Workloads:
     """Each is a command, and the workbook that the reader is timed on beside it. Inputs are made once."""
 
     def __init__(self, folder: Path, rows: int) -> None:
-        self.folder, self.rows = folder, rows
-        annotate, book = self.annotate, self.book
+        self.folder = folder
+        self.rows = rows
+        annotate = self.annotate
+        book = self.book
         self.all: dict[str, Callable[[], tuple[list[object], Path]]] = {
             "default": lambda: annotate(book(), *PAIR),
             "--limit Limit --summary": lambda: annotate(book(), *PAIR, "--limit", "Limit", "--summary"),
@@ -86,19 +88,14 @@ class Workloads:
     def book(self, shape: str = "", rows: int | None = None) -> Path:
         path = self.folder / f"{shape or 'plain'}-{rows or self.rows}.xlsx"
         if not path.exists():
-            run(
-                [
-                    sys.executable,
-                    HERE / "make_big.py",
-                    path,
-                    rows or self.rows,
-                    *([f"--{shape}"] if shape else []),
-                ]
-            )
+            flags = [f"--{shape}"] if shape else []
+            run([sys.executable, HERE / "make_big.py", path, rows or self.rows, *flags])
         return path
 
     def derived(self, ending: str, program: str) -> Path:
-        if not (path := self.folder / f"plain-{self.rows}.{ending}").exists():
+        """Returns the file that a program makes of the plain workbook."""
+        path = self.folder / f"plain-{self.rows}.{ending}"
+        if not path.exists():
             run([sys.executable, "-c", program, self.book(), path])
         return path
 
@@ -107,7 +104,8 @@ class Workloads:
         return self.folder / "result.xlsx"
 
     def many(self) -> Path:
-        (folder := self.folder / "many").mkdir(exist_ok=True)
+        folder = self.folder / "many"
+        folder.mkdir(exist_ok=True)
         for number in range(200):
             shutil.copyfile(self.book(rows=SMALL), folder / f"{number}.xlsx")
         return folder
@@ -130,7 +128,8 @@ def main() -> None:
     compileall.compile_dir(Path(package.origin).parent, quiet=1)  # as an install does
     loads = Workloads(options.folder, options.rows)
     names = [name for name in loads.all if name.lstrip("-").startswith(tuple(options.work) or "")]
-    print(", ".join(f"{x} {version(x)}" for x in ("python-calamine", *(x for x in EDITORS if x in names))))
+    libraries = ["python-calamine", *(editor for editor in EDITORS if editor in names)]
+    print(", ".join(f"{library} {version(library)}" for library in libraries))
     print(f"\n| Work | Time | Processor | Peak memory | {READER} | ÷ {READER} |\n|---|---|---|---|---|---|")
     for name in names:
         command, read = loads.all[name]()

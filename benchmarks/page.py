@@ -17,7 +17,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 ROWS = 100_000
-MOST_READY_SECONDS, MOST_RATIO = 5, 3
+MOST_READY_SECONDS = 5
+MOST_RATIO = 3
 PCTDIFF = [sys.executable, "-m", "pctdiff"]
 JOB = ["-a", "First", "-b", "Second", "--preset", "duplicates", "--limit", "20"]
 
@@ -48,7 +49,7 @@ def download(tab: Page) -> None:
 
 
 def one_round(browser: Browser, page: Path, workbook: Path) -> list[float]:
-    """In a new profile, so that nothing is cached."""
+    """Returns the seconds of the page's three steps, in a new profile, and of the command line."""
     command = [*PCTDIFF, "annotate", workbook, *JOB, "--force"]
     with browser.new_context(offline=True) as context:
         tab = context.new_page()
@@ -66,7 +67,8 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=5)
     runs = parser.parse_args().runs
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        page, workbook = Path(folder, "pctdiff.html"), Path(folder, "big.xlsx")
+        page = Path(folder, "pctdiff.html")
+        workbook = Path(folder, "big.xlsx")
         subprocess.run([*PCTDIFF, "page", "-o", page], check=True)
         subprocess.run(
             [sys.executable, Path(__file__).with_name("make_big.py"), workbook, str(ROWS)], check=True

@@ -26,13 +26,17 @@ class Cost:
 def measure(
     command: list[object], patience: float, most_megabytes: int | None = None, folder: Path | None = None
 ) -> Cost:
-    """A child's peak memory starts from its parent's, so call this from a small process."""
+    """Returns the cost of one run, which is stopped after `patience` seconds.
+
+    A child's peak memory starts from its parent's, so call this from a small process.
+    """
 
     def cap() -> None:
         if most_megabytes:
             resource.setrlimit(resource.RLIMIT_AS, (most_megabytes << 20,) * 2)
 
-    started, quiet = time.perf_counter(), subprocess.DEVNULL
+    quiet = subprocess.DEVNULL
+    started = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)), stdout=quiet, stderr=quiet, preexec_fn=cap, cwd=folder
     )
@@ -47,17 +51,18 @@ def measure(
 
 
 def fastest(costs: Sequence[Cost]) -> Cost:
-    """With the greatest memory. On a shared machine, noise only adds time."""
+    """Returns the fastest run, with the most memory of any. On a shared machine, noise only adds time."""
     best = min(costs, key=lambda cost: cost.seconds)
     return replace(best, megabytes=max(cost.megabytes for cost in costs))
 
 
 def in_turns(commands: list[list[object]], rounds: int, patience: float) -> list[Cost]:
-    """The fastest run of each."""
+    """Returns the fastest run of each command. They take turns, to share any noise."""
     runs = [[measure(command, patience) for command in commands] for _ in range(rounds)]
-    found = []
+    best = []
     for command, costs in zip(commands, zip(*runs, strict=True), strict=True):
-        if any(cost.status > ("--limit" in command) for cost in costs):  # with a limit, rows may fail
+        highest_status = 1 if "--limit" in command else 0  # with a limit, rows may fail
+        if any(cost.status > highest_status for cost in costs):
             sys.exit(f"{command} failed")
-        found.append(fastest(costs))
-    return found
+        best.append(fastest(costs))
+    return best

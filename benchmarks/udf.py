@@ -43,12 +43,12 @@ def seconds(invoke):
 
 
 def compare(server, function, pair, rounds):
-    """The best seconds of the idle UDF and of ours. They take turns, to share any noise."""
+    """Returns the best seconds of the idle UDF and of ours. They take turns, to share any noise."""
     from addin_excel.windows import com
 
     from pctdiff.addin.excel.launch import SERVER
 
-    given = [*pair, *(x if isinstance(x, str) else float(x) for x in function.example[2:])]
+    given = [*pair, *(value if isinstance(value, str) else float(value) for value in function.example[2:])]
     given += [com.OMITTED] * (len(function.arguments) - len(given))
     arguments = com.Array([(0, len(given) - 1)], given)
     idle = server.prepare("CallUDF", "idle_udfs", function.name, arguments)
@@ -67,7 +67,7 @@ def measure(rows, folder):
     chance = random.Random(0)
 
     def columns(*odd):
-        """Two columns of numbers, with one of the odd cells in every tenth place."""
+        """Returns two columns of numbers, with one of the odd cells in every tenth place."""
         cells = [
             chance.choice(odd) if odd and chance.random() < 0.1 else chance.uniform(1, 1000)
             for _ in range(2 * rows)
@@ -87,7 +87,8 @@ def measure(rows, folder):
                 idle, ours = compare(server, function, pair, rounds)
                 ratio = ours / idle
                 figures = f"{idle * 1000:9.2f}{ours * 1000:9.2f}{ratio:7.2f}{TARGETS[kind]:8}"
-                print(f"{function.name:11}{label:9}{figures}{'  MISSED' * (ratio > TARGETS[kind])}")
+                verdict = "  MISSED" if ratio > TARGETS[kind] else ""
+                print(f"{function.name:11}{label:9}{figures}{verdict}")
 
 
 def main():

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 import zipfile
 
 import openpyxl
@@ -12,6 +13,7 @@ from pctdiff.xlsx import formats, size_caps
 from support import ROOT, cli, findings
 from support.books import CLEAN, annotate, column, edit, load, make, pairs, rewrite, tree
 from support.excel_limits import breaches
+from support.libreoffice import soffice
 
 FAULTS = ROOT / "tests" / "data" / "faults" / "files"
 STYLES = "xl/styles.xml"
@@ -51,6 +53,27 @@ def test_dollars_stay_dollars_in_a_matched_workbook(tmp_path):
     output = tmp_path / "out.xlsx"
     pctdiff.match(FAULTS / "usda.xlsx", FAULTS / "usdb.xlsx", key="SKU", value="Price", output=output)
     assert {stored_format(output, cell) for cell in ("B2", "C2", "D2")} == {(164, DOLLARS)}
+
+
+BRITISH = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Setup/L10N">
+<prop oor:name="ooSetupSystemLocale" oor:op="fuse"><value>en-GB</value></prop></item>
+</oor:items>"""
+
+
+@pytest.mark.engine
+def test_a_british_libreoffice_shows_those_dollars(tmp_path):
+    matched = tmp_path / "matched.xlsx"
+    pctdiff.match(FAULTS / "usda.xlsx", FAULTS / "usdb.xlsx", key="SKU", value="Price", output=matched)
+    settings = tmp_path / "profile" / "user" / "registrymodifications.xcu"
+    settings.parent.mkdir(parents=True)
+    settings.write_text(BRITISH)
+    command = [soffice(), f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}", "--headless"]
+    command += ["--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", tmp_path]
+    subprocess.run([*command, matched, priced(tmp_path / "built-in.xlsx", 44, 44)], check=True, timeout=300)
+    assert "£" in (tmp_path / "built-in.csv").read_text(encoding="utf-8")
+    shown = (tmp_path / "matched.csv").read_text(encoding="utf-8")
+    assert ("$" in shown, "£" in shown) == (True, False)
 
 
 def priced(path, first, second):

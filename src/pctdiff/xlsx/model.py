@@ -8,12 +8,12 @@ from enum import Enum
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from pctdiff.values.cells import Cell
+from pctdiff.values.dates import DAYS_FROM_1900_TO_1904
 from pctdiff.xlsx.references import Area
 
 if TYPE_CHECKING:
     from pctdiff.xlsx.drawn import DrawnSheet, Dressing
 
-_DAYS_FROM_1900_TO_1904 = 1462
 ROW = "\0"  # stands for the row number in a formula that serves many rows
 
 
@@ -35,7 +35,7 @@ class DateSerial:
     def from_1900(self, counts_from_1904: bool) -> DateSerial:
         """Returns the same date in the usual system. A time of day alone is the same in both."""
         if counts_from_1904 and self.serial >= 1:
-            return DateSerial(self.serial + _DAYS_FROM_1900_TO_1904)
+            return DateSerial(self.serial + DAYS_FROM_1900_TO_1904)
         return self
 
 
