@@ -30,9 +30,9 @@ class Sharing:
     def share(self, patch: Patch) -> Patch:
         """Returns the patch, with each `FilledDown` in it replaced by what the file stores."""
         first = patch.formulas[0]
-        is_one_formula = patch.formulas.count(first) == len(patch.formulas)
-        if is_one_formula and isinstance(first, FilledDown) and first in self._shared:
-            patch.formulas = [self._shared[first]] * len(patch.formulas)
+        size = len(patch.formulas)
+        if isinstance(first, FilledDown) and first in self._shared and patch.formulas.count(first) == size:
+            patch.formulas = [self._shared[first]] * size
             return patch
         for filled in dict.fromkeys([formula for formula in patch.formulas if type(formula) is FilledDown]):
             if filled not in self._shared:
