@@ -18,11 +18,17 @@ DIFFERENT_ON_WINDOWS = [
     "tests/batch/test_replacing.py",  # which paths are one file
     "tests/batch/test_many.py",  # wildcards and the pool
     "tests/batch/test_web_mark.py",
+    "tests/batch/test_library.py",  # open files
+    "tests/cli",  # pipes, and commands to paste
     "tests/batch/test_csv.py",  # encodings and line ends
     "tests/test_encodings.py",
 ]
 # Any other reason to skip fails.
-NOT_ON_WINDOWS = {"needs POSIX signals, modes or limits"}
+NOT_ON_WINDOWS = {
+    "needs POSIX signals, modes or limits",
+    "needs a pseudo-terminal",
+    "splits the command as a POSIX shell does",
+}
 
 
 @pytest.fixture(scope="module")
@@ -68,8 +74,7 @@ def test_install_as_the_first_program_to_use_com(python, tmp_path):
     assert (tmp_path / "Microsoft/Excel/XLSTART/pctdiff.xlam").is_file()
 
 
-@pytest.mark.parametrize("path", DIFFERENT_ON_WINDOWS)
-def test_what_windows_does_differently(python, tmp_path, path):
-    passed, reasons_to_skip = run_pytest(python, tmp_path, path)
+def test_what_windows_does_differently(python, tmp_path):
+    passed, reasons_to_skip = run_pytest(python, tmp_path, *DIFFERENT_ON_WINDOWS)
     assert passed
     assert reasons_to_skip <= NOT_ON_WINDOWS
