@@ -12,10 +12,11 @@ from tools.template_builder.saving import finished
 
 
 def build(name: str) -> bytes:
-    """Each template is the module of its name in `designs`."""
+    """Returns a template's .xlsx file, as the module of its name in `designs` fills it."""
     book = Workbook()
     book.remove(book.worksheets[0])
-    chart = import_module(f"tools.template_builder.designs.{name.replace('-', '_')}").fill(book)
+    design = import_module(f"tools.template_builder.designs.{name.replace('-', '_')}")
+    chart = design.fill(book)
     book.properties.creator = "pctdiff"
     book.properties.title = book.worksheets[0]["A1"].value
     return finished(book, chart)

@@ -1,4 +1,4 @@
-"""Columns and plots for a listing whose rows pass or fail.
+"""Gives the columns and plots for a listing whose rows pass or fail.
 
 The listing supplies {allowed}: the largest difference that passes in each row, or "" where it has none.
 """
@@ -30,16 +30,17 @@ RANKING = ranking(pair.first_of(("ISNUMBER({share})", "ROUND({share},9)"), ('{ch
 
 
 def allowed(limits: Limits, *, of_first: bool) -> str:
-    """The bound that `cell_formulas.within` tests. In a column of its own, it keeps the verdict short."""
+    """Returns the largest difference that passes. In a column of its own, it keeps the verdict short."""
     return cell_formulas.allowed(A, B, A if of_first else cell_formulas.average(A, B), limits)
 
 
 def within_percent(limit: str, *, of_first: bool) -> str:
+    """Returns a test of whether the pair meets the percent limit alone."""
     return cell_formulas.within(A, B, Limits(f"{limit}%"), of_first)
 
 
 def share(gap: str) -> str:
-    """The difference as a percent of the one allowed."""
+    """Returns a formula for the difference as a percent of the one allowed."""
     return pair.first_of(
         ('{allowed}=""', '""'),
         ("{allowed}>0", f"{gap}/{{allowed}}*100"),
@@ -49,16 +50,17 @@ def share(gap: str) -> str:
 
 
 def usable(cell: str) -> str:
-    """Whether it holds a number that is zero or more. AND would pass an error on."""
+    """Returns a test of whether a cell holds a number that is zero or more. AND would pass an error on."""
     return f"IF(ISNUMBER({cell}),{cell}>=0)"
 
 
 def any_bad(cells: str) -> str:
-    """Whether a range holds anything but such numbers and blanks."""
+    """Returns a test of whether a range holds anything but such numbers and blanks."""
     return f'COUNTIF({cells},">=0")<COUNTA({cells})'
 
 
 def plots(value: str, line: Charted | None = None) -> list[Charted]:
+    """Returns bars of a value in the colours of their verdicts, and the line if one is given."""
     bars = [
         Charted(word, colour, f'IF(AND({{check}}="{word}",ISNUMBER({value})),{value},"")')
         for word, colour in (("PASS", palette.TEAL), ("FAIL", palette.RED))

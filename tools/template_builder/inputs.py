@@ -1,4 +1,4 @@
-"""What an input cell accepts when it is typed into."""
+"""Says what an input cell accepts when it is typed into."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -10,6 +10,8 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 @dataclass(frozen=True)
 class Accepts:
+    """A data validation, with its two bounds or its list."""
+
     kind: Literal["decimal", "list", "textLength"]
     first: str
     second: str | None

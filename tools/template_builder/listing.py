@@ -1,4 +1,4 @@
-"""A sheet of rows: inputs on the left, results on the right, and a band of figures above them.
+"""Writes a sheet of rows: inputs on the left, results on the right, and a band of figures above them.
 
 The rows are a table that holds no empty ones, and the print area is whole columns, so the sheet prints what
 is filled. (LibreOffice ignores a print area that is a formula, and prints every row that holds a formula.)
@@ -38,6 +38,8 @@ _Sample: TypeAlias = Sequence[str | float | None]
 
 @dataclass(frozen=True)
 class Figure:
+    """A count or a total in the band above a column."""
+
     # A label that starts with = is a formula.
     label: str
     formula: str
@@ -46,6 +48,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Setting:
+    """A number that the user types in the band above a column."""
+
     label: str
     value: float
     accepts: Accepts
@@ -53,6 +57,8 @@ class Setting:
 
 @dataclass(frozen=True)
 class Column:
+    """A column of inputs or of results. Formulas name it by its key."""
+
     key: str
     header: str
     width: float
@@ -81,7 +87,7 @@ def notes(formula: str, width: float = 28, top: Figure | None = None) -> Column:
 
 
 def ranking(size: str) -> tuple[Column, Column]:
-    """Puts the rows in order for the summary, largest `size` first, and ties from the top."""
+    """Returns columns that order the rows for the summary, largest `size` first, and ties from the top."""
     order = 'IF(ISNUMBER({size}),RANK({size},{all_size})+ROW()/10^7,"")'
     return working("size", "Size", size), working("order", "Order", order)
 
@@ -95,7 +101,7 @@ def letters(columns: Sequence[Column]) -> dict[str, str]:
 
 
 def whole_columns(columns: Sequence[Column], sheet: str = "") -> dict[str, str]:
-    """The all_, head_ and top_ names, as seen from the same sheet or, given its name, from another."""
+    """Returns the all_, head_ and top_ names, as seen from the same sheet or from another."""
     prefix = f"{sheet}!" if sheet else ""
     names = {}
     for key, letter in letters(columns).items():
@@ -108,6 +114,8 @@ def whole_columns(columns: Sequence[Column], sheet: str = "") -> dict[str, str]:
 
 @dataclass(frozen=True)
 class Listing:
+    """A list on a sheet of its own. A sample has a value for each input column."""
+
     name: str
     title: str
     instructions: str
@@ -116,17 +124,25 @@ class Listing:
     # Names for cells on other sheets.
     outside: Mapping[str, str] = field(default_factory=dict)
 
+    @property
+    def _input_count(self) -> int:
+        return len(self.samples[0])
+
+    @property
+    def _inputs_name(self) -> str:
+        return f"{self.name}_inputs"
+
     def add_to(self, book: Workbook) -> None:
+        """Adds the sheet, with its samples, and a name for all its input cells."""
         sheet = look.new_sheet(book, self.name, self.title, self.instructions, landscape=True)
-        names = {**self.outside, **whole_columns(self.columns)}
-        inputs = len(self.samples[0])
-        last_input, inputs_name = get_column_letter(inputs), f"{self.name}_inputs"
-        notice = self._notice(last_input, inputs_name).format_map(names)
         look.set_widths(sheet, [column.width for column in self.columns])
-        look.put(sheet, NOTICE_ROW, 1, f"={notice}", look.NOTICE)
         look.set_heights(sheet, look.BAND_HEIGHTS | {HEADER_ROW: header_height(self.columns)})
-        sheet.sheet_format.defaultRowHeight, sheet.sheet_format.customHeight = _ROW_HEIGHT, True
+        sheet.sheet_format.defaultRowHeight = _ROW_HEIGHT
+        sheet.sheet_format.customHeight = True
+
+        names = {**self.outside, **whole_columns(self.columns)}
         printed = [column for column in self.columns if not column.is_working]
+        look.put(sheet, NOTICE_ROW, 1, f"={self._notice().format_map(names)}", look.NOTICE)
         for number, column in enumerate(printed, 1):
             _write_top(sheet, number, column, names)
         for number, column in enumerate(self.columns, 1):
@@ -135,13 +151,14 @@ class Listing:
                 _open_for_typing(sheet, number, column.content, column.shown)
         for row, sample in enumerate(self.samples, FIRST_ROW):
             self._write_row(sheet, row, sample, names)
+
         table.add(sheet, Area(HEADER_ROW, 1, HEADER_ROW + len(self.samples), len(self.columns)))
-        look.colour_verdicts(sheet, str(Area(FIRST_ROW, inputs + 1, LAST_ROW, len(printed))))
+        look.colour_verdicts(sheet, str(Area(FIRST_ROW, self._input_count + 1, LAST_ROW, len(printed))))
         look.set_working_apart(sheet, len(printed))
         sheet.print_title_rows = f"{HEADER_ROW}:{HEADER_ROW}"
         look.freeze(sheet, HEADER_ROW, f"A{FIRST_ROW}")
-        typed = f"{self.name}!$A${FIRST_ROW}:${last_input}${LAST_ROW}"
-        book.defined_names.add(DefinedName(inputs_name, attr_text=typed))
+        input_cells = f"{self.name}!$A${FIRST_ROW}:${get_column_letter(self._input_count)}${LAST_ROW}"
+        book.defined_names.add(DefinedName(self._inputs_name, attr_text=input_cells))
 
     def _write_row(self, sheet: Worksheet, row: int, sample: _Sample, names: dict[str, str]) -> None:
         names = names | {key: f"{letter}{row}" for key, letter in letters(self.columns).items()}
@@ -154,11 +171,12 @@ class Listing:
                 look.put(sheet, row, number, value, column.style, column.shown)
         look.set_heights(sheet, {row: _ROW_HEIGHT})
 
-    def _notice(self, last_input: str, inputs_name: str) -> str:
-        """Warns of rows that the figures miss, and of the samples while the first or last is left."""
+    def _notice(self) -> str:
+        """Returns a warning of rows that the figures miss, and of the first or last sample."""
+        last_input = get_column_letter(self._input_count)
         beyond = f"COUNTA($A${LAST_ROW + 1}:${last_input}${2 * LAST_ROW})>0"
-        samples = "+".join(map(self._count, (self.samples[0], self.samples[-1])))
-        clear = f"To clear them, pick {inputs_name} in the Name Box (top left) and press Delete."
+        samples = f"{self._count(self.samples[0])}+{self._count(self.samples[-1])}"
+        clear = f"To clear them, pick {self._inputs_name} in the Name Box (top left) and press Delete."
         mend = "Copy the white and grey cells of a complete row, and paste them into those rows."
         return first_of(
             (beyond, '"Warning: the list is too long, and its last rows are not counted."'),
@@ -167,9 +185,9 @@ class Listing:
         )
 
     def _lacks_formulas(self) -> str:
-        """Whether a row was typed with no formulas beside it, or was given only some of them."""
+        """Returns a test of whether a row was typed with no formulas beside it, or with only some."""
         spans = [f"{{all_{column.key}}}" for column in self.columns]
-        inputs = len(self.samples[0])
+        inputs = self._input_count
         typed = "-".join([str(inputs), *(f"ISBLANK({span})" for span in spans[:inputs])])
         bare = f"SUMPRODUCT(({typed})*ISBLANK({spans[-1]}))>0"
         first, last = get_column_letter(inputs + 1), get_column_letter(len(spans))
@@ -177,6 +195,7 @@ class Listing:
         return f"OR({bare},COUNTA({results})<COUNTA({spans[-1]})*COLUMNS({results}))"
 
     def _count(self, sample: _Sample) -> str:
+        """Returns a formula that counts the rows which hold a sample."""
         criteria = (
             f"{{all_{column.key}}},{formulas.text(value) if isinstance(value, str) else value}"
             for column, value in zip(self.columns, sample, strict=False)
@@ -186,22 +205,23 @@ class Listing:
 
 
 def write_figure(sheet: Worksheet, number: int, figure: Figure | None, align: look.Align) -> None:
-    """One column of the band, which runs on where there is no figure."""
-    label, value = (figure.label, f"={figure.formula}") if figure else (None, None)
+    """Writes one column of the band, which runs on where there is no figure."""
+    label = figure.label if figure else None
+    value = f"={figure.formula}" if figure else None
     code = figure.shown.code if figure else "0"
     look.put(sheet, LABEL_ROW, number, label, look.FIGURE_LABEL, look.Format(align=align))
     look.put(sheet, FIGURE_ROW, number, value, look.FIGURE, look.Format(code, align))
 
 
 def _write_top(sheet: Worksheet, number: int, column: Column, names: dict[str, str]) -> None:
-    top, align = column.top, column.shown.align
+    top = column.top
     if isinstance(top, Setting):
         look.put(sheet, LABEL_ROW, number, top.label, look.FIGURE_LABEL, look.NUMBER)
         setting = look.put(sheet, FIGURE_ROW, number, top.value, look.INPUT, look.NUMBER)
         top.accepts.apply(sheet, setting.coordinate)
     else:
         figure = top and Figure(top.label.format_map(names), top.formula.format_map(names), top.shown)
-        write_figure(sheet, number, figure, align)
+        write_figure(sheet, number, figure, column.shown.align)
 
 
 def _write_header(sheet: Worksheet, number: int, column: Column) -> None:

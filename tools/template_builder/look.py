@@ -1,4 +1,4 @@
-"""The one look of every template: kinds of cell, and the page."""
+"""Gives every template its one look: the kinds of cell, and the page."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -24,11 +24,14 @@ from pctdiff.xlsx.references import Area
 _VERDICTS = {"PASS": GOOD, "Favourable": GOOD, "FAIL": BAD, "Unfavourable": BAD, "REVIEW": OPEN}
 
 # The band above a listing or a summary: a notice, then labels over their figures.
-NOTICE_ROW, LABEL_ROW, FIGURE_ROW = 3, 4, 5
+NOTICE_ROW = 3
+LABEL_ROW = 4
+FIGURE_ROW = 5
 BAND_HEIGHTS: dict[int, float] = {NOTICE_ROW: 20, LABEL_ROW: 18, FIGURE_ROW: 24, 6: 6}
 
 # A header has two lines, or three where it is a name of the user's.
-HEADER_HEIGHT, TALL_HEADER_HEIGHT = 34, 47
+HEADER_HEIGHT = 34
+TALL_HEADER_HEIGHT = 47
 WORKING_WIDTH = 14
 
 Align: TypeAlias = Literal["left", "center", "right"]
@@ -60,6 +63,8 @@ FRACTION = Format("0.0%")
 
 @dataclass(frozen=True)
 class Style:
+    """How a kind of cell looks, whatever it holds."""
+
     colour: str = INK
     size: int = 11
     bold: bool = False
@@ -119,7 +124,7 @@ def dress(cell: StyleableObject, style: Style, shown: Format = WORDS) -> None:
 
 
 def with_lead(lead: str, text: str) -> CellRichText:
-    """Prose under a bold first line."""
+    """Returns prose under a bold first line."""
     return CellRichText(
         TextBlock(InlineFont("Calibri", sz=11, b=True, color=Color(_opaque(NAVY))), lead),
         TextBlock(InlineFont("Calibri", sz=11, color=Color(_opaque(INK))), f"\n{text}"),
@@ -127,13 +132,13 @@ def with_lead(lead: str, text: str) -> CellRichText:
 
 
 def put_across(sheet: Worksheet, row: int, first: int, last: int, value: Any, style: Style) -> None:
-    """Text in merged cells."""
+    """Writes text in merged cells."""
     put(sheet, row, first, value, style)
     sheet.merge_cells(start_row=row, end_row=row, start_column=first, end_column=last)
 
 
 def put_headers(sheet: Worksheet, row: int, title: str, headers: Iterable[str | None]) -> None:
-    """A table's title in column A, then the headers of its columns of numbers."""
+    """Writes a table's title in column A, then the headers of its columns of numbers."""
     put(sheet, row, 1, title, HEADER)
     for number, header in enumerate(headers, 2):
         put(sheet, row, number, header, HEADER, NUMBER)
@@ -171,18 +176,20 @@ def hide_lines(sheet: Worksheet, cells: str, when: str) -> None:
 
 
 def new_sheet(book: Workbook, name: str, title: str, instructions: str, *, landscape: bool) -> Worksheet:
-    """A sheet with its title and line of instructions, set to print one page wide."""
+    """Returns a new sheet with its title and line of instructions, set to print one page wide."""
     sheet: Worksheet = book.create_sheet(name)
     put(sheet, 1, 1, title, TITLE)
     put(sheet, 2, 1, instructions, REMARK)
     set_heights(sheet, {1: 30, 2: 18})
     sheet.sheet_view.showGridLines = False
     sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    sheet.page_setup.fitToWidth, sheet.page_setup.fitToHeight = 1, 0
+    sheet.page_setup.fitToWidth = 1
+    sheet.page_setup.fitToHeight = 0  # as many pages as it takes
     sheet.page_setup.orientation = "landscape" if landscape else "portrait"
     sheet.page_margins = PageMargins(left=0.5, right=0.5, top=0.5, bottom=0.7, header=0.3, footer=0.3)
     assert sheet.oddFooter is not None
-    sheet.oddFooter.left.text, sheet.oddFooter.right.text = "&F: &A", "Page &P of &N"
+    sheet.oddFooter.left.text = "&F: &A"
+    sheet.oddFooter.right.text = "Page &P of &N"
     return sheet
 
 
@@ -195,7 +202,12 @@ def freeze(sheet: Worksheet, rows: int, start: str) -> None:
 
 def _with_margin(code: str, size: int) -> str:
     # _c leaves the width of a c. Each of these is about two steps of indent at its size.
-    margin = "_c_c_c_c" if size < 10 else "_c_c_i" if size > 12 else "_c_c_c"
+    if size < 10:
+        margin = "_c_c_c_c"
+    elif size > 12:
+        margin = "_c_c_i"
+    else:
+        margin = "_c_c_c"
     return ";".join(section + margin for section in [*code.split(";"), "@"])
 
 

@@ -1,4 +1,4 @@
-"""The parts of a workbook as openpyxl writes them, put in the form that Excel itself writes."""
+"""Puts the parts that openpyxl writes into the form that Excel itself writes."""
 
 from datetime import datetime
 from io import BytesIO
@@ -10,6 +10,7 @@ from openpyxl.writer.excel import ExcelWriter
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.package import RELATIONSHIPS, Package
+from tools.template_builder import table
 
 # Excel's order, which validators ask for and openpyxl does not keep.
 _FONT_ORDER = (
@@ -19,45 +20,55 @@ _FONT_ORDER = (
 
 
 def packaged(book: Workbook) -> Package:
-    """The same workbook always gives the same parts."""
+    """Returns a workbook's parts, which are always the same for the same workbook."""
     book.properties.created = book.properties.modified = datetime(2026, 1, 1)
-    draft = ZipFile(file := BytesIO(), "w")
+    file = BytesIO()
+    draft = ZipFile(file, "w")
     ExcelWriter(book, draft).save()  # Workbook.save would stamp the time
     package = Package(file)
     for part in draft.namelist():
         package.edit(part)  # a part that is only copied would keep the draft's time stamp
     strings = _share_strings([package.edit(sheet.path) for sheet in book.worksheets])
     add_part(package, "sharedStrings.xml", "sharedStrings", strings)
-    fonts = markup.descendants(package.edit("xl/styles.xml"), "font")
+    styles = package.edit("xl/styles.xml")
+    for sheet in book.worksheets:
+        for sheet_table in sheet.tables.values():
+            table.store_looks(package.edit(sheet_table.path), package.edit(sheet.path), styles)
+    fonts = markup.descendants(styles, "font")
     for font in [*fonts, *markup.descendants(strings, "rPr")]:
         font[:] = sorted(font, key=lambda child: _FONT_ORDER.index(markup.local_name(child)))
     return package
 
 
 def add_part(package: Package, file_name: str, kind: str, root: Element) -> None:
-    """`kind` names both its content type and its relationship."""
+    """Adds a part to the workbook. `kind` names both its content type and its relationship."""
     part = f"xl/{file_name}"
     package.put(part, root, f"application/vnd.openxmlformats-officedocument.spreadsheetml.{kind}+xml")
     package.link(package.main, f"{RELATIONSHIPS}/{kind}", part)
 
 
 def saved(package: Package) -> bytes:
-    package.save(file := BytesIO())
+    """Returns the package as an .xlsx file."""
+    file = BytesIO()
+    package.save(file)
     return file.getvalue()
 
 
 def _share_strings(sheets: list[Element]) -> Element:
-    table = markup.parse(f'<sst xmlns="{markup.MAIN}"/>'.encode(), "strings")
+    """Moves the cells' texts into a table of shared strings, and returns that."""
+    strings = markup.parse(f'<sst xmlns="{markup.MAIN}"/>'.encode(), "strings")
     places: dict[bytes, int] = {}
-    for cell in [cell for sheet in sheets for cell in markup.descendants(sheet, "c")]:
-        if not len(cell):
-            # openpyxl marks an empty cell as a number, which IronCalc reads as zero.
-            cell.attrib.pop("t", "")
-        elif cell.get("t") == "inlineStr":
-            (text,) = cell
-            place = places.setdefault(markup.serialize(text), len(table))
-            if place == len(table):
-                markup.append(table, "si").extend(text)
-            cell.remove(text)
-            cell.attrib["t"], markup.append(cell, "v").text = "s", str(place)
-    return table
+    for sheet in sheets:
+        for cell in markup.descendants(sheet, "c"):
+            if not len(cell):
+                # openpyxl marks an empty cell as a number, which IronCalc reads as zero.
+                cell.attrib.pop("t", "")
+            elif cell.get("t") == "inlineStr":
+                (text,) = cell
+                place = places.setdefault(markup.serialize(text), len(strings))
+                if place == len(strings):
+                    markup.append(strings, "si").extend(text)
+                cell.remove(text)
+                cell.set("t", "s")
+                markup.append(cell, "v").text = str(place)
+    return strings

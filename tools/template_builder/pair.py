@@ -1,4 +1,4 @@
-"""Formulas for a pair of inputs, {a} and {b}, that may hold anything. The batch tool writes the same."""
+"""Writes formulas for a pair of inputs, {a} and {b}, that may hold anything, as the batch tool does."""
 
 from pctdiff.functions import cell_formulas, formulas
 
@@ -9,25 +9,27 @@ UNJUDGED = f'IF(COUNTA({A},{B}),"REVIEW","")'
 
 
 def measure(formula: str) -> str:
+    """Returns `formula` for two numbers, and nothing for anything else."""
     return cell_formulas.if_numbers(A, B, formula)
 
 
 def percent(ratio: formulas.Ratio) -> str:
+    """Returns a ratio as a measure in percent, which reads n/a where its base is zero."""
     return measure(ratio.in_cell(UNDEFINED, "*100"))
 
 
 def verdict(formula: str) -> str:
-    """`formula` for two numbers, nothing for an empty row, and REVIEW for anything else."""
+    """Returns `formula` for two numbers, nothing for an empty row, and REVIEW for anything else."""
     return cell_formulas.if_numbers(A, B, formula, UNJUDGED)
 
 
 def note(formula: str) -> str:
-    """`formula` for two numbers, or else what is wrong with them."""
+    """Returns `formula` for two numbers, or else what is wrong with them."""
     return cell_formulas.if_numbers(A, B, formula, cell_formulas.why_not_numbers(A, B))
 
 
 def first_of(*cases: tuple[str, str], otherwise: str = '""') -> str:
-    """The result of the first (condition, result) that holds. Excel 2016 has no IFS."""
+    """Returns a formula for the result of the first (condition, result) that holds. Excel 2016 has no IFS."""
     for condition, result in reversed(cases):
         otherwise = f"IF({condition},{result},{otherwise})"
     return otherwise

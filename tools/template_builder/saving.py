@@ -50,36 +50,43 @@ class Results:
 
 
 def finished(book: Workbook, chart: Chart) -> bytes:
-    """The .xlsx file. Every array formula in it becomes a dynamic one."""
+    """Returns the .xlsx file. Every array formula in it becomes a dynamic one."""
     results = Results(book)
     charted = book[summary.TITLE]
     add_chart(charted, chart, lambda row, column: results.cell(charted.title, f"{letters(column)}{row}"))
-    package, dynamic = packaged(book), False
+    package = packaged(book)
+    has_arrays = False
     for sheet in book.worksheets:
-        dynamic |= _store_results(package.edit(sheet.path), sheet.title, results)
-    if dynamic:
+        has_arrays |= _store_results(package.edit(sheet.path), sheet.title, results)
+    if has_arrays:
         metadata = markup.parse(_METADATA.replace(">\n<", "><").encode(), "metadata")
         add_part(package, "metadata.xml", "sheetMetadata", metadata)
     return saved(package)
 
 
 def _store_results(root: markup.Element, sheet: str, results: Results) -> bool:
-    """Returns whether the sheet has an array formula."""
+    """Writes each formula's result into its cells, and returns whether the sheet has an array formula."""
     spilled: set[str] = set()
     for cell in markup.descendants(root, "c"):
-        coordinate, formula = cell.attrib["r"], markup.find(cell, "f")
+        coordinate = cell.attrib["r"]
+        formula = markup.find(cell, "f")
         if formula is not None and formula.get("t") == "array":
             cell.set("cm", "1")
             spilled.update(*rows_from_range(formula.attrib["ref"]))
         if formula is not None or coordinate in spilled:
             cell[:] = [child for child in cell if markup.local_name(child) != "v"]
-            cell.attrib["t"], markup.append(cell, "v").text = _spelt(results.cell(sheet, coordinate))
+            cell_type, text = _spelt(results.cell(sheet, coordinate))
+            cell.set("t", cell_type)
+            markup.append(cell, "v").text = text
     return bool(spilled)
 
 
 def _spelt(value: Cell) -> tuple[str, str]:
+    """Returns the type and the text under which a sheet stores a formula's result."""
     if isinstance(value, bool):
         return "b", str(int(value))
     if isinstance(value, float):
         return "n", formulas.number(value)
-    return "e" if isinstance(value, CellError) else "str", str(value or "")
+    if isinstance(value, CellError):
+        return "e", str(value)
+    return "str", value or ""

@@ -1,1 +1,1 @@
-"""One module a template. Each has `fill(book)`, which adds its sheets to an empty workbook."""
+"""Each template is one module with `fill(book)`, which adds its sheets to an empty workbook."""

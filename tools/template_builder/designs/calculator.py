@@ -1,4 +1,4 @@
-"""Two values and every measure between them, with the working, a guide and worked examples."""
+"""Compares two values by every measure, with the working, a guide and worked examples."""
 
 from dataclasses import replace
 
@@ -54,7 +54,7 @@ _MEASURES = (
 
 
 def _term(value: str) -> str:
-    """An input after an operator, where a negative number needs brackets."""
+    """Returns an input as it is shown after an operator, where a negative number needs brackets."""
     return f'IF({value}<0,"("&{value}&")",{value})'
 
 
@@ -109,10 +109,13 @@ def _write_guide(sheet: Worksheet, top: int) -> None:
 
 
 def _write_examples(sheet: Worksheet, top: int) -> None:
-    look.put_headers(sheet, top, "Worked examples", ["First", "Second", *(x.header for x in _MEASURES)])
+    look.put_headers(
+        sheet, top, "Worked examples", ["First", "Second", *(column.header for column in _MEASURES)]
+    )
     look.set_heights(sheet, {top: 34})
     for row, (label, first, second, code) in enumerate(_EXAMPLES, top + 1):
-        unit, cells = look.Format(code), {"a": f"B{row}", "b": f"C{row}", "gap": f"D{row}"}
+        unit = look.Format(code)
+        cells = {"a": f"B{row}", "b": f"C{row}"}
         look.put(sheet, row, 1, label, look.RESULT)
         look.put(sheet, row, 2, first, look.RESULT, unit)
         look.put(sheet, row, 3, second, look.RESULT, unit)

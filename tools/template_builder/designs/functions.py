@@ -1,4 +1,4 @@
-"""A tour of the functions, which this workbook carries as LAMBDAs, and a list that uses them."""
+"""Gives a tour of the functions, which this workbook carries as LAMBDAs, and a list that uses them."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +16,10 @@ from tools.template_builder import checks, inputs, look, pair
 from tools.template_builder.listing import Column, Listing, Setting, notes, ranking
 from tools.template_builder.summary import Summary
 
-_INPUTS, _RESULT, _LAST_COLUMN = "BCD", 5, 9
+_INPUTS = "BCD"
+_RESULT = 5
+_LAST_COLUMN = 9
+_FIRST_HEADER_ROW = 5
 _ACCEPTS = {
     "value": inputs.ANY_NUMBER,
     "limit": inputs.PERCENT_LIMIT,
@@ -67,9 +70,10 @@ def _write_inputs(sheet: Worksheet, row: int, function: Function, values: _Value
 
 
 def _write_call(sheet: Worksheet, row: int, formula: str, area: str, shown: look.Format) -> None:
-    """The formula as text, and beside it the formula at work."""
+    """Writes the formula as text, and beside it the formula at work."""
     text = look.put(sheet, row, 1, formula, look.CODE)
-    text.data_type, text.quotePrefix = "s", True
+    text.data_type = "s"
+    text.quotePrefix = True
     look.put(sheet, row, _RESULT, ArrayFormula(area, formula), look.ANSWER, shown)
 
 
@@ -109,14 +113,18 @@ def _write_tour(book: Workbook) -> None:
     look.set_heights(sheet, {3: 20})
     look.set_widths(sheet, [33, 10, 11, 10, 13, 12, 12, 12, 52])
     single = [function for function in FUNCTIONS.values() if not function.fields]
-    _write_header(sheet, row := 5, "Formula", "What it gives")
-    for function in single:
+    _write_header(sheet, _FIRST_HEADER_ROW, "Formula", "What it gives")
+    for row, function in enumerate(single, _FIRST_HEADER_ROW + 1):
         about = look.with_lead(_signature(function), function.help)
-        _write_example(sheet, row := row + 1, function, function.example, "", about)
-    _write_spill(sheet, row := row + 2, FUNCTIONS["PCTCOMPARE"])
-    _write_header(sheet, row := row + len(_SPILLED_PAIRS) + 3, "Good to know", "Why")
-    for name, values, suffix, lesson in _LESSONS:
-        _write_example(sheet, row := row + 1, FUNCTIONS[name], values, suffix, lesson)
+        _write_example(sheet, row, function, function.example, "", about)
+
+    spill_header = _FIRST_HEADER_ROW + len(single) + 2
+    _write_spill(sheet, spill_header, FUNCTIONS["PCTCOMPARE"])
+
+    lessons_header = spill_header + len(_SPILLED_PAIRS) + 3
+    _write_header(sheet, lessons_header, "Good to know", "Why")
+    for row, (name, values, suffix, lesson) in enumerate(_LESSONS, lessons_header + 1):
+        _write_example(sheet, row, FUNCTIONS[name], values, suffix, lesson)
     look.freeze(sheet, 3, "B6")
 
 

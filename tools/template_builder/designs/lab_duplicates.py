@@ -1,4 +1,4 @@
-"""Duplicate results, each judged by its analyte's limits."""
+"""Judges duplicate results, each by its analyte's limits."""
 
 from openpyxl import Workbook
 

@@ -1,4 +1,4 @@
-"""Measured values against accepted ones, with a tolerance."""
+"""Judges measured values against accepted ones, with a tolerance."""
 
 from openpyxl import Workbook
 

@@ -1,4 +1,4 @@
-"""Budget and actual, or before and after: the signed change, and whether it is welcome."""
+"""Compares budget and actual, or before and after: the signed change, and whether it is welcome."""
 
 from openpyxl import Workbook
 
@@ -32,12 +32,15 @@ _TYPES = {"Income": (1, 1), "Cost": (-1, -1), "Higher is better": (1, 0), "Lower
 
 
 def _by_type(position: int) -> str:
-    cases = ((f'LOWER(TRIM({{type}}))="{name.lower()}"', str(x[position])) for name, x in _TYPES.items())
+    """Returns a formula for one of the two signs of a line's type."""
+    cases = (
+        (f'LOWER(TRIM({{type}}))="{name.lower()}"', str(signs[position])) for name, signs in _TYPES.items()
+    )
     return f'IFERROR({first_of(*cases)},"")'
 
 
 def _headline() -> Figure:
-    """Its label owns up to lines that may belong in the net, but have no type or no readable amount."""
+    """Returns the change in net. Its label owns up to lines that lack a type or a readable amount."""
     left_out = "SUM({all_left_out})"
     label = f'="Change in net ("&IF({left_out},"lines left out: "&{left_out},"income less costs")&")"'
     return Figure(label, "SUM({all_net_b})-SUM({all_net_a})", look.SIGNED)

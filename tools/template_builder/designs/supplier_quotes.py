@@ -1,4 +1,4 @@
-"""Two quotes for each item: the gap, who is cheaper, and the saving."""
+"""Compares two quotes for each item: the gap, who is cheaper, and the saving."""
 
 from openpyxl import Workbook
 
