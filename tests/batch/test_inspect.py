@@ -1,12 +1,14 @@
 """The command that `inspect` suggests."""
 
+import cProfile
 import datetime
+import pstats
 import shlex
 
 import pytest
 
 import pctdiff
-from support import SHARED, require
+from support import ROOT, SHARED, require
 from support.books import make
 
 
@@ -81,3 +83,32 @@ def test_no_command_for_a_public_workbook_is_refused():
             assert pctdiff.annotate(path, dry_run=True, **options(view)).files[0].sheets
             commands += 1
     assert commands
+
+
+@pytest.mark.slow
+def test_a_sheet_of_1500_columns_gets_its_suggestions():
+    (view,) = pctdiff.inspect(ROOT / "tests" / "data" / "faults" / "files" / "wide1500.xlsx").sheets
+    assert view.command.endswith(" --among c0:c49")
+    assert [command.split()[-4:] for command in view.other_commands] == [["-a", "First", "-b", "Second"]]
+
+
+WIDE_HEADERS = {
+    "numbered": lambda column: f"c{column}",
+    "days": lambda column: str(datetime.date(2000, 1, 1) + datetime.timedelta(column)),
+    "repeated months": lambda column: ("Jan", "May", "Sep")[column % 3],
+    "pairs": lambda column: f"Item{column // 2} {2023 + column % 2}",
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("headers", WIDE_HEADERS)
+def test_ten_times_the_columns_take_at_most_twelve_times_the_calls(tmp_path, headers):
+    def calls(width):
+        header = ["Name", *map(WIDE_HEADERS[headers], range(width))]
+        source = make(tmp_path / f"{width}.xlsx", [header, *([f"S{n}", *[n] * width] for n in range(1, 4))])
+        with cProfile.Profile() as profile:
+            pctdiff.inspect(source)
+        return pstats.Stats(profile).total_calls
+
+    calls(10)  # which imports what is needed
+    assert calls(600) <= 12 * calls(60)
