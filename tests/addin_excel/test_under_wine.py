@@ -26,6 +26,7 @@ DIFFERENT_ON_WINDOWS = [
 # Any other reason to skip fails.
 NOT_ON_WINDOWS = {
     "needs POSIX signals, modes or limits",
+    "symlinks cannot be made here",
     "needs a pseudo-terminal",
     "splits the command as a POSIX shell does",
 }

@@ -3,6 +3,7 @@
 import csv
 import importlib.util
 import json
+import shutil
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -47,14 +48,21 @@ def test_each_workbook_is_recorded(checker):
 
 
 @pytest.mark.parametrize("name", RECORDED)
-def test_a_real_workbook_is_annotated_and_otherwise_unharmed(checker, monkeypatch, name):
-    runs = []
+def test_a_real_workbook_is_annotated_and_otherwise_unharmed(checker, monkeypatch, tmp_path, name):
+    case, output, runs = by_file(CORPUS / "manifest.tsv")[name], tmp_path / name, []
 
     def run_here(arguments, **_):
         runs.append(cli(*arguments))
-        return runs[-1]
+        assert runs[0].returncode == 0, runs[0].stderr
+        shutil.copyfile(arguments[arguments.index("-o") + 1], output)  # the checker deletes its own
+        return runs[0]
+
+    def findings(path):
+        return checker.findings(checker.Book(path, case["sheet"]), tmp_path / f"repacked-{name}")
 
     monkeypatch.setattr(checker, "subprocess", SimpleNamespace(run=run_here))
-    case = by_file(CORPUS / "manifest.tsv")[name]
-    checker.check(case, SimpleNamespace(corpus=CORPUS, command="", validate=True))
+    checker.check(case, SimpleNamespace(corpus=CORPUS, command="", validate=False))
     assert {"file": name, **counts(runs[0].stdout)} == RECORDED[name]
+    # The validator takes most of the time, so it reads the input only where the output has findings.
+    if in_output := findings(output):
+        assert in_output <= findings(CORPUS / name)

@@ -1,7 +1,6 @@
 """Two ways to run the command line. Both return a CompletedProcess with text streams."""
 
 import contextlib
-import gc
 import io
 import os
 import signal
@@ -20,7 +19,7 @@ def cli(*arguments, cwd=".", **options):
     stdout, stderr = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", newline="") for _ in range(2))
     status = 0
     with (
-        _process_restored(),
+        _signal_handlers_restored(),
         contextlib.chdir(cwd),
         mock.patch.multiple(sys, argv=argv, stdin=io.StringIO(), stdout=stdout, stderr=stderr),
     ):
@@ -45,17 +44,11 @@ def _written(stream):
 
 
 @contextlib.contextmanager
-def _process_restored():
-    """Takes back what the entry point sets for the whole process."""
-    on_terminate = signal.getsignal(signal.SIGTERM)
-    thresholds, interval = gc.get_threshold(), sys.getswitchinterval()
+def _signal_handlers_restored():
+    handlers = {number: signal.getsignal(number) for number in signal.valid_signals()}
     try:
         yield
     finally:
-        signal.signal(signal.SIGTERM, on_terminate)
-        gc.unfreeze()
-        gc.set_threshold(*thresholds)
-        sys.setswitchinterval(interval)
-        for name in ("numpy", "PIL", "lxml"):
-            if name in sys.modules and sys.modules[name] is None:
-                del sys.modules[name]
+        for number, handler in handlers.items():
+            if signal.getsignal(number) is not handler:
+                signal.signal(number, handler)
