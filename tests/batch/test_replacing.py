@@ -13,6 +13,7 @@ from pctdiff import WorkbookError
 from pctdiff.templates.bundled import copy_template
 from support import ROOT, cli
 from support.books import load, make, rows
+from support.libreoffice import recalculate
 
 FILES = ROOT / "tests/data/faults/files"
 PAIR = {"a": "First", "b": "Second"}
@@ -168,6 +169,13 @@ def test_last_months_report_among_the_inputs_is_replaced_with_overwrite(source, 
     files = annotate(source, limit=77, report=report, overwrite=True).files
     assert [file.error for file in files] == [None] * 3
     assert [row[7] for row in rows(report)[4:7]] == ["pct diff ≤ 77%"] * 3
+
+
+@pytest.mark.engine
+def test_a_report_that_libreoffice_saved_again_is_still_a_report(tmp_path):
+    (report,) = recalculate([EARLIER_REPORT], tmp_path / "saved")
+    annotate(limit=77, report=report, overwrite=True)
+    assert rows(report)[4][7] == "pct diff ≤ 77%"
 
 
 def test_a_second_run_over_a_folder_replaces_its_own_results():

@@ -9,6 +9,7 @@ import pytest
 from page.visitor import example
 from support import ROOT, cli
 from support.books import make, parts, rows
+from support.libreoffice import recalculate
 
 PAIR = ["-a", "First", "-b", "Second"]
 
@@ -33,6 +34,18 @@ def test_the_example_shows_its_sheet_counts_findings_and_chart(visitor):
     assert second / first == pytest.approx(45.16 / 200, abs=0.01)
     visitor.set("limit", "50")
     assert visitor.counts == "12 rows: 7 passed, 1 failed, 3 to review."
+
+
+@pytest.mark.engine
+def test_an_xls_file_gives_what_the_command_line_gives(visitor):
+    source = Path("old.xls")
+    make(Path("old.xlsx"))
+    (converted,) = recalculate([Path("old.xlsx")], Path("converted"), to="xls")
+    converted.rename(source)
+    visitor.open(source)
+    assert visitor.roles == ["Sample First", "Duplicate Second"]
+    expected = from_the_command_line("annotate", source, *PAIR, "--preset", "duplicates")
+    assert rows(visitor.download()) == rows(expected)
 
 
 def test_the_workbook_its_summary_and_the_report_equal_the_command_lines(visitor):

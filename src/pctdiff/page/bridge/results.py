@@ -1,6 +1,5 @@
 """What a run came to, as the page shows it."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import islice
 from typing import Any
@@ -9,12 +8,9 @@ from pctdiff.output.reports.digest import Digest, Entry, FileOutcome
 from pctdiff.page.bridge.display import cell_text, result_text
 from pctdiff.page.bridge.wording import worded
 from pctdiff.report import ROW_WORDS, SheetReport
-from pctdiff.rules.several_measures import LOWEST_OF, is_measure
-from pctdiff.values.cells import as_number
 
 _MOST_LISTED = 200
 _ROW_WORDS = ROW_WORDS | {"computed": "compared"}
-_AS_THEY_ARE = ("count", LOWEST_OF)  # a header may look like a number
 
 
 def shown(outcome: FileOutcome) -> dict[str, Any]:
@@ -47,21 +43,27 @@ def _comparison(sheet: SheetReport, digest: Digest) -> dict[str, Any]:
         "check": sheet.check and asdict(sheet.check),
         "median": result_text(digest.median),
         "warnings": [worded(warning) for warning in sheet.warnings],
-        "firstRows": _first_rows(sheet),
+        "firstRows": _first_rows(sheet, digest),
         "worst": [_row(entry) for entry in digest.worst],
         "findings": [_row(entry) for entry in findings],
         "findingCount": digest.doubt_count + (sheet.check.failed if sheet.check else 0),
     }
 
 
-def _first_rows(sheet: SheetReport) -> list[Sequence[str]]:
-    """The added columns come last, and their results have all their digits."""
+def _first_rows(sheet: SheetReport, digest: Digest) -> list[list[str]]:
+    """Returns the preview with its results rounded. The added columns come last."""
     table = [list(row) for row in sheet.preview]
-    for row in table[1:]:
-        for place, key in enumerate(sheet.columns, len(row) - len(sheet.columns)):
-            if is_measure(key) and key not in _AS_THEY_ARE and (number := as_number(row[place])) is not None:
-                row[place] = result_text(number)
-    return list(table)
+    for row, results in zip(table[1:], digest.first_results, strict=True):
+        first_added = len(row) - len(results)
+        for place, (key, result) in enumerate(results.items(), first_added):
+            if isinstance(result, float) and key != "count":
+                row[place] = result_text(_without_residue(result))
+    return table
+
+
+def _without_residue(number: float) -> float:
+    """Returns a number to ten digits, so that 0.3 less 0.2 is shown as 0.1 is."""
+    return float(f"{number:.10g}")
 
 
 def _row(entry: Entry) -> dict[str, Any]:
