@@ -5,15 +5,18 @@ import shutil
 
 import openpyxl
 import pytest
+from openpyxl.utils import get_column_letter
 
 import pctdiff
+from pctdiff import WorkbookError
 from pctdiff.options import recipe
 from pctdiff.output.ownership import markers
 from pctdiff.output.ownership.stored_runs import stored_runs
 from pctdiff.xlsx.live import LiveBook
-from support import findings
-from support.books import CLEAN, annotate, column, edit, load, make, rewrite, rows
+from support import cli, findings, script_editor
+from support.books import CLEAN, annotate, column, edit, load, make, pairs, rewrite, rows
 from support.cases import DATA
+from support.ownership import codes, fault
 
 
 @pytest.fixture
@@ -143,3 +146,111 @@ def test_a_dry_run_on_a_live_worksheet_changes_nothing(book):
     before = list(sheet.values), dict(sheet.defined_names)
     pctdiff.annotate(sheet, a="First", b="Second", summary=True, dry_run=True)
     assert (list(sheet.values), dict(sheet.defined_names), sheet.parent.sheetnames) == (*before, ["Data"])
+
+
+def test_force_names_what_it_replaces(tmp_path):
+    book = fault("typed.xlsx", tmp_path)
+    assert codes(pctdiff.refresh(book, overwrite=True).files[0]) == ["typed-over"]
+    assert load(book)["G3"].value == "PASS (QA accepted)"
+    assert 'Replaced G3, which held "PASS (QA accepted)".' in cli("refresh", book, "--force").stderr
+    assert load(book)["G3"].value == "FAIL"
+
+
+def test_force_names_every_cell_and_a_header(tmp_path):
+    book = pairs(tmp_path / "q.xlsx", [(1, 2)] * 60)
+    again(book)
+    typed = {"D1": "Gap"} | {f"E{number}": f"seen {number}" for number in range(2, 62)}
+    put(book, **typed)
+    named = [f'Replaced {address}, which held "{text}".' for address, text in typed.items()]
+    assert list(again(book, force=True).warnings) == named
+
+
+def test_a_remark_in_an_added_row_survives_a_sort(tmp_path):
+    book = fault("added_sorted.xlsx", tmp_path)
+    for _ in range(2):
+        assert codes(pctdiff.refresh(book, force=True).files[0]) == ["not-ours"]
+        assert rows(book)[2][6:] == ["PASS", "MY REMARK"]
+
+
+@pytest.mark.parametrize("write", ["values", "formulas"])
+@pytest.mark.parametrize("add", ["absdiff", "absdiff,pctdiff"])
+@pytest.mark.parametrize("remark", ["mine", 77, "=B5*3"])
+@pytest.mark.parametrize("runs_before_sorting", [0, 1])
+def test_a_remark_survives_every_sort_and_run(book, write, add, remark, runs_before_sorting):
+    options = {"write": write, "add": add, "force": True}
+    again(book, **options)
+    put(book, A5="S4", B5=1, C5=3, D5=remark)
+    for _ in range(runs_before_sorting):
+        again(book, **options)
+    for sorted_by in (2, 3, 1):
+        script_editor.edit(book, [["Data", "sort_rows", "A2:E5", sorted_by]], book)
+        assert [warning.code for warning in again(book, **options).warnings] == ["not-ours"]
+    assert load(book, stored=False)["D5"].value == remark
+
+
+@pytest.mark.parametrize("write", ["values", "formulas"])
+def test_force_still_mends_a_lone_column_after_a_sort(book, write):
+    again(book, write=write, add="absdiff")
+    put(book, D2="mine")
+    script_editor.edit(book, [["Data", "sort_rows", "A2:D4", 2]], book)
+    assert again(book, write=write, add="absdiff", force=True).warnings == (
+        'Replaced D4, which held "mine".',
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"abs_limit": "D"},
+        {"limit": "2*E:E"},
+        {"below": "D"},
+        {"where": "D!=x"},
+        {"unit": "D"},
+        {"qualifier": "none=D"},
+        {"group": "D"},
+        {"b": "D"},
+    ],
+)
+def test_an_empty_column_named_by_letter_is_refused(tmp_path, options):
+    book = fault("emptylimit.xlsx", tmp_path)
+    with pytest.raises(WorkbookError, match=r"names column [DE], which is empty"):
+        annotate(book, **{"limit": 20} | options)
+    assert list(tmp_path.iterdir()) == [book]
+
+
+@pytest.mark.parametrize("name", ["D", "Abs diff"])
+def test_a_column_of_ours_cannot_be_its_own_limit(book, name):
+    again(book, limit=20)
+    with pytest.raises(WorkbookError, match="--abs-limit names column D, which holds results"):
+        again(book, limit=20, abs_limit=name)
+
+
+def test_a_limit_column_with_only_a_header_is_not_written_to(tmp_path):
+    book = make(tmp_path / "q.xlsx", [[*CLEAN[0], "Abs limit"], *CLEAN[1:]])
+    assert "".join(again(book, limit=20, abs_limit="D").columns.values()) == "EFGHI"
+
+
+@pytest.mark.parametrize("count", [13, 50])
+def test_markers_of_many_values_stay_within_excels_limits_and_are_followed(tmp_path, count):
+    days = range(1, count + 1)
+    header = ["ID", *(f"{kind} {day}" for day in days for kind in ("Day", "Unit", "Flag"))]
+    table = [header, ["S1", *(cell for day in days for cell in (10 + day / 100, "kg", "J"))]]
+    book = make(tmp_path / "q.xlsx", table, title="a" + "'" * 29 + "z")
+    units, flags = ("=".join(get_column_letter(3 * day + offset) for day in days) for offset in (0, 1))
+    options = {"among": header[1::3], "unit": units, "qualifier": flags, "limit": 20, "write": "values"}
+    pctdiff.annotate(book, in_place=True, **options)
+    for name in load(book).defined_names.values():
+        assert max(len(text) for text in re.findall('"([^"]*)"', name.attr_text)) <= 255
+        assert len(name.attr_text) <= 8192 and name.attr_text.count(",") < 255
+    before = rows(book)
+    pctdiff.refresh(edit(book, lambda sheet: sheet.insert_cols(1)))
+    assert [row[1:] for row in rows(book)] == before
+
+
+def test_one_unit_column_for_all_values_is_followed_when_renamed(tmp_path):
+    book = fault("d13.xlsx", tmp_path)
+    pctdiff.annotate(book, in_place=True, among="Day 1:Day 13", unit="Unit", qualifier="Flag", limit=20)
+    before = rows(book)[1:]
+    put(book, B1="Measured in", C1="Code")
+    pctdiff.refresh(book)
+    assert rows(book)[1:] == before

@@ -1,6 +1,5 @@
-"""Edits an annotated workbook at random and runs again. PCTDIFF_EDIT_CASES raises each test's count."""
+"""Edits an annotated workbook at random and runs again."""
 
-import os
 import shutil
 from random import Random
 
@@ -8,16 +7,15 @@ import openpyxl
 import pytest
 from openpyxl.utils import column_index_from_string, get_column_letter
 
+import pctdiff
 from pctdiff import WorkbookError
-from support import annotated, edits, script_editor
+from support import annotated, edits, script_editor, seeds
 from support.books import annotate
 from support.calc_user import scratch_user
+from support.ownership import delete_hidden_names
 
 FORMAT_1_SHARE = 0.2
-
-
-def seeds(count):
-    return pytest.mark.parametrize("seed", range(max(count, int(os.environ.get("PCTDIFF_EDIT_CASES", 0)))))
+INSPECTED_SHARE = 0.25  # of the workbooks, whose hidden names are deleted after the edits
 
 
 @pytest.fixture(scope="module")
@@ -49,9 +47,9 @@ def cells(path):
 class Case:
     """An annotated workbook after its edits. What it prints, pytest shows for a failure."""
 
-    def __init__(self, folder, seed, editor, choose):
+    def __init__(self, folder, seed, editor, choose, format_1=FORMAT_1_SHARE, inspected=INSPECTED_SHARE):
         random = Random(f"{seed} {editor.__module__} {choose.__name__}")
-        start = annotated.format_1 if random.random() < FORMAT_1_SHARE else annotated.fresh
+        start = annotated.format_1 if random.random() < format_1 else annotated.fresh
         write = ["values", "formulas"][seed // len(edits.ALL) % 2]  # each edit meets both in turn
         self.edited, self.path = folder / "edited.xlsx", folder / "run.xlsx"
         self.model, self.options = start(folder / "start.xlsx", random, write)
@@ -65,6 +63,10 @@ class Case:
             print(name, *steps)
         self.done = {name for name, _ in user.done}
         editor(folder / "start.xlsx", user.steps, self.edited)
+        if random.random() < inspected:
+            print("the hidden names are deleted")
+            delete_hidden_names(self.edited)
+            self.model.stale = True
         self.before = cells(self.edited)
         self._check_model()
 
@@ -81,6 +83,13 @@ class Case:
         options = self.options | {"a": a, "b": b, "sheet": self.model.sheet, "force": force}
         print("run", options)
         return annotate(self.path, in_place=True, **options)[1]
+
+    def refresh(self, force):
+        print("refresh", force)
+        limit = {"limit": self.options["limit"]} if self.options.get("limit") else {}
+        (file,) = pctdiff.refresh(self.path, sheet=self.model.sheet, force=force, **limit).files
+        a, b = (get_column_letter(self.model.number(column)) for column in self.model.pair)
+        return next((sheet for sheet in file.sheets if (sheet.a, sheet.b) == (a, b)), None)
 
     def lost(self, after, force):
         return {
@@ -105,14 +114,27 @@ def harmless_edits(seed, random, is_format_1):
     return random.sample(names, len(names))
 
 
+def edits_of_a_script(seed, random, is_format_1):
+    """The references stay behind, but every header is as it was."""
+    others = ["insert_column", "delete_users_column", "sort_rows", "add_row", "insert_row"]
+    return [
+        ["insert_column", "delete_users_column"][seed % 2],
+        *random.choices(others, k=random.randint(0, 2)),
+    ]
+
+
+def edits_of_rows(seed, random, is_format_1):
+    return ["sort_rows", *random.choices(["add_row", "insert_row", "append_column"], k=random.randint(0, 2))]
+
+
 def check_nothing_is_lost(case):
     # A run that wrongly claims a column may do its harm only in the forced run after it.
-    for forces in ([False, True], [True]):
+    for run, forces in ((case.run, [False, True]), (case.run, [True]), (case.refresh, [False, True])):
         case.reset()
         for force in forces:
             content = case.path.read_bytes()
             try:
-                case.run(force)
+                run(force)
             except WorkbookError as error:
                 print("refused:", error)
                 assert case.path.read_bytes() == content
@@ -139,28 +161,25 @@ def check_values(case, after, places):
             assert found == pytest.approx({key: right[key] for key in keys}), f"row {row}"
 
 
-@seeds(120)
+@pytest.mark.parametrize("seed", seeds(120))
 def test_nothing_of_the_users_is_lost_after_edits_by_a_script(tmp_path, seed):
     check_nothing_is_lost(Case(tmp_path, seed, script_editor.edit, any_edits))
 
 
 @pytest.mark.engine
-@seeds(48)
+@pytest.mark.parametrize("seed", range(50))
 def test_nothing_of_the_users_is_lost_after_edits_in_libreoffice(tmp_path, calc, seed):
     check_nothing_is_lost(Case(tmp_path, seed, calc, any_edits))
 
 
-@pytest.mark.engine
-@seeds(40)
-def test_our_columns_are_refreshed_where_libreoffice_left_them(tmp_path, calc, seed):
-    case = Case(tmp_path, seed, calc, harmless_edits)
+def check_refreshed_in_place(case, run):
     model = case.model
     ours = {x.key: model.number(x) for x in model.ours() if x.pair == model.pair}
     # Constants cannot tell a deleted row from a cell typed over, so those that differ may be kept.
     is_doubtful = case.options.get("write") == "values" and "delete_row" in case.done
     for force in (False, True):
         case.reset()
-        report, after = case.run(force), cells(case.path)
+        report, after = run(force), cells(case.path)
         assert case.lost(after, force) == {}
         places = {key: column_index_from_string(x) for key, x in report.columns.items()}
         added = {key: at for key, at in places.items() if key not in ours}
@@ -171,3 +190,25 @@ def test_our_columns_are_refreshed_where_libreoffice_left_them(tmp_path, calc, s
         assert filled[1] == filled[0] | set(added.values())
         if force or not is_doubtful:
             check_values(case, after, places)
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("seed", range(40))
+def test_our_columns_are_refreshed_where_libreoffice_left_them(tmp_path, calc, seed):
+    case = Case(tmp_path, seed, calc, harmless_edits, inspected=0)
+    check_refreshed_in_place(case, case.run)
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_our_columns_are_refreshed_where_a_script_left_them(tmp_path, seed):
+    case = Case(tmp_path, seed, script_editor.edit, edits_of_a_script, format_1=0, inspected=0)
+    for run in (case.run, case.refresh):
+        check_refreshed_in_place(case, run)
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("seed", range(0, 120, 5))
+def test_our_columns_and_summary_are_renewed_after_a_sort_and_without_their_names(tmp_path, calc, seed):
+    case = Case(tmp_path, seed, calc, edits_of_rows, format_1=0, inspected=1)
+    check_refreshed_in_place(case, case.run)
+    assert openpyxl.load_workbook(case.path).sheetnames == openpyxl.load_workbook(case.edited).sheetnames

@@ -1,7 +1,16 @@
+import openpyxl
 import pytest
+from openpyxl.comments import Comment
+from openpyxl.formatting.rule import CellIsRule
+from openpyxl.styles import Font, PatternFill
+from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.hyperlink import Hyperlink
+from openpyxl.worksheet.pagebreak import Break
 
+import pctdiff
 from support import findings
 from support.books import CLEAN, annotate, load, make, pairs, parts, rows
+from support.ownership import codes, fault
 
 
 def with_own_summary(book, sheet):
@@ -86,3 +95,85 @@ def test_other_sheets_and_charts_stay_and_a_second_run_redraws(source):
         assert parts(output)[name] == parts(source)[name]
     assert load(output).parent.sheetnames == ["=Bob's", "summary", "Summary 2"]
     assert not findings(output)
+
+
+def set_up_for_print(sheet):
+    sheet.oddHeader.center.text = "ACME lab"
+    sheet.oddFooter.center.text = "Confidential"
+    sheet.page_setup.orientation, sheet.page_setup.paperSize = "landscape", 8
+    sheet.page_margins.left = 1.25
+    sheet.print_area, sheet.print_title_rows = "A1:G30", "1:2"
+    sheet.sheet_properties.tabColor = "FFFF0000"
+    sheet.column_dimensions["A"].width, sheet.column_dimensions["F"].hidden = 55, True
+    sheet.sheet_view.zoomScale, sheet.sheet_view.showGridLines, sheet.freeze_panes = 140, True, "A3"
+    sheet.protection.sheet = True
+    sheet.conditional_formatting.add("E1:E99", CellIsRule("greaterThan", ["50"], font=Font(italic=True)))
+    sheet.add_data_validation(DataValidation("whole", formula1="1", operator="greaterThan", sqref="J1"))
+
+
+def settings_of(sheet):
+    return (
+        (sheet.oddHeader.center.text, sheet.oddFooter.center.text),
+        (sheet.page_setup.orientation, sheet.page_setup.paperSize, sheet.page_margins.left),
+        (sheet.print_area, sheet.print_title_rows, sheet.sheet_properties.tabColor.rgb),
+        (sheet.column_dimensions["A"].width, sheet.column_dimensions["F"].hidden),
+        (sheet.sheet_view.zoomScale, sheet.sheet_view.showGridLines, sheet.freeze_panes),
+        (sheet.protection.sheet, len(sheet.conditional_formatting), len(sheet.data_validations)),
+    )
+
+
+def refreshed(folder, change, is_live):
+    """Changes a summary and an input, and refreshes. Returns the workbook's path and the warnings' codes."""
+    path, _ = annotate(make(folder / "q.xlsx"), limit=10, summary=True)
+    book = openpyxl.load_workbook(path)
+    change(book["Summary"])
+    book["Data"]["B2"] = 110
+    book.save(path)
+    if not is_live:
+        return path, codes(pctdiff.refresh(path).files[0])
+    book = openpyxl.load_workbook(path)
+    (file,) = pctdiff.refresh(book["Data"]).files
+    book.save(path)
+    return path, codes(file)
+
+
+def test_a_print_header_survives_a_refresh(tmp_path):
+    book = fault("summary_pageheader.xlsx", tmp_path)
+    before = load(book, "Summary").oddHeader.center.text
+    assert codes(pctdiff.refresh(book).files[0]) == []
+    assert before and load(book, "Summary").oddHeader.center.text == before
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+def test_what_is_set_for_the_whole_sheet_survives_a_redraw(tmp_path, is_live):
+    path, warnings = refreshed(tmp_path, set_up_for_print, is_live)
+    model = openpyxl.Workbook().create_sheet("Summary")
+    set_up_for_print(model)
+    summary = load(path, "Summary")
+    assert (warnings, settings_of(summary), len(summary._charts)) == ([], settings_of(model), 1)
+    assert [row[0] for row in sections(path)["Failed: 1"][1:]] == ["S3"]
+    assert "Failed: 2" not in sections(path)
+
+
+TIED_TO_ROWS = {
+    "comment": lambda sheet: setattr(sheet["A12"], "comment", Comment("Ask the lab", "Kim")),
+    "fill": lambda sheet: setattr(sheet["A12"], "fill", PatternFill("solid", "FFFFFF00")),
+    "fill of an empty cell": lambda sheet: setattr(sheet["J2"], "fill", PatternFill("solid", "FFFFFF00")),
+    "font": lambda sheet: setattr(sheet["C12"], "font", Font("Calibri", 11, True, color="FF1F2933")),
+    "decimals": lambda sheet: setattr(sheet["E13"], "number_format", "0.0"),
+    "height": lambda sheet: setattr(sheet.row_dimensions[12], "height", 40),
+    "hidden row": lambda sheet: setattr(sheet.row_dimensions[12], "hidden", True),
+    "merge": lambda sheet: sheet.merge_cells("A1:C1"),
+    "link": lambda sheet: setattr(sheet["A1"], "hyperlink", Hyperlink("A1", location="Data!A1")),
+    "page break": lambda sheet: sheet.row_breaks.append(Break(5)),
+    "chart title": lambda sheet: setattr(sheet._charts[0], "title", "March"),
+    "chart moved": lambda sheet: setattr(sheet._charts[0], "anchor", "K2"),
+}
+
+
+@pytest.mark.parametrize("is_live", [False, True])
+@pytest.mark.parametrize("change", TIED_TO_ROWS)
+def test_what_is_tied_to_its_rows_makes_the_summary_the_users(tmp_path, change, is_live):
+    path, warnings = refreshed(tmp_path, TIED_TO_ROWS[change], is_live)
+    assert (warnings, load(path).parent.sheetnames) == (["summary-changed"], ["Data", "Summary", "Summary 2"])
+    assert "Failed: 2" in sections(path) and "Failed: 1" in sections(path, "Summary 2")

@@ -138,10 +138,12 @@ class Calc:
         document.close(True)
         return value
 
-    def edit(self, path, steps, output):
+    def edit(self, path, steps, output, recalculate=False):
         document = self._open(uno.systemPathToFileUrl(path))
         for sheet, action, *details in steps:
             getattr(Editor(document.Sheets, sheet), action)(*details)
+        if recalculate:
+            document.calculateAll()
         document.storeToURL(uno.systemPathToFileUrl(output), settings(FilterName="Calc MS Excel 2007 XML"))
         document.close(True)
 

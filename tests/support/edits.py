@@ -3,7 +3,7 @@
 from openpyxl.utils import get_column_letter
 
 from support.annotated import amount, user_cell
-from support.ownership import TYPED_NUMBER, TYPED_TEXT, Column
+from support.ownership import REMARK, TYPED_NUMBER, TYPED_TEXT, Column
 
 # After these, a spreadsheet's references still lead to every column of ours.
 HARMLESS = [
@@ -34,6 +34,7 @@ ALL = [
     "copy_summary",
     "rename_summary",
     "note_on_summary",
+    "remark_in_added_row",
 ]
 LAST_ROW = 1_048_576
 
@@ -104,6 +105,15 @@ class Edits:
         self._step("insert_row", row)
         self.model.bottom += 1
         self._inputs(row)
+
+    def remark_in_added_row(self):
+        """The row is then sorted in among the others."""
+        row = self.model.bottom + 1
+        self._step("insert_row", row)
+        self.model.bottom += 1
+        self._inputs(row)
+        self._step("put", {self._at(self._ours(), row): REMARK})
+        self.sort_rows()
 
     def delete_row(self):
         if self.model.bottom - self.model.top > 2:

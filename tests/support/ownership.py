@@ -1,8 +1,14 @@
 """Which cells of an annotated workbook are pctdiff's, tracked through edits without asking pctdiff."""
 
+import re
+import shutil
 from dataclasses import dataclass
 
+from support.books import load, parts, rewrite
+from support.cases import DATA
+
 TYPED_TEXT, TYPED_NUMBER = "checked", 98765.5
+REMARK = "my remark"  # in a row that was added, where not even --force may replace it
 
 
 @dataclass(eq=False)
@@ -57,7 +63,36 @@ class Model:
         if not (self.top <= row <= self.bottom and number <= len(self.columns)):
             return False
         column = self.columns[number - 1]
+        if content == REMARK:
+            return False
         is_typed = (
             column.renamed if row == self.top else str(content).endswith((TYPED_TEXT, str(TYPED_NUMBER)))
         )
         return bool(column.key or self.passes_for_ours(column)) and (force or not is_typed)
+
+
+def delete_hidden_names(path):
+    """Removes them as Excel's Document Inspector does, and leaves the stored results."""
+
+    def without(xml):
+        xml = re.sub(rb'<definedName [^>]*name="_pctdiff[^>]*>[^<]*</definedName>', b"", xml)
+        return xml.replace(b"<definedNames></definedNames>", b"")
+
+    rewrite(path, {"xl/workbook.xml": without})
+    assert b"_pctdiff." not in parts(path)["xl/workbook.xml"]
+    return path
+
+
+def content(path):
+    """Returns each sheet's formulas and constants."""
+    return {sheet.title: list(sheet.values) for sheet in load(path, stored=False).parent}
+
+
+def codes(file):
+    """Returns the codes of all warnings about a file."""
+    return [warning.code for sheet in file.sheets for warning in sheet.warnings]
+
+
+def fault(name, folder):
+    """Returns a copy of one of the workbooks that show a fault."""
+    return shutil.copyfile(DATA / "faults" / "files" / name, folder / name)

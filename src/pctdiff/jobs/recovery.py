@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from pctdiff.errors import WorkbookError, flag, message, refusal
 from pctdiff.matching.pairs_sheet import PAIRS
 from pctdiff.matching.unmatched import UNMATCHED
+from pctdiff.options.settings import Settings
 from pctdiff.output.columns.titles import rule_in
 from pctdiff.output.ownership.fingerprints import crc, fingerprint
 from pctdiff.output.ownership.handwriting import has_our_guard
@@ -89,11 +90,11 @@ def unmarked_options(source: Source, sheet: Sheet) -> list[dict[str, Any]]:
     all_options = [_options_shown(source.book, top, operands, own) for operands, own in readable.items()]
     is_understood = None not in comparisons and all(_fits_titles(top, *item) for item in readable.items())
     if not (is_understood and _is_uniform(sheet, readable)):
-        raise _needs_annotate(all_options[0] if is_understood else _rule_shown(suspects))
+        raise _needs_annotate(all_options[0] if is_understood else {})
     cause = (
         "The hidden names with the last run's settings are gone, so the settings were read from the columns."
     )
-    way_out = "If --where, --nondetect, --missing, --unit or --qualifier was given, give it again."
+    way_out = "If --where, --range, --nondetect, --missing, --unit or --qualifier was given, give it again."
     source.warnings.append(message("recovered", cause, way_out))
     return all_options
 
@@ -118,7 +119,9 @@ def _writing_options(book: Book, measure: Measure, formula: str, cell: StoredCel
         options["fraction"] = True
     fallback = _UNDEFINED.search(formula)
     if measure.base and fallback:
-        options["if_undefined"] = (fallback[1] or fallback[2] or "").replace('""', '"')
+        text = (fallback[1] or fallback[2] or "").replace('""', '"')
+        if text != Settings.if_undefined:
+            options["if_undefined"] = text
     return options
 
 
@@ -156,6 +159,8 @@ def _options_shown(
     names = [spelling(top, suspects[0].row, column) for column in operands.columns]
     options: dict[str, Any] = {"among": names} if operands.is_among else {"a": names[0], "b": names[1]}
     measures = SEVERAL_MEASURES if operands.is_among else MEASURES
+    second = top.names(suspects[0].row).get(operands.columns[-1], "")
+    suspects = [suspect._replace(title=_title(suspect).with_second(second)) for suspect in suspects]
     titles = {_title(suspect).key: _title(suspect) for suspect in suspects}
     options["add"] = [key for key in titles if key in measures or (key == NOTE and CHECK not in titles)] or [
         NOTE
@@ -214,26 +219,28 @@ class _Uniformity:
         self._suspect = suspect
         self._operands = operands.columns
         self._usual = _without_row(suspect.formula, suspect.formula_row)
+        self._is_measure = is_measure(_title(suspect).key)  # other columns leave out the totals
         self._has_gap = False
 
     def holds_in(self, batch: RowBatch) -> bool:
         """Returns whether the next batch of rows keeps to the column's usual formula."""
         column = self._suspect.column
-        formulas = batch.column(column).formulas
-        for offset, (number, filled) in enumerate(zip(batch.row_numbers, batch.filled, strict=True)):
-            formula = formulas.get(offset)
+        cells = batch.column(column)
+        operands = [batch.column(operand).values for operand in self._operands]
+        for offset, number in enumerate(batch.row_numbers):
+            formula = cells.formulas.get(offset)
             if formula and has_our_guard(formula.text):
                 is_usual = formula.shared or _without_row(formula.text, number) == self._usual
                 if self._has_gap or not is_usual:
                     return False
-            elif number > self._suspect.row and column not in filled and filled.issuperset(self._operands):
-                self._has_gap = True
+            elif cells.values[offset] is None and number > self._suspect.row and self._is_measure:
+                self._has_gap |= all(type(values[offset]) is float for values in operands)
         return True
 
 
 def _needs_annotate(options: Mapping[str, Any]) -> WorkbookError:
     """Returns the refusal that names the command to run, with the options that could be read."""
-    words = [] if options.keys() & {"a", "among"} else ["-a COL -b COL"]
+    words = ["pctdiff annotate FILE --in-place"]
     for option, given in options.items():
         if option == "add":
             words.append(f"--add {','.join(given)}")
@@ -243,9 +250,11 @@ def _needs_annotate(options: Mapping[str, Any]) -> WorkbookError:
             values = given if isinstance(given, list) else [given]
             words += [f"{flag(option)} {_quoted(value)}" for value in values]
     cause = "the hidden names with its settings are gone, and its columns do not show them all."
-    command = f"pctdiff annotate FILE --in-place {' '.join(words)}"
+    others = "any other options" if options else "the options"
     return refusal(
-        "no-settings", cause, f"Run `{command}` with its other options, which renews those columns."
+        "no-settings",
+        cause,
+        f"Run `{' '.join(words)}` with {others} of the last run: that renews the columns.",
     )
 
 

@@ -61,7 +61,8 @@ def claim_columns(
         # While a marker is true, a column elsewhere that looks like ours is the user's copy.
         marked = {*claims.columns, *(marker.key for marker in claims.outdated if not marker.is_stale)}
         keys = [key for key in evaluation.columns if key not in marked]
-        recognition = recognise(evaluation, unmarked, keys, {*unavailable, *named.values()})
+        claimed = [earlier.column for earlier in claims.columns.values()]
+        recognition = recognise(evaluation, unmarked, keys, {*unavailable, *named.values()}, claimed)
         claims.doubtful = dict(recognition.doubtful)
         for candidate in recognition.candidates:
             _add_recognised(claims, examined(candidate), unmarked.stale_markers)

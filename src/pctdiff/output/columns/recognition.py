@@ -18,6 +18,7 @@ from pctdiff.output.ownership.watched_columns import CONSTANT, FIRST_FORM, NOTHI
 from pctdiff.regions.headers import label
 from pctdiff.rules.limit_table import LIMITS
 from pctdiff.rules.measures import CHECK, NOTE
+from pctdiff.rules.several_measures import is_measure
 from pctdiff.xlsx.model import ROW
 
 _RESULTS_COMPARED = 200
@@ -51,12 +52,32 @@ class _Match(NamedTuple):
     fingerprints: Sequence[str] = ()
     constants: Collection[int] = ()  # the positions of those that are ours
     is_untouched: bool = True
+    reads_only_inputs: bool = False
+
+    @property
+    def is_unmistakable(self) -> bool:
+        """Whether a column of the user's own would hardly look like this."""
+        return bool(self.fingerprints) or (self.title is not None and self.title.is_telling)
+
+    @property
+    def shows_operands(self) -> bool:
+        """Whether the column itself shows that it is this comparison's."""
+        if self.reads_only_inputs or (self.title and self.title.suffix):
+            return True
+        return is_measure(self.key) and bool(self.constants)
 
 
 def recognise(
-    evaluation: Evaluation, unmarked: Unmarked, keys: Collection[str], taken: Collection[int]
+    evaluation: Evaluation,
+    unmarked: Unmarked,
+    keys: Collection[str],
+    taken: Collection[int],
+    claimed: Collection[int],
 ) -> Recognition:
-    """Returns the columns with these keys that can be shown to be ours. Columns that are `taken` are not."""
+    """Returns the columns with these keys that can be shown to be ours.
+
+    Columns that are `taken` are not looked at. Among them, markers gave this comparison the `claimed` ones.
+    """
     examiner = _Examiner(evaluation, unmarked)
     suspects = [watched for watched in examiner.suspects if watched.column not in taken]
     matches = []
@@ -64,7 +85,7 @@ def recognise(
         if key not in unmarked.deleted_keys and (match := _only_one(examiner.matches(key, suspects))):
             matches.append(match)
             suspects.remove(match.watched)
-    matches = _convincing(matches, evaluation)
+    matches = _convincing(matches, evaluation, examiner.titles, claimed)
     recognised = {match.watched.column for match in matches}
     doubtful = {
         column: title.key
@@ -110,7 +131,7 @@ class _Examiner:
         for watched in self._unmarked.columns:
             title = parse_title(label(watched.cells[header]))
             if title and (not title.suffix or suffix in title.text):
-                titles[watched.column] = title
+                titles[watched.column] = title.with_second(self._plan.operands[-1].label)
         naming = {column: title for column, title in titles.items() if title.first}
         others = {column for column, title in naming.items() if not self._names_our_first(title)}
         # Down a column, the formulas of all lags look alike. Only the headers tell them apart.
@@ -160,7 +181,15 @@ class _Examiner:
         ours = sum(count for form, count in uses.items() if form.fingerprint in fingerprints)
         if 2 * ours < counts.total():
             return None
-        return _Match(key, watched, title, sorted(fingerprints), is_untouched=ours == counts.total())
+        reads = commonest.reads or self._readable  # a lost reference says nothing
+        return _Match(
+            key,
+            watched,
+            title,
+            sorted(fingerprints),
+            is_untouched=ours == counts.total(),
+            reads_only_inputs=key not in LIMITS and reads <= self._readable,
+        )
 
     def _formulas(self, key: str) -> list[str]:
         """Returns the forms of the formulas that the column gets now, and got under its earlier rule."""
@@ -249,23 +278,29 @@ def _only_one(matches: Sequence[_Match]) -> _Match | None:
     return best
 
 
-def _convincing(matches: Sequence[_Match], evaluation: Evaluation) -> list[_Match]:
-    """Returns the matches, unless they could as well be the user's own columns.
+def _convincing(
+    matches: Sequence[_Match], evaluation: Evaluation, titled: Collection[int], claimed: Collection[int]
+) -> list[_Match]:
+    """Returns the matches that can be neither the user's own columns nor those of another comparison.
 
-    A column of constants under an everyday header counts only along with others of ours.
+    `titled` are the columns with a header that fits, and `claimed` those that markers gave the comparison.
     """
     filled = [match for match in matches if match.fingerprints or match.constants]
-    is_plain_to_see = any(match.fingerprints or (match.title and match.title.is_telling) for match in filled)
     untouched = [match for match in filled if match.is_untouched]
     is_whole_run = evaluation.plan.settings.write == "values" and len(untouched) == len(evaluation.columns)
-    if not (is_plain_to_see or len(untouched) > 1 or is_whole_run):
+    # Constants under an everyday header count only along with other columns of ours.
+    if not (claimed or any(match.is_unmistakable for match in matches) or len(untouched) > 1 or is_whole_run):
         return []
-    # An empty column shows nothing but its place.
-    columns = {match.watched.column for match in filled}
-    for match in sorted(matches, key=lambda match: match.watched.column):
-        if match.watched.column - 1 in columns:
-            columns.add(match.watched.column)
-    return [match for match in matches if match.watched.column in columns]
+    # Verdicts, notes and empty columns are much alike in all comparisons. Only their place says whose they are.
+    anchors = {*claimed, *(match.watched.column for match in matches if match.shows_operands)}
+    ours_between = {*titled, *(match.watched.column for match in matches)}
+
+    def follows_anchor(column: int) -> bool:
+        while column not in anchors and column in ours_between:
+            column -= 1
+        return column in anchors
+
+    return [match for match in matches if follows_anchor(match.watched.column)]
 
 
 def _candidate(match: _Match, evaluation: Evaluation) -> Candidate:

@@ -9,6 +9,9 @@ from pctdiff.rules.measures import CHECK, MEASURES, NOTE
 from pctdiff.rules.several_measures import SEVERAL_MEASURES
 
 RPD = "RPD (%)"
+# These two have one form of header, and only the name in it tells them apart.
+RATIO_TO_FIRST = "reldiff:first"
+RATIO_TO_SECOND = "reldiff:second"
 _FIXED_TITLES = {
     RPD: "pctdiff",
     "Limit (%)": "limit",
@@ -59,6 +62,14 @@ class Title(NamedTuple):
             return "≤" in self.rule
         return bool(self.suffix) or not (self.key in _EVERYDAY_KEYS or self.text == RPD)
 
+    def with_second(self, name: str) -> "Title":
+        """Returns the title as it reads where the second operand has this name."""
+        if self.key == RATIO_TO_FIRST and self.text.startswith(
+            MEASURES[RATIO_TO_SECOND].header.format(b=name)
+        ):
+            return self._replace(key=RATIO_TO_SECOND)
+        return self
+
 
 @lru_cache(maxsize=4096)
 def parse_title(text: str) -> Title | None:
@@ -66,7 +77,8 @@ def parse_title(text: str) -> Title | None:
     for key, form in _forms(text[:2]):
         if parts := form.fullmatch(text):
             named = parts.groupdict()
-            return Title(text, key, named["suffix"] or "", named.get("first") or "", named.get("rule") or "")
+            first = "" if key == RATIO_TO_FIRST else named.get("first") or ""
+            return Title(text, key, named["suffix"] or "", first, named.get("rule") or "")
     return None
 
 
