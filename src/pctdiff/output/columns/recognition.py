@@ -291,7 +291,7 @@ def _convincing(
     # Constants under an everyday header count only along with other columns of ours.
     if not (claimed or any(match.is_unmistakable for match in matches) or len(untouched) > 1 or is_whole_run):
         return []
-    # Verdicts, notes and empty columns are much alike in all comparisons. Only their place says whose they are.
+    # Verdicts, notes and empty columns are alike in all comparisons. Only their place says whose they are.
     anchors = {*claimed, *(match.watched.column for match in matches if match.shows_operands)}
     ours_between = {*titled, *(match.watched.column for match in matches)}
 

@@ -95,9 +95,8 @@ class _Summary:
         first = self._digests[0]
         if not self._has_pairs and first.definitions:
             clauses = list(first.definitions)
-            if not first.is_several:
-                a, b = first.operands
-                clauses.append(f"where a is {a}, b is {b}")
+            if first.legend:
+                clauses.append(f"where {first.legend}")
             self.page.remark("; ".join(clauses) + ".")
 
     def _draw_worst_rows(self, worst: Sequence[_Listed]) -> None:
