@@ -115,12 +115,9 @@ def harmless_edits(seed, random, is_format_1):
 
 
 def edits_of_a_script(seed, random, is_format_1):
-    """The references stay behind, but every header is as it was."""
-    others = ["insert_column", "delete_users_column", "sort_rows", "add_row", "insert_row"]
-    return [
-        ["insert_column", "delete_users_column"][seed % 2],
-        *random.choices(others, k=random.randint(0, 2)),
-    ]
+    """Columns only come or only go: one of each can look just like a renamed header."""
+    moving = ["insert_column", "delete_users_column"][seed % 2]
+    return [moving, *random.choices([moving, "sort_rows", "add_row"], k=random.randint(0, 2))]
 
 
 def edits_of_rows(seed, random, is_format_1):

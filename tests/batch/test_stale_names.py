@@ -135,3 +135,12 @@ def test_a_renamed_column_is_still_followed_when_its_name_is_used_again(tmp_path
     edit(book, lambda sheet: (sheet.cell(1, 4, "Old"), sheet.cell(1, 10, "First")))
     (file,) = pctdiff.refresh(book).files
     assert (file.sheets[0].title, codes(file)) == ("Old against Second", ["header-reused"])
+
+
+def test_a_pair_whose_column_was_deleted_keeps_its_results_and_the_others_are_refreshed(tmp_path):
+    book = make(tmp_path / "q.xlsx", [[*CLEAN[0], "Third"], *([*row, 1] for row in CLEAN[1:])])
+    annotate(book, in_place=True, b=["Second", "Third"], add="absdiff", write="values")
+    edit(book, lambda sheet: (sheet.delete_cols(3), sheet.cell(2, 3, 2)))
+    assert codes(pctdiff.refresh(book).files[0]) == ["no-column"]
+    assert annotate(book, in_place=True, b="Third", add="absdiff", write="values")[1].columns == {"absdiff": "E"}
+    assert rows(book)[1] == ["S1", 90, 2, 20, 88]

@@ -43,12 +43,12 @@ class EarlierOutput:
 
     def candidates(self, blocks: Sequence[Block], lag: str | None) -> list[Candidates]:
         """Returns the marked columns that each block of one comparison may take over."""
-        other_lags = {
-            run.markers[0].settings
-            for run in self._runs
-            if run.stored and run.stored.options.get("lag") != lag
-        }
-        return self._watch.candidates(blocks, other_lags)
+        other_runs = set()
+        for run in self._runs:
+            has_other_lag = run.stored is not None and run.stored.options.get("lag") != lag
+            if has_other_lag or run.lost_operand:  # another column has slid into the lost one's place
+                other_runs.add(run.markers[0].settings)
+        return self._watch.candidates(blocks, other_runs)
 
     def unmarked(self) -> Unmarked:
         """Returns the unmarked columns, once the scan has passed over them."""

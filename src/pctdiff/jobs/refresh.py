@@ -66,7 +66,7 @@ def _marked_options(source: Source, changes: Mapping[str, Any], sheet: Sheet) ->
     top_at = cache(partial(TopRows.of, sheet))
     repeated: set[str] = set()
     all_options = []
-    for comparison in _comparisons(marked_runs(source.book, sheet, top_at)):
+    for comparison in _comparisons(_repeatable(marked_runs(source.book, sheet, top_at), source.warnings)):
         # The run that judged the rows leads. Others have only added measures.
         marker, run = next((column for column in comparison if column[0].key == CHECK), comparison[-1])
         markers = [marker for marker, _ in comparison]
@@ -79,6 +79,18 @@ def _marked_options(source: Source, changes: Mapping[str, Any], sheet: Sheet) ->
             _add_measures(options, [marker.key for marker in markers if is_measure(marker.key)])
             all_options.append(options)
     return all_options
+
+
+def _repeatable(runs: Sequence[MarkedRun], warnings: list[Message]) -> Sequence[MarkedRun]:
+    """Returns the runs that still have their values, and warns of the others. With none, it returns all."""
+    whole = [run for run in runs if not run.lost_operand]
+    if not whole:
+        return runs
+    for run in runs:
+        if run.lost_operand:
+            cause = f'The results for "{run.lost_operand}" were not refreshed: that column cannot be found.'
+            warnings.append(message("no-column", cause))
+    return whole
 
 
 def _comparisons(runs: Sequence[MarkedRun]) -> list[_Comparison]:

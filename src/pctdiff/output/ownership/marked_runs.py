@@ -72,6 +72,14 @@ class MarkedRun:
     def header_row(self) -> int:
         return self.markers[0].rows[0]
 
+    @property
+    def lost_operand(self) -> str | None:
+        """The header of a compared column that a script has deleted, if there is one."""
+        for role, column in self.inputs.items():
+            if column is None and role in self.headers and roles.option_of(role) in ("a", "b", "among"):
+                return self.headers[role]
+        return None
+
 
 def marked_runs(book: Book, sheet: Sheet, top_at: TopAt) -> list[MarkedRun]:
     """Returns the runs that have columns on the sheet, from the top left."""
