@@ -142,5 +142,7 @@ def test_a_pair_whose_column_was_deleted_keeps_its_results_and_the_others_are_re
     annotate(book, in_place=True, b=["Second", "Third"], add="absdiff", write="values")
     edit(book, lambda sheet: (sheet.delete_cols(3), sheet.cell(2, 3, 2)))
     assert codes(pctdiff.refresh(book).files[0]) == ["no-column"]
-    assert annotate(book, in_place=True, b="Third", add="absdiff", write="values")[1].columns == {"absdiff": "E"}
+    assert annotate(book, in_place=True, b="Third", add="absdiff", write="values")[1].columns == {
+        "absdiff": "E"
+    }
     assert rows(book)[1] == ["S1", 90, 2, 20, 88]
