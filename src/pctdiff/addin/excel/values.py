@@ -1,11 +1,12 @@
 """Turns what COM delivers into cells, and names Excel's errors."""
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 from decimal import Decimal
 from itertools import chain, compress, count
 from typing import Any
 
+from pctdiff.values import dates
 from pctdiff.values.cells import CellError
 
 # By the number that VBA's CVErr takes.
@@ -29,7 +30,6 @@ _CODES = {
 _NUMBERS = {CellError(_CODES.get(number, f"#ERROR{number}!")): number for number in range(2000, 2100)}
 _SCODE_OF_ERROR_ZERO = 0x800A0000 - 2**32
 _ERRORS = {_SCODE_OF_ERROR_ZERO + number: error for error, number in _NUMBERS.items()}
-_DAY_ZERO = datetime(1899, 12, 30)
 _NOT_YET_CELLS = (int, Decimal, datetime)
 
 Rows = Sequence[Any]
@@ -78,5 +78,5 @@ def _cell(value: object) -> object:
     if isinstance(value, Decimal):
         return float(value)
     if isinstance(value, datetime):
-        return (value.replace(tzinfo=None) - _DAY_ZERO) / timedelta(days=1)
+        return dates.serial(value.replace(tzinfo=None))
     return value

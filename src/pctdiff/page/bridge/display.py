@@ -2,12 +2,12 @@
 
 from pctdiff.comparing.readings import shown
 from pctdiff.regions import headers
+from pctdiff.values.dates import SECONDS_A_DAY
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import DateSerial, Value
 
 _LONGEST = 80
 _MOST_DAYS = 1e6
-_SECONDS_A_DAY = 86_400
 
 
 def cell_text(value: Value, number_format: str = formats.GENERAL) -> str:
@@ -24,7 +24,7 @@ def _number_text(number: float, number_format: str) -> str:
     if formats.is_percent(number_format):
         return f"{shown(number * 100)}%"
     if formats.is_duration(number_format) and 0 <= number < _MOST_DAYS:
-        minutes, seconds = divmod(round(number * _SECONDS_A_DAY), 60)
+        minutes, seconds = divmod(round(number * SECONDS_A_DAY), 60)
         hours, minutes = divmod(minutes, 60)
         return f"{hours}:{minutes:02}:{seconds:02}"
     decimals = formats.decimals(number_format)
