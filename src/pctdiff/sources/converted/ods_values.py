@@ -21,7 +21,6 @@ _ERROR = re.compile(r"#(?:NULL!|DIV/0!|VALUE!|REF!|NAME\?|NUM!|N/A)|Err:[0-9]+")
 _AFTER_FALSE_LEAP_DAY = datetime(1900, 3, 1)  # an .xlsx counts 29 February 1900
 _AMOUNT = r"([0-9]+(?:\.[0-9]+)?)"
 _ISO_DURATION = re.compile(rf"(-?)P(?:{_AMOUNT}D)?(?:T(?:{_AMOUNT}H)?(?:{_AMOUNT}M)?(?:{_AMOUNT}S)?)?")
-_SECONDS_A_DAY = 86_400
 _AM_OR_PM = re.compile(r"[AP]\.? ?M\b", re.IGNORECASE)
 
 _PLAIN = re.compile(r"-?[1-9][0-9.,]*|0")
@@ -88,7 +87,7 @@ def _time(text: str, shown: str) -> tuple[Cell, str]:
         return text, GENERAL
     sign, *amounts = duration.groups("0")
     days, hours, minutes, seconds = (float(amount) for amount in amounts)
-    length = (days * _SECONDS_A_DAY + hours * 3600 + minutes * 60 + seconds) / _SECONDS_A_DAY
+    length = (days * dates.SECONDS_A_DAY + hours * 3600 + minutes * 60 + seconds) / dates.SECONDS_A_DAY
     code = "h:mm:ss AM/PM" if _AM_OR_PM.search(shown) else "[h]:mm:ss"
     return (-length if sign else length), code
 
