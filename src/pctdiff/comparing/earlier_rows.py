@@ -22,9 +22,9 @@ _NEAR = 16  # to unpack so many cells is quicker than to look one up
 
 
 class Withheld(NamedTuple):
-    """This is a row that is compared with none. With a reason it needs review, because of these cells."""
+    """This is a row that is compared with none. A doubt about these cells may be the cause."""
 
-    reason: str = ""
+    reason: str = ""  # why it needs review; empty also for a doubtful row that has no value
     column: int = 0
     positions: tuple[int, ...] = ()
 
@@ -87,7 +87,8 @@ def earlier_rows(resolved: ResolvedColumns, region: Region) -> Partners:
     if len(withheld) == len(region.span) and not doubts:
         raise _nothing_paired(lag, is_grouped=bool(resolved.groups))
     cells = region.scan.columns[resolved.values[-1]]
-    withheld |= {position: doubt for position, doubt in doubts.items() if cells[position] is not None}
+    for position, doubt in doubts.items():
+        withheld[position] = doubt._replace(reason="") if cells[position] is None else doubt
     return Partners(partners, withheld, lone_groups(region, groups) + newest_first(region, resolved))
 
 

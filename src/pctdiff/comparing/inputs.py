@@ -107,7 +107,7 @@ def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
         others=[operand.cells.non_numeric_in(rows.start, rows.stop) for operand in plan.operands],
         stated=stated,
         qualifiers=[around.qualifiers(rows) for around in plan.surroundings],
-        clashes=clashes(stated),
+        clashes=clashes(stated, plan.header_clash),
         withheld=withheld,
     )
 

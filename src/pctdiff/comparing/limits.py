@@ -65,10 +65,6 @@ class PerRow:
         multiples = {limit: times(self.factor, limit) for limit in set(limits) if isinstance(limit, float)}
         return [multiples[limit] if isinstance(limit, float) else limit for limit in limits]
 
-    def bad(self, rows: range, units: Mapping[int, Unit]) -> list[int]:
-        """Returns the offsets of the limits that are negative or unreadable."""
-        return [offset for offset, limit in enumerate(self.limits(rows, units)) if limit is Unusable.BAD]
-
     def in_percent_format(self, rows: range) -> set[int]:
         """Returns the offsets of the percent limits in percent format, which mean what they show."""
         if not LIMITS[self.key].is_percent:

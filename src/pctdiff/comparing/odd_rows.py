@@ -102,9 +102,9 @@ class RowReader:
         return states.index(State.BLANK), "" if self._missing == "skip" else self._shape.lone_value
 
 
-def stands_for_zero(cell: Value, reading: Reading) -> bool:
+def is_like_zero(cell: Value) -> bool:
     """Returns whether a cell is a blank or a dash. An n/a says that the value is not known."""
-    return reading.state is State.BLANK and bool(_STANDS_FOR_ZERO.fullmatch(str(cell or "")))
+    return cell is None or (isinstance(cell, str) and bool(_STANDS_FOR_ZERO.fullmatch(cell)))
 
 
 def _with_zeros(cells: Sequence[Value], readings: list[Reading]) -> list[Reading]:
@@ -114,7 +114,9 @@ def _with_zeros(cells: Sequence[Value], readings: list[Reading]) -> list[Reading
         return readings
     zero = Reading(State.NUMBER, 0.0, partner.unit)
     pairs = zip(cells, readings, strict=True)
-    return [zero if stands_for_zero(cell, reading) else reading for cell, reading in pairs]
+    return [
+        zero if reading.state is State.BLANK and is_like_zero(cell) else reading for cell, reading in pairs
+    ]
 
 
 def _counted_as(states: set[State]) -> State:

@@ -10,7 +10,7 @@ from pctdiff.comparing.earlier_rows import Earlier, Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
 from pctdiff.comparing.limits import LimitSource
 from pctdiff.comparing.operands import Operand, SameRow
-from pctdiff.comparing.surroundings import Surroundings
+from pctdiff.comparing.surroundings import Surroundings, unit_clash
 from pctdiff.errors import Message
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.rule import LIMITS, Rule
@@ -84,6 +84,11 @@ class ComparisonPlan:
         percentage = self.settings.judged.percentage
         assert percentage, "the options offer only measures that can be judged"
         return Rule(percentage, self.limits, self.settings.fail_on)
+
+    @cached_property
+    def header_clash(self) -> str:
+        """Returns how the units in the operands' headers differ, or nothing if they do not."""
+        return unit_clash(around.header.unit for around in self.surroundings)
 
     @cached_property
     def limits_in_amounts(self) -> list[str]:

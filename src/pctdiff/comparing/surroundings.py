@@ -1,6 +1,6 @@
 """Surroundings are what a sheet says of a value outside its cell: beside it, in its header or its format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
@@ -75,18 +75,19 @@ class Surroundings:
         return Stated(self.header.unit, code)
 
 
-def clashes(stated: Sequence[Sequence[Stated]]) -> dict[int, str]:
-    """Returns the rows whose stated units differ, each with the reason."""
+def clashes(stated: Sequence[Sequence[Stated]], in_headers: str) -> dict[int, str]:
+    """Returns the rows whose stated units differ, each with the reason. All do if the headers' units do."""
     if all(map(_is_uniform, stated)):
-        reason = _clash([column[0] for column in stated])
+        reason = unit_clash(column[0].unit for column in stated) or in_headers
         return dict.fromkeys(range(len(stated[0])), reason) if reason else {}
     rows = list(zip(*stated, strict=True))
-    reasons = {row: _clash(row) for row in set(rows)}
+    reasons = {row: unit_clash(cell.unit for cell in row) or in_headers for row in set(rows)}
     return {offset: reasons[row] for offset, row in enumerate(rows) if reasons[row]}
 
 
-def _clash(row: Sequence[Stated]) -> str:
-    pairs = combinations(dict.fromkeys(stated.unit for stated in row), 2)
+def unit_clash(stated: Iterable[Unit]) -> str:
+    """Returns how some units differ, or nothing if they do not."""
+    pairs = combinations(dict.fromkeys(stated), 2)
     return next((different_units(a, b) for a, b in pairs if units.differ(a, b)), "")
 
 

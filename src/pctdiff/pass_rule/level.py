@@ -11,6 +11,7 @@ from math import inf
 from pctdiff.pass_rule.absolute import ABSOLUTE, zero_if_blank
 from pctdiff.pass_rule.amounts import DIFFERENCE
 from pctdiff.pass_rule.percent import PERCENT
+from pctdiff.pass_rule.rounding import is_under
 from pctdiff.pass_rule.rule_test import FormulaRow, LimitTest, Names, Row, Run
 
 BOTH_LOW = "Both values are under the level"
@@ -31,8 +32,8 @@ class Level(LimitTest):
             sizes = abs(run.values.first[index]), abs(run.values.last[index])
             absolute = absolutes[index]
             if absolute is not None:
-                allowed[index] = absolute if min(sizes) < level else by_percent[index]
-            elif max(sizes) < level:
+                allowed[index] = absolute if is_under(min(sizes), level) else by_percent[index]
+            elif is_under(max(sizes), level):
                 allowed[index] = inf
         return allowed
 
@@ -58,7 +59,7 @@ class Level(LimitTest):
         return f"{so_far} or {names.every} under {level}"
 
     def reason(self, row: Row) -> str:
-        is_low = min(abs(row.first), abs(row.last)) < row.limits.get(self.key, 0.0)
+        is_low = is_under(min(abs(row.first), abs(row.last)), row.limits.get(self.key, 0.0))
         return ABSOLUTE.how_far_over(row) if is_low and ABSOLUTE.key in row.limits else ""
 
     def excuse(self, row: Row) -> str:

@@ -10,7 +10,7 @@ from pctdiff.pass_rule.amounts import Cells, Percentage, Values
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
-from pctdiff.pass_rule.rounding import SLACK, SLACK_IN_A_FORMULA
+from pctdiff.pass_rule.rounding import SLACK, SLACK_IN_A_FORMULA, are_equal
 from pctdiff.pass_rule.rule_test import FormulaRow, LimitTerm, LimitTest, Names, Row, RuleTest, Run
 
 # Every kind of limit, by its option's key, in the order in which they are asked.
@@ -57,7 +57,9 @@ class Rule:
         rows = zip(
             self.percentage.gap.of(run.values), allowed, run.values.first, run.values.last, strict=True
         )
-        return [gap <= most + SLACK * (abs(a) + abs(b)) for gap, most, a, b in rows]
+        return [
+            gap <= most or _is_on_the_limit(gap, most + SLACK * (abs(a) + abs(b))) for gap, most, a, b in rows
+        ]
 
     def formula(self, cells: Cells, limits: Mapping[str, LimitTerm]) -> str:
         """Returns `passes` as a formula."""
@@ -96,6 +98,10 @@ class Rule:
             if test is not self.main:
                 excuse = test.excuse_formula(row, excuse)
         return excuse
+
+
+def _is_on_the_limit(gap: float, with_slack: float) -> bool:
+    return gap <= with_slack or are_equal(gap, with_slack)
 
 
 def _within_range(run: Run) -> Run:

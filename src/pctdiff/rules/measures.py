@@ -12,6 +12,7 @@ from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.catalog import FUNCTIONS
 from pctdiff.functions.formulas import Ratio
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR
+from pctdiff.pass_rule.rounding import are_equal
 from pctdiff.rules.measure import Measure, Numbers, References
 from pctdiff.values.cells import NUM, Cell
 
@@ -121,7 +122,7 @@ LARGER = PairMeasure(
     key="larger",
     header="Larger (first is {a})",
     definition='"first" if a > b, "second" if b > a, else "equal"',
-    of_pair=core.larger,
+    of_pair=lambda a, b: "equal" if are_equal(a, b) else core.larger(a, b),
     formula_of_pair=formulas.larger,
     number_format="General",
 )

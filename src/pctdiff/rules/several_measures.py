@@ -8,14 +8,13 @@ from typing import TypeAlias
 from pctdiff.functions import formulas
 from pctdiff.functions.formulas import Ratio
 from pctdiff.pass_rule.amounts import MEAN_IS_ZERO, Amount, Cells, Percentage, Values
-from pctdiff.pass_rule.rounding import SLACK
+from pctdiff.pass_rule.rounding import SLACK, are_equal
 from pctdiff.rules.measure import Measure, Numbers, References
 from pctdiff.rules.measures import MEASURES
 from pctdiff.values.cells import NUM, Cell
 
 LOWEST, LOWEST_OF = "lowest", "lowest_of"
 _LONGEST_TEXT = 32767
-_SAME = 2.0**-50
 _OfRow: TypeAlias = Callable[[Sequence[float]], float]
 
 
@@ -60,7 +59,7 @@ _EXTENT = Amount(
     lambda values: _each_row(extent, values),
     lambda cells: f"({cells.last}-{cells.first})",
 )
-_DEVIATION = Amount("SD", lambda values: _each_row(deviation, values), _call("STDEV"))
+_DEVIATION = Amount("SD", lambda values: _each_row(deviation, values), _call("STDEV"), statement="The SD is")
 _AVERAGE = Amount(
     "average",
     lambda values: [abs(mean) for mean in _each_row(average, values)],
@@ -115,9 +114,7 @@ class LowestOf(Measure):
         for offset, row in enumerate(numbers.values.rows):
             lowest = numbers.values.first[offset]
             operands = zip(numbers.present.get(offset, everyone), row, strict=True)
-            tied = [
-                numbers.labels[index] for index, number in operands if number - lowest <= _SAME * abs(lowest)
-            ]
+            tied = [numbers.labels[index] for index, number in operands if are_equal(number, lowest)]
             names.append(", ".join(tied))
         return names
 

@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.limits import Constant, Lookup, PerRow
+from pctdiff.comparing.limits import Constant, Limit, Lookup, PerRow, as_limit
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.readings import State
 from pctdiff.comparing.verdicts import exempt_from_amounts
 from pctdiff.functions import formulas
-from pctdiff.output.columns.terms import reference, swapped, unchanged_test
+from pctdiff.output.columns.terms import reference, swapped
 from pctdiff.pass_rule.rule_test import LimitTerm
 from pctdiff.xlsx.model import UNCACHED, Sheet
 
@@ -36,14 +35,6 @@ class LimitTerms:
             rows[offset] = self.without_amounts(rows[offset])
         return dict(rows)
 
-    def bad(self, inputs: Inputs) -> dict[int, str]:
-        """Returns a test for each row with a bad limit, which is true while that is still there."""
-        tests = {}
-        for key, limit in self._per_row.items():
-            for offset in limit.bad(inputs.rows, inputs.units):
-                tests[offset] = unchanged_test(self.usual[key].number, limit.operand[inputs.rows[offset]])
-        return tests
-
     def _odd_terms(self, limit: PerRow, inputs: Inputs) -> dict[int, LimitTerm]:
         usual = self.usual[limit.key]
         in_other_format = limit.in_percent_format(inputs.rows)
@@ -52,10 +43,17 @@ class LimitTerms:
         terms = dict.fromkeys(in_other_format, usual._replace(is_fraction=not usual.is_fraction))
         for offset, reading in limit.readings(inputs.rows, inputs.units).items():
             cell = limit.operand[inputs.rows[offset]]
-            if cell is not None and cell is not UNCACHED and reading.state in (State.NUMBER, State.BLANK):
-                literal = formulas.number(reading.number) if reading.state is State.NUMBER else '""'
-                terms[offset] = usual._replace(number=swapped(usual.number, cell, literal), is_fraction=False)
+            if cell is not None and cell is not UNCACHED:
+                number = swapped(usual.number, cell, self._literal(limit.key, as_limit(reading)))
+                terms[offset] = usual._replace(number=number, is_fraction=False)
         return terms
+
+    def _literal(self, key: str, limit: Limit) -> str:
+        """Returns what stands for a limit's cell that holds no plain number. A negative one is unusable."""
+        if isinstance(limit, float):
+            return formulas.number(limit)
+        is_main = self._plan.rule and key == self._plan.rule.main.key
+        return '""' if limit is None and not is_main else "-1"
 
     def _usual(self, key: str) -> LimitTerm:
         limit = self._plan.limits[key]

@@ -9,9 +9,8 @@ from math import hypot
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.readings import State
-from pctdiff.functions.cell_formulas import NOT_A_NUMBER
 from pctdiff.options.settings import Settings
-from pctdiff.output.columns.limit_terms import LimitTerms
+from pctdiff.output.columns.spelling import NEW_TEXT
 from pctdiff.output.columns.terms import Terms, all_of, unchanged_test
 from pctdiff.rules.measures import CHECK, NOTE
 from pctdiff.values.cells import VALUE
@@ -20,16 +19,13 @@ _HUGE = sys.float_info.max / 2  # the sum of two such values overflows
 
 
 class Overrides:
-    def __init__(
-        self, settings: Settings, terms: Terms, limits: LimitTerms, inputs: Inputs, skipped: Set[int]
-    ) -> None:
+    def __init__(self, settings: Settings, terms: Terms, inputs: Inputs, skipped: Set[int]) -> None:
         self._settings = settings
         self._terms = terms
         self._inputs = inputs
         huge = self._huge_rows()
-        bad_limits = {at: test for at, test in limits.bad(inputs).items() if at not in inputs.no_results}
         self._in_measures = dict(huge)
-        self._by_key = {CHECK: bad_limits | huge, NOTE: bad_limits | huge}
+        self._by_key = {CHECK: dict(huge), NOTE: dict(huge)}
         for offset in inputs.no_results.keys() - inputs.withheld.keys() - skipped:
             self._add_row_without_result(offset)
 
@@ -72,7 +68,7 @@ class Overrides:
         """Returns what the formula would say of a row that has no result, going by COUNT and COUNTA."""
         readings = self._inputs.readings[offset]
         if offset in self._inputs.clashes or any(self._is_text(offset, at) for at in range(len(readings))):
-            return NOT_A_NUMBER
+            return NEW_TEXT
         has_number = any(reading.state is State.NUMBER for reading in readings)
         return self._settings.shape.lone_value if has_number and self._settings.missing != "skip" else ""
 

@@ -1,22 +1,22 @@
 """Gives each row of a comparison its formulas: the usual ones, or its own where it is odd."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 
-from pctdiff.comparing.earlier_rows import Withheld
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.limits import Lookup
 from pctdiff.errors import refusal
 from pctdiff.functions import formulas
+from pctdiff.output.columns.guards import CHANGED, Guards, guarded
 from pctdiff.output.columns.limit_terms import LimitTerms
 from pctdiff.output.columns.lookup_formulas import lookup_formula
 from pctdiff.output.columns.overrides import Overrides
-from pctdiff.output.columns.series_formulas import with_partners, withheld_formula
+from pctdiff.output.columns.series_formulas import with_partners, withheld_forms
 from pctdiff.output.columns.spelling import Spelling
 from pctdiff.output.columns.terms import PARTNER, Term, Terms
 from pctdiff.output.columns.text_numbers import TextNumbers
 from pctdiff.pass_rule.rule_test import LimitTerm
-from pctdiff.rules.measures import REVIEW
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import ROW, Value
 
@@ -32,9 +32,12 @@ class Formulas:
         self._lookups = {key: limit for key, limit in plan.limits.items() if isinstance(limit, Lookup)}
         self._from_operands = [key for key in columns if key not in self._lookups]
         self._has_formulas = plan.settings.write != "values"
+        self._guards = Guards(plan, self._terms)
+        self._unguarded: dict[str, str] = {}
         self._usual: dict[str, str] = {}
         if self._has_formulas:
-            self._usual = self._spelt(self._terms.usual, self._limits.usual)
+            self._unguarded = self._spelt(self._terms.usual, self._limits.usual)
+            self._usual = {key: self._guarded(key, self._guards.usual) for key in self._from_operands}
             self._usual |= {key: lookup_formula(limit, columns) for key, limit in self._lookups.items()}
             _check_length(self._usual.values())
 
@@ -44,8 +47,17 @@ class Formulas:
             return None
         return self._usual.get(key)
 
+    def for_emptied_rows(self, key: str) -> str | None:
+        """Returns `for_new_rows` for a row with no values, which stays empty whatever is beside them."""
+        if key in self._lookups or not (self.for_new_rows(key) and self._guards.usual):
+            return self.for_new_rows(key)
+        return self._guarded(key, f"OR(COUNTA({','.join(self._terms.places)})=0,{self._guards.usual})")
+
+    def _guarded(self, key: str, test: str) -> str:
+        return guarded(self._plan, key, test, CHANGED, self._unguarded[key])
+
     def forms(self, key: str) -> list[str]:
-        """Returns the formulas of which every row's is one, but for its terms and its override."""
+        """Returns the formulas of which every row's is one, but for its terms, override and guards."""
         if not self._has_formulas:
             return []
         if key in self._lookups:
@@ -55,8 +67,8 @@ class Formulas:
             each_limits.append(self._limits.without_amounts(self._limits.usual))
         forms = [self._spelt(terms, limits)[key] for limits in each_limits for terms in self._term_forms()]
         if self._plan.settings.lag:
-            forms.append(withheld_formula(self._plan, key, Withheld(REVIEW)) or "")
-        return [form.replace(PARTNER, ROW) for form in dict.fromkeys(forms) if form]
+            forms += withheld_forms(self._plan, key)
+        return [form.replace(PARTNER, ROW) for form in dict.fromkeys(forms)]
 
     def _term_forms(self) -> list[Sequence[Term]]:
         """Returns the usual terms and, where those make a range, terms that have to be listed one by one."""
@@ -71,17 +83,31 @@ class Formulas:
         columns = {key: [self._usual.get(key)] * len(inputs.rows) for key in self._columns}
         if not self._has_formulas:
             return columns
-        from_operands = {key: columns[key] for key in self._from_operands}
+        size = len(inputs.rows)
+        from_operands: dict[str, list[str | None]] = {
+            key: [text] * size for key, text in self._unguarded.items()
+        }
         self._enter_text_numbers(inputs, from_operands)
         self._enter_odd_rows(inputs, from_operands)
+        self._enter_guards(inputs, from_operands)
         if self._plan.settings.lag:
-            with_partners(self._plan, inputs, from_operands)
+            with_partners(self._plan, inputs, from_operands, self._columns)
         if len(self._plan.operands) > 2:  # the terms of two always fit
             for column in from_operands.values():
                 _check_length(filter(None, column))
-        return columns
+        return columns | from_operands
+
+    def _enter_guards(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
+        tests = self._guards.of_rows(inputs)
+        if not any(tests):
+            return
+        for key, column in columns.items():
+            each = cache(partial(guarded, self._plan, key, note=CHANGED))  # most rows are alike
+            column[:] = [each(test=test, formula=text) for test, text in zip(tests, column, strict=True)]
 
     def _enter_text_numbers(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
+        if self._terms.fills_zeros:  # their terms name their partners, so they are spelt as odd rows
+            return
         texts = TextNumbers(self._terms, inputs, self._plan.target.scan.row_numbers)
         if not texts.offsets:
             return
@@ -98,7 +124,10 @@ class Formulas:
             if offset not in odd_limits and first not in odd_limits
         }
         spelt: dict[object, dict[str, str]] = {}  # by the terms, which many odd rows share
-        for offset in (inputs.readings.keys() | odd_limits.keys()) - repeats.keys():
+        odd = inputs.readings.keys() | odd_limits.keys()
+        if self._terms.fills_zeros:
+            odd |= set[int]().union(*inputs.others) - inputs.withheld.keys()
+        for offset in odd - repeats.keys():
             terms = self._terms.of_row(inputs, offset)
             limits = odd_limits.get(offset, self._limits.usual)
             form = terms, *limits.values()
@@ -106,7 +135,7 @@ class Formulas:
                 spelt[form] = self._spelt(terms, limits)
             for key, formula in spelt[form].items():
                 columns[key][offset] = formula
-        overrides = Overrides(self._plan.settings, self._terms, self._limits, inputs, repeats.keys())
+        overrides = Overrides(self._plan.settings, self._terms, inputs, repeats.keys())
         for key, column in columns.items():
             for offset, test in overrides.of_column(key).items():
                 value = self._evaluation.value(key, inputs.rows[offset])

@@ -1,41 +1,146 @@
-"""Points the formulas of a comparison down a column at each row's partner."""
+"""Points the formulas of a comparison down a column at each row's partner, for as long as it is that.
 
-from typing import cast
+Sorting moves a formula, and leaves it pointing at whichever row is then as far away. So each has a guard:
+
+    With --date    its own date and group, and its partner's, are what they were
+    Without        it is still in its row, and so is every row above it
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from pctdiff.comparing.earlier_rows import Earlier, Withheld
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.output.columns.terms import PARTNER, all_of, reference, unchanged_test
+from pctdiff.output.columns.guards import CHANGED, MOVED, guarded, same_test
+from pctdiff.output.columns.terms import ABOVE, PARTNER, all_of, reference, unchanged_test
 from pctdiff.output.columns.text_numbers import filled
+from pctdiff.regions.region import RowKind
 from pctdiff.rules.measures import CHECK, NOTE, REVIEW
 from pctdiff.xlsx.digits import each_as_text
 from pctdiff.xlsx.model import ROW, UNCACHED
 from pctdiff.xlsx.references import letters
 
 _TO_REFRESH = "Not compared yet: refresh"
+_NOTHING = '""'
 
 
-def with_partners(plan: ComparisonPlan, inputs: Inputs, columns: dict[str, list[str | None]]) -> None:
-    """Puts the partners' row numbers into a run's formulas, and replaces those of the rows that have none."""
-    row_map = plan.operands[0].row_map
-    assert isinstance(row_map, Earlier)
-    numbers = plan.target.scan.row_numbers
-    run = slice(inputs.rows.start, inputs.rows.stop)
-    partners = each_as_text([numbers[position] for position in row_map.positions[run]])
-    fills = {ROW: each_as_text(list(numbers[run])), PARTNER: partners}
-    for key, column in columns.items():
-        patterns = cast(list[str], column)
-        if patterns.count(patterns[0]) == len(patterns):
-            column[:] = filled(patterns[0], fills, len(patterns))
+def with_partners(
+    plan: ComparisonPlan, inputs: Inputs, formulas: dict[str, list[str | None]], columns: Mapping[str, int]
+) -> None:
+    """Completes a run's formulas. `columns` are the new ones, by their key."""
+    run = _SeriesRun(plan, inputs)
+    for key, column in formulas.items():
+        if plan.resolved.date:
+            column[:] = run.by_date(key, column)
         else:
-            column[:] = [text.replace(PARTNER, row) for text, row in zip(patterns, partners, strict=True)]
-        for offset, withheld in inputs.withheld.items():
-            column[offset] = withheld_formula(plan, key, withheld)
+            column[:] = run.by_order(key, column, columns.get(NOTE, columns[key]))
 
 
-def withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:
-    """Returns the formula of a row with no partner. Once it is mended, only a refresh finds one."""
-    if key not in (CHECK, NOTE) or not withheld.reason:
+def withheld_forms(plan: ComparisonPlan, key: str) -> list[str]:
+    """Returns the formulas that a row with no partner may have, without their guards."""
+    return [_NOTHING, _withheld_formula(plan, key, Withheld(column=1)) or _NOTHING]
+
+
+class _SeriesRun:
+    def __init__(self, plan: ComparisonPlan, inputs: Inputs) -> None:
+        row_map = plan.operands[0].row_map
+        assert isinstance(row_map, Earlier)
+        self._plan = plan
+        self._inputs = inputs
+        self._partners = row_map.positions[inputs.rows.start : inputs.rows.stop]
+        self._fills = {ROW: self._numbers_of(inputs.rows), PARTNER: self._numbers_of(self._partners)}
+
+    def _numbers_of(self, positions: Sequence[int]) -> Sequence[str]:
+        numbers = self._plan.target.scan.row_numbers
+        return each_as_text([numbers[position] for position in positions])
+
+    def by_date(self, key: str, patterns: Sequence[str | None]) -> list[str | None]:
+        column: list[str | None] = []
+        for test, pattern, partner in zip(self._date_tests, patterns, self._fills[PARTNER], strict=True):
+            column.append(guarded(self._plan, key, test, CHANGED, pattern).replace(PARTNER, partner))
+        for offset, withheld in self._inputs.withheld.items():
+            column[offset] = _withheld_formula(self._plan, key, withheld)
+        return column
+
+    @cached_property
+    def _date_tests(self) -> list[str]:
+        """Returns for each row a test that it and its partner still have their dates and groups."""
+        resolved = self._plan.resolved
+        tests: list[list[str]] = [[] for _ in self._inputs.rows]
+        for column in filter(None, (resolved.date, *resolved.groups)):
+            series = self._plan.target.scan.columns[column]
+            own_cells = series.values(self._inputs.rows.start, self._inputs.rows.stop)
+            for row_tests, own, partner in zip(tests, own_cells, self._partners, strict=True):
+                for row, cell in ((ROW, own), (PARTNER, series[partner])):
+                    row_tests.append(same_test(letters(column) + row, cell) if cell is not UNCACHED else "1")
+        return [all_of(row_tests) for row_tests in tests]
+
+    def by_order(self, key: str, patterns: Sequence[str | None], signal: int) -> list[str | None]:
+        """Returns the formulas. In the column `signal`, a row says that it or one above it has moved."""
+        in_place = f"ROW()=ROW(${letters(self._plan.columns[-1])}${ROW})"
+        above = letters(signal) + ABOVE
+        # The row above has a formula of ours, which does not say so.
+        tests = [in_place, f'COUNTA({above})>COUNTIF({above},"{MOVED}")']
+        paired_test = all_of(tests + self._group_tests)
+        fills = self._fills | {ABOVE: self._rows_above}
+
+        usual = patterns[len(patterns) // 2]
+        column: list[str | None] = [
+            *filled(guarded(self._plan, key, paired_test, MOVED, usual), fills, len(patterns))
+        ]
+        for offset, pattern in enumerate(patterns):
+            if pattern != usual:
+                column[offset] = _filled_in(
+                    guarded(self._plan, key, paired_test, MOVED, pattern), fills, offset
+                )
+        for offset, withheld in self._inputs.withheld.items():
+            is_first = fills[ABOVE][offset] == fills[ROW][offset]
+            formula = _withheld_formula(self._plan, key, withheld) or _NOTHING
+            test = in_place if is_first else all_of(tests)
+            column[offset] = _filled_in(guarded(self._plan, key, test, MOVED, formula), fills, offset)
+        for offset in self._inputs.kinds:
+            column[offset] = None
+        return column
+
+    @cached_property
+    def _rows_above(self) -> Sequence[str]:
+        """Returns the number of the data row above each row. The first has its own."""
+        region, rows = self._plan.target, self._inputs.rows
+        before = region.kinds.rfind(RowKind.DATA, 0, rows.start - region.span.start)
+        last = region.span.start + before if before >= 0 else None
+        above = []
+        for offset, position in enumerate(rows):
+            above.append(position if last is None else last)
+            if offset not in self._inputs.kinds:
+                last = position
+        return self._numbers_of(above)
+
+    @cached_property
+    def _group_tests(self) -> list[str]:
+        """Returns tests that a row has its partner's group, for the columns in which these rows show that."""
+        tests = []
+        row_map = self._plan.operands[0].row_map
+        rows = self._inputs.rows
+        for column in self._plan.resolved.groups:
+            series = self._plan.target.scan.columns[column]
+            own = series.values(rows.start, rows.stop)
+            partners = row_map.take(series).values(rows.start, rows.stop)
+            differing = (offset for offset, cell in enumerate(own) if cell != partners[offset])
+            if all(offset in self._inputs.withheld for offset in differing):
+                tests.append(f"{reference(column)}={letters(column)}{PARTNER}")
+        return tests
+
+
+def _filled_in(pattern: str, fills: Mapping[str, Sequence[str]], offset: int) -> str:
+    for gap, numbers in fills.items():
+        pattern = pattern.replace(gap, numbers[offset])
+    return pattern
+
+
+def _withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:
+    """Returns the formula of a row whose partner is in doubt. Once it is mended, only a refresh finds one."""
+    if key not in (CHECK, NOTE) or not withheld.column:
         return None
     has_value = f"COUNTA({reference(plan.columns[-1])})"
     if key == CHECK:
@@ -47,4 +152,4 @@ def withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str 
         cell = scan.columns[withheld.column][position]
         if cell is not UNCACHED:
             tests.append(unchanged_test(f"{letters(withheld.column)}{scan.row_numbers[position]}", cell))
-    return f'IF({all_of(tests)},"{withheld.reason}",{formula})' if tests else formula
+    return f'IF({all_of(tests)},"{withheld.reason}",{formula})' if tests and withheld.reason else formula

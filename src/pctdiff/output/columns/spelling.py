@@ -2,15 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 
+from pctdiff.comparing.limits import PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import LEFT_OUT
 from pctdiff.comparing.verdicts import FOR_AMOUNTS
 from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.cell_formulas import NO_LIMIT, NOT_A_NUMBER
-from pctdiff.output.columns.terms import Term, reference
+from pctdiff.output.columns.terms import Term, all_of, reference
 from pctdiff.pass_rule.rule_test import LimitTerm
 from pctdiff.rules.measure import Measure, References
 from pctdiff.rules.measures import CHECK, FAIL, NOTE, PASS, REVIEW
+
+# A formula cannot read a text that was typed after the run, and a refresh may make a number of it.
+NEW_TEXT = f"{NOT_A_NUMBER}: refresh"
+NEW_LIMIT_TEXT = f"{NO_LIMIT}: refresh"
 
 
 class Spelling:
@@ -26,7 +31,7 @@ class Spelling:
         self._shape = plan.settings.shape
         self._terms = terms
         self._limits = limits
-        self._is_judged = bool(plan.rule)
+        self._sources = plan.limits
         self._rule = plan.rule.with_limits(limits) if plan.rule and limits else None
 
         each, listed = self._arguments(plan.columns)
@@ -87,27 +92,33 @@ class Spelling:
         verdict = review
         if self._rule:
             verdict = f'IF({self._rule.formula(self._cells, self._limits)},"{PASS}","{FAIL}")'
-        if main := self._main_limit_cell():
-            if not (skips or self._shape.leaves_out_blanks):  # one count serves the values and the limit
-                count = f"COUNT({self._cells.listed},{main})"
-                return f"IF({count}<{len(self._terms) + 1},{without_numbers},{verdict})"
-            verdict = f"IF(COUNT({main}),{verdict},{review})"
+        usable = self._usable_limit_tests()
+        is_in_count = bool(self._main_limit()) and not (skips or self._shape.leaves_out_blanks)
+        if is_in_count:  # one count serves the values and the main limit
+            usable = usable[1:]
+        if usable:
+            verdict = f"IF({all_of(usable)},{verdict},{review})"
         for test in self._shape.doubt_formulas(self._cells).values():
             verdict = f"IF({test},{review},{verdict})"
+        if is_in_count:
+            count = f"COUNT({self._cells.listed},{self._main_limit()})"
+            return f"IF({count}<{len(self._terms) + 1},{without_numbers},{verdict})"
         return self._if_numbers(verdict, without_numbers)
 
     def _note(self) -> str:
         note = self._remarks()
-        if self._is_judged and not self._rule:
+        if self._sources and not self._rule:
             note = f'"{FOR_AMOUNTS}"'
-        if main := self._main_limit_cell():
-            note = f'IF(COUNT({main}),{note},"{NO_LIMIT}")'
+        if usable := self._usable_limit_tests():
+            note = f"IF({all_of(usable)},{note},{self._why_no_limit()})"
         for reason, test in self._shape.doubt_formulas(self._cells).items():
             note = f'IF({test},"{reason}",{note})'
-        lone = f'IF({self._count},"{self._shape.lone_value}","")'
         if self._settings.missing == "skip":
-            lone = '""'
-        return self._if_numbers(note, f'IF({self._entries}>{self._count},"{NOT_A_NUMBER}",{lone})')
+            note = note if note == '""' else f'IF({self._count}<2,"",{note})'
+        else:
+            count = f"MIN({self._count},2)" if len(self._terms) > 2 else self._count
+            note = f'CHOOSE({count}+1,"","{self._shape.lone_value}",{note})'
+        return f'IF({self._entries}>{self._count},"{NEW_TEXT}",{note})'
 
     def _remarks(self) -> str:
         """Returns the note of a judged row: why it passed though over its limit, and what was left out."""
@@ -123,7 +134,34 @@ class Spelling:
         both = f'{excuse}&IF({has_blanks},". {LEFT_OUT}","")'
         return f"IF(AND({has_passed},NOT({is_within})),{both},{left_out})"
 
-    def _main_limit_cell(self) -> str | None:
-        """Returns the cell without which a row cannot be judged, if there is one."""
-        term = self._limits[self._rule.main.key] if self._rule else None
-        return term.number if term and term.is_live else None
+    def _main_limit(self) -> str:
+        """Returns what COUNT counts only if the main limit is usable, or nothing if that is no cell."""
+        if not self._rule or not self._limits[self._rule.main.key].is_live:
+            return ""
+        cell = self._limits[self._rule.main.key].number
+        # MEDIAN fails on a blank or a text, and the root on a negative number.
+        return f"MEDIAN({cell})^0.5"
+
+    def _optional_cells(self) -> dict[str, str]:
+        """Returns the cells of the limits that may be left blank, by their key."""
+        tests = self._rule.limit_tests[1:] if self._rule else []
+        return {test.key: self._limits[test.key].number for test in tests if self._limits[test.key].is_live}
+
+    def _usable_limit_tests(self) -> list[str]:
+        """Returns a test for each limit in a cell, the main one first."""
+        tests = [f"COUNT({self._main_limit()})"] if self._main_limit() else []
+        for cell in self._optional_cells().values():
+            tests.append(f'IF(ISNUMBER({cell}),{cell}>=0,IFERROR({cell}="",0))')
+        return tests
+
+    def _why_no_limit(self) -> str:
+        tests = []
+        optional = self._optional_cells()
+        for key, term in self._limits.items():
+            if isinstance(self._sources[key], PerRow):
+                is_text = f"ISTEXT({term.number})"
+                tests.append(f'IF({is_text},{term.number}<>"")' if key in optional else is_text)
+        if not tests:
+            return f'"{NO_LIMIT}"'
+        is_new_text = tests[0] if len(tests) == 1 else f"OR({','.join(tests)})"
+        return f'IF({is_new_text},"{NEW_LIMIT_TEXT}","{NO_LIMIT}")'

@@ -1,10 +1,10 @@
 """A term is how a formula names a cell. That of an odd cell gives way as soon as the cell is edited."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs
+from pctdiff.comparing.odd_rows import is_like_zero
 from pctdiff.comparing.operands import SameRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import Reading, State
@@ -17,6 +17,7 @@ from pctdiff.xlsx.references import letters
 
 NO_NUMBER = '"?"'  # text that no spreadsheet converts, unlike 1/2 or $90
 PARTNER = "\3"  # stands for the number of the row that a row is compared with
+ABOVE = "\4"  # and for that of the data row above it
 LONGEST_CONVERTIBLE = 120
 
 
@@ -58,9 +59,9 @@ def all_of(tests: Iterable[str]) -> str:
     return distinct[0] if len(distinct) == 1 else f"AND({','.join(distinct)})"
 
 
-def swapped(place: str, cell: Value, literal: str) -> str:
+def swapped(place: str, cell: Value, literal: str, otherwise: str = "") -> str:
     """Returns a term that is free of the reader's locale while the cell stays as it is, and live after."""
-    return f"IF({unchanged_test(place, cell)},{literal},{place})"
+    return f"IF({unchanged_test(place, cell)},{literal},{otherwise or place})"
 
 
 class Terms:
@@ -70,9 +71,9 @@ class Terms:
         self._plan = plan
         self._counts = plan.settings.counts_numbers
         self.places = [self.place(index, column) for index, column in enumerate(plan.columns)]
-        usual = [Term(place, place) for place in self.places]
-        in_headers = {around.header.unit for around in plan.surroundings}
-        if any(units.differ(a, b) for a, b in combinations(in_headers, 2)):  # also in rows that a table gains
+        self.fills_zeros = plan.settings.missing == "zero"
+        usual = [Term(live, live) for live in self._live_cells([Term(place, place) for place in self.places])]
+        if plan.header_clash:  # also in the rows that a table gains
             usual[-1] = self._hidden(usual[-1], all_of(self._header_tests()), NO_NUMBER)
         self.usual = tuple(usual)
 
@@ -86,10 +87,14 @@ class Terms:
         return tuple(map(Term, values if self._counts else self.places, values))
 
     def of_row(self, inputs: Inputs, offset: int) -> tuple[Term, ...]:
+        operands = range(len(self.places))
         readings = inputs.readings.get(offset)
         if readings is None:
             readings = [Reading(State.NUMBER, numbers[offset]) for numbers in inputs.numbers]
-        terms = [self._term(inputs, offset, index, reading) for index, reading in enumerate(readings)]
+        terms = [self._term(inputs, offset, index, self.places[index], readings) for index in operands]
+        if self.fills_zeros:
+            live = self._live_cells(terms, inputs.cells(offset))
+            terms = [self._term(inputs, offset, index, live[index], readings) for index in operands]
         if offset in inputs.clashes:
             terms[-1] = self._hidden(terms[-1], self._clash_test(inputs, offset), NO_NUMBER)
         return tuple(terms)
@@ -102,13 +107,17 @@ class Terms:
         for index, (cells, qualifiers) in enumerate(zip(inputs.others, inputs.qualifiers, strict=True)):
             if offset in qualifiers:
                 tests.append(self._qualifier_test(index, qualifiers[offset]))
-            elif cells.get(offset, UNCACHED) is not UNCACHED:
+            elif offset not in cells:
+                tests.append(f"ISNUMBER({self.places[index]})")
+            elif cells[offset] is not UNCACHED:
                 tests.append(unchanged_test(self.places[index], cells[offset]))
         return all_of(tests)
 
     def converts(self, cell: Value) -> bool:
         """Returns whether these formulas read a text as the same number in every spreadsheet."""
-        if self._counts or not (isinstance(cell, str) and cell.isdigit() and cell.isascii()):
+        if self._counts or self.fills_zeros:
+            return False
+        if not (isinstance(cell, str) and cell.isdigit() and cell.isascii()):
             return False
         return len(cell) < 16 and int(cell) != 0  # to a spreadsheet, the text 0 is not equal to the number
 
@@ -118,37 +127,52 @@ class Terms:
             return f"{place}={str(qualifier.cell).upper()}"
         return unchanged_test(place, qualifier.cell)
 
-    def _term(self, inputs: Inputs, offset: int, operand: int, reading: Reading) -> Term:
+    def _live_cells(self, terms: Sequence[Term], cells: Sequence[Value] = (None, None)) -> list[str]:
+        """Returns how each operand is read once it is edited. A blank may then be 0 beside a number."""
+        if not self.fills_zeros:
+            return self.places
+        live = []
+        for place, cell, partner in zip(self.places, cells, reversed(terms), strict=True):
+            tests = [unchanged_test(place, None)]
+            if cell and is_like_zero(cell):
+                tests.append(unchanged_test(place, cell))
+            term = place
+            for test in tests:
+                term = f"IF(AND({test},COUNT({partner.argument})),0,{term})"
+            live.append(term)
+        return live
+
+    def _term(
+        self, inputs: Inputs, offset: int, operand: int, live: str, readings: Sequence[Reading]
+    ) -> Term:
+        """Returns an operand's term, which falls back on `live` when the cell is edited."""
         place = self.places[operand]
+        reading = readings[operand]
         cell = inputs.others[operand].get(offset, UNCACHED)  # a number is live, as a formula's result is
+        qualifier = inputs.qualifiers[operand].get(offset)
+        if reading.state is State.NUMBER and is_like_zero(cell):
+            return Term(live, live)
         if reading.state is State.NUMBER and cell is not UNCACHED:
-            return self._number_in_text(place, cell, reading)
-        if qualifier := inputs.qualifiers[operand].get(offset):
-            return self._qualified(place, self._qualifier_test(operand, qualifier), reading)
-        return self._no_number(place, cell, reading)
+            if self.converts(cell) and not reading.substituted:
+                return Term(live, live)
+            value = swapped(place, cell, formulas.number(reading.number), live)
+            return Term(value if self._counts or self.fills_zeros else place, value)
+        if qualifier:
+            return self._qualified(place, live, self._qualifier_test(operand, qualifier), reading)
+        return self._no_number(place, Term(live, live), cell, reading)
 
-    def _number_in_text(self, place: str, cell: Value, reading: Reading) -> Term:
-        if self.converts(cell) and not reading.substituted:
-            return Term(place, place)
-        value = swapped(place, cell, formulas.number(reading.number))
-        is_blank = not str(cell or "").strip()
-        return Term(value if self._counts or is_blank else place, value)
-
-    def _qualified(self, place: str, test: str, reading: Reading) -> Term:
+    def _qualified(self, place: str, live: str, test: str, reading: Reading) -> Term:
         if not reading.may_be_number:
-            return self._hidden(Term(place, place), test, '""' if reading.is_missing else NO_NUMBER)
+            return self._hidden(Term(live, live), test, '""' if reading.is_missing else NO_NUMBER)
         if self._plan.settings.nondetect == "half":
-            return Term(place, f"IF({test},{place}/2,{place})")
-        return Term(place, place)
+            half = f"IF({test},{place}/2,{live})"
+            return Term(half if self.fills_zeros else live, half)
+        return Term(live, live)
 
-    def _no_number(self, place: str, cell: Value, reading: Reading) -> Term:
+    def _no_number(self, place: str, term: Term, cell: Value, reading: Reading) -> Term:
         """Returns the term of any other cell, which hides it where a formula would take it for a number."""
-        term = Term(place, place)
-        if (
-            self._plan.settings.shape.leaves_out_blanks
-            and reading.state is State.BLANK
-            and isinstance(cell, str)
-        ):
+        is_left_out = self._plan.settings.shape.leaves_out_blanks and reading.state is State.BLANK
+        if is_left_out and isinstance(cell, str):
             return term._replace(mark=unchanged_test(place, cell))
         is_disguised = isinstance(cell, bool | DateSerial)
         if not self._counts and isinstance(cell, str) and cell:
@@ -164,6 +188,8 @@ class Terms:
 
     def _clash_test(self, inputs: Inputs, offset: int) -> str:
         """Returns a test that is true while a row's stated units differ."""
+        if self._plan.header_clash:
+            return all_of(self._header_tests())
         tests = []
         unit_cells = []
         for index, around in enumerate(self._plan.surroundings):

@@ -6,12 +6,12 @@ from itertools import repeat
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.functions import formulas
-from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, PARTNER, Term, Terms, swapped
+from pctdiff.output.columns.terms import ABOVE, LONGEST_CONVERTIBLE, PARTNER, Term, Terms, swapped
 from pctdiff.xlsx.digits import digits, each_as_text
 from pctdiff.xlsx.model import ROW
 
 _OPEN, _CLOSE = "\1", "\2"  # no formula holds a control character, so these can mark gaps in one
-_GAP = re.compile(f"({_OPEN}[0-9]+{_CLOSE}|{ROW}|{PARTNER})")
+_GAP = re.compile(f"({_OPEN}[0-9]+{_CLOSE}|{ROW}|{PARTNER}|{ABOVE})")
 _NEEDS_NO_ESCAPE = re.compile("[-+0-9., ]*")
 
 

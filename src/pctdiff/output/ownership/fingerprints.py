@@ -1,6 +1,6 @@
-"""Short proofs of what was written: of a formula, a header, and a set of constants.
+"""Fingerprints are short proofs of what was written: a formula, a header, or a set of constants.
 
-Markers store them, so none may ever change.
+Markers store them, so none may ever change for what a release has written.
 """
 
 import re
@@ -21,29 +21,47 @@ _TEST = rf"(?:(?:@|TRIM\(@\))={_VALUE}|IS(?:LOGICAL|ERROR|NUMBER|TEXT)\(@\)|NOT\
 _TESTS = rf"(?:{_TEST}|AND\((?:(?:{_TEST}|AND\((?:{_TEST},?)+\)),?)+\))"
 _MARK = re.compile(rf"-\({_TEST}\)")  # among several values, an n/a that is not counted
 _TERM = re.compile(rf"IF\({_TESTS},(?:{_VALUE}|@/2),@\)|IF\(ISNUMBER\(@\),@\*100,@\)")
-_EXCEPTION = re.compile(rf"IF\({_TESTS},{_VALUE},(.*)\)")
+_ZERO = re.compile(r'IF\(AND\(@=",COUNT\(@\)\),0,@\)')  # a blank that counts as 0
+_OVERRIDE = re.compile(rf"IF\({_TESTS},{_VALUE},(.*)\)")
+_GUARD = re.compile(r'IF\(IFERROR\(NOT\(.*?\),1\),",(.*)\)')
 
 
 def fingerprint(formula: str) -> str:
-    """The same for every row's form of one formula, wherever its cells move and whoever saves it."""
+    """Returns the same for every row's form of one formula, wherever its cells move and whoever saves it."""
+    form = _TOKEN.sub(_without_particulars, formula.upper())
+    while guard := _GUARD.fullmatch(form):
+        form = guard[1]
+    form = _MARK.sub("", _without_terms(form))
+    override = _OVERRIDE.fullmatch(form)
+    return crc(override[1] if override else form)
 
-    def plain(token: re.Match[str]) -> str:
-        if token["number"]:
-            return f"{float(token[0]):.12g}"
-        return '"' if token["text"] else "@" if token["cell"] else ""
 
-    form = _TERM.sub("@", _TERM.sub("@", _TOKEN.sub(plain, formula.upper())))
-    exception = _EXCEPTION.fullmatch(form := _MARK.sub("", form))
-    return crc(exception[1] if exception else form)
+def _without_particulars(token: re.Match[str]) -> str:
+    """Returns one sign for any text, another for any reference, and a number in one spelling."""
+    if token["number"]:
+        return f"{float(token[0]):.12g}"
+    if token["text"]:
+        return '"'
+    return "@" if token["cell"] else ""
+
+
+def _without_terms(form: str) -> str:
+    """Returns the form with a plain reference for each term. Terms may stand within each other."""
+    while (plainer := _ZERO.sub("@", _TERM.sub("@", form))) != form:
+        form = plainer
+    return form
 
 
 def columns_read(formula: str) -> set[int]:
-    found, last = set[int](), 0
-    for token in (token for token in _TOKEN.finditer(formula.upper()) if token["column"]):
-        column, ends_range = column_number(token["column"]), token.string[token.start() - 1] == ":"
-        found.update(range(last if ends_range else column, column + 1))
-        last = column
-    return found
+    columns: set[int] = set()
+    last = 0
+    for token in _TOKEN.finditer(formula.upper()):
+        if token["column"]:
+            column = column_number(token["column"])
+            ends_range = token.string[token.start() - 1] == ":"
+            columns.update(range(last if ends_range else column, column + 1))
+            last = column
+    return columns
 
 
 def crc(text: str) -> str:
@@ -51,6 +69,12 @@ def crc(text: str) -> str:
 
 
 def checksum(values: Iterable[Value], digits: int = 10) -> int:
-    """In any order. A spreadsheet keeps 15 digits, and rounds the last in its own way."""
-    rounded = (f"{float(f'{x + 0.0:.15g}'):.{digits}g}" if type(x) is float else x for x in values)
-    return sum(zlib.crc32(str(x).encode(errors="replace")) for x in rounded if x not in (None, ""))
+    """Returns a sum that is the same for the values in any order."""
+    total = 0
+    for value in values:
+        if isinstance(value, float):
+            # A spreadsheet keeps 15 digits, and rounds the last in its own way. Adding 0 turns -0 into 0.
+            value = f"{float(f'{value + 0.0:.15g}'):.{digits}g}"
+        if value not in (None, ""):
+            total += zlib.crc32(str(value).encode(errors="replace"))
+    return total

@@ -1,0 +1,174 @@
+"""A guard keeps a formula from answering once a cell has changed that only a run can read.
+
+Such cells are qualifiers, units and dates, and values whose meaning depends on those beside them. The row is
+then REVIEW and says to refresh. A plain pair has no such cell, and so no guard.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+
+from pctdiff.comparing.inputs import Inputs
+from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.functions import formulas
+from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Terms, all_of, unchanged_test
+from pctdiff.rules.measures import CHECK, NOTE, REVIEW
+from pctdiff.values import quantities, units
+from pctdiff.values.qualifiers import Meaning, meaning
+from pctdiff.values.units import BARE, DURATION, Unit
+from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
+
+CHANGED, MOVED = "Changed: refresh", "Moved: refresh"
+_ALWAYS_USABLE = ("", "J", "J+", "J-")  # what a data validator adds most often
+_MOST_USABLE_CODES = 12
+_SAME_NUMBER = 1e-12  # as a share: a spreadsheet keeps only 15 digits of a number in a formula
+
+
+def guarded(plan: ComparisonPlan, key: str, test: str, note: str, formula: str | None) -> str:
+    """Returns a formula that holds while the test is true. Where there is no note, a measure says `note`."""
+    if not test:
+        return formula or ""
+    shown = note
+    if key == CHECK:
+        shown = REVIEW
+    elif key != NOTE and plan.settings.has_note:
+        shown = ""
+    return f'IF(IFERROR(NOT({test}),1),"{shown}",{formula})'
+
+
+def same_test(place: str, cell: Value) -> str:
+    """Returns a test that a cell is just as it is now, letter case and all."""
+    if isinstance(cell, DateSerial):
+        cell = cell.serial
+    if cell is UNCACHED:
+        return f"ISNUMBER({place})"
+    if isinstance(cell, bool):
+        return f"{place}={str(cell).upper()}"
+    if isinstance(cell, float) and not cell.is_integer():
+        return f"ABS({place}/{formulas.number(cell)}-1)<{formulas.number(_SAME_NUMBER)}"
+    if isinstance(cell, str) and 0 < len(cell) <= LONGEST_CONVERTIBLE:
+        return f"EXACT({place},{formulas.text(cell)})"
+    return unchanged_test(place, cell)
+
+
+class Guards:
+    """These are the tests on a row's qualifiers, units and values."""
+
+    def __init__(self, plan: ComparisonPlan, terms: Terms) -> None:
+        self._plan = plan
+        self._terms = terms
+        self._qualifiers = [
+            (operand, column)
+            for operand, around in enumerate(plan.surroundings)
+            for column in around.qualifier_columns
+        ]
+        self._units = [
+            (operand, around.unit_column)
+            for operand, around in enumerate(plan.surroundings)
+            if around.unit_column
+        ]
+        self._usable_codes = {column: self._codes_in(operand, column) for operand, column in self._qualifiers}
+        self._of_sides = cache(self._side_tests)
+        blanks = (None,) * len(self._qualifiers), (None,) * len(self._units)
+        self.usual = self._of_sides(*blanks, False)
+
+    def of_rows(self, inputs: Inputs) -> list[str]:
+        """Returns each row's test, which is empty if it needs none."""
+        qualifiers = self._cells(self._qualifiers, inputs.rows)
+        unit_cells = self._cells(self._units, inputs.rows)
+        tests = [self.usual] * len(inputs.rows)
+        if self._qualifiers or self._units:
+            tests = [self._of_sides(*sides, False) for sides in zip(qualifiers, unit_cells, strict=True)]
+        for offset in inputs.readings.keys() - inputs.repeats.keys():
+            cells = inputs.cells(offset)
+            typed = [_typed_unit(cell) for cell in cells]
+            is_strict = any(unit != BARE for unit in typed) or self._has_bound_qualifier(inputs, offset)
+            own = [self._of_sides(qualifiers[offset], unit_cells[offset], is_strict)]
+            own += self._value_tests(inputs, offset, every=any(map(_binds_its_partner, typed)))
+            tests[offset] = all_of(filter(None, own)) if any(own) else ""
+        return tests
+
+    def _cells(self, columns: Sequence[tuple[int, int]], rows: range) -> list[tuple[Value, ...]]:
+        """Returns for each row what these columns hold beside their operands."""
+        each = [
+            self._plan.surroundings[operand].cells[column].values(rows.start, rows.stop)
+            for operand, column in columns
+        ]
+        return list(zip(*each, strict=True)) if each else [()] * len(rows)
+
+    def _codes_in(self, operand: int, column: int) -> list[str]:
+        """Returns qualifiers under which a number stands: the common ones, and some that a column has."""
+        cells = dict.fromkeys(self._plan.surroundings[operand].cells[column].non_numeric_values)
+        header = self._plan.target.name(column)
+        codes = dict.fromkeys(_ALWAYS_USABLE)
+        for cell in cells:
+            is_code = isinstance(cell, str) and cell != header and _is_short(cell)
+            if is_code and len(codes) < _MOST_USABLE_CODES and meaning(cell, header) is Meaning.USABLE:
+                codes[str(cell)] = None
+        return list(codes)
+
+    def _side_tests(
+        self, qualifiers: tuple[Value, ...], unit_cells: tuple[Value, ...], is_strict: bool
+    ) -> str:
+        """Returns the test of a row that has these cells beside its values.
+
+        Unless it is strict, it lets them become harmless, for the terms of a qualifier or a clash give way.
+        """
+        tests = []
+        for (operand, column), cell in zip(self._qualifiers, qualifiers, strict=True):
+            place = self._terms.place(operand, column)
+            codes = self._usable_codes[column]
+            is_usable = f"OR({place}={{{','.join(map(formulas.text, codes))}}})"
+            if cell is None or cell is UNCACHED or cell in codes:
+                tests.append(is_usable)
+            elif is_strict:
+                tests.append(same_test(place, cell))
+            else:
+                tests.append(f"IF({same_test(place, cell)},1,{is_usable})")
+        if self._units:
+            tests.append(self._unit_test(unit_cells, is_strict))
+        return all_of(tests) if tests else ""
+
+    def _unit_test(self, cells: Sequence[Value], is_strict: bool) -> str:
+        places = [self._terms.place(operand, column) for operand, column in self._units]
+        known = [None if cell is UNCACHED else cell for cell in cells]
+        unchanged = all_of(map(same_test, places, known))
+        if is_strict or len(places) < len(self._plan.operands):
+            return unchanged
+        first, *others = dict.fromkeys(places)
+        alike = all_of(f"EXACT({first},{other})" for other in others or [first])
+        are_alike = len(set(known)) == 1 and isinstance(known[0], str | None)
+        return alike if are_alike else f"IF({unchanged},1,{alike})"
+
+    def _has_bound_qualifier(self, inputs: Inputs, offset: int) -> bool:
+        """Returns whether a row has a qualifier that counts, and whose going its term would not notice."""
+        for operand, around in enumerate(self._plan.surroundings):
+            is_simple = len(around.qualifier_columns) == 1 and offset not in inputs.others[operand]
+            if offset in inputs.qualifiers[operand] and not is_simple:
+                return True
+        return False
+
+    def _value_tests(self, inputs: Inputs, offset: int, *, every: bool) -> list[str]:
+        """Returns tests on the values that have a qualifier, or else on `every` one."""
+        tests = []
+        for operand, place in enumerate(self._terms.places):
+            cell = self._plan.operands[operand][inputs.rows[offset]]
+            if every:
+                tests.append(same_test(place, cell))
+            elif offset in inputs.qualifiers[operand]:
+                tests.append(f"ISNUMBER({place})" if isinstance(cell, float) else same_test(place, cell))
+        return tests
+
+
+def _is_short(code: str) -> bool:
+    """Returns whether a code can stand in an array, which takes only plain literals."""
+    return len(code) <= 20 and formulas.text(code) == f'"{code}"'
+
+
+def _typed_unit(cell: Value) -> Unit:
+    quantity = quantities.quantity_in(quantities.parse(cell)) if isinstance(cell, str) else None
+    return quantity.unit if quantity else BARE
+
+
+def _binds_its_partner(unit: Unit) -> bool:
+    """Returns whether a bare number beside this unit does not simply take it over."""
+    return unit == DURATION or unit.name.lower() in ("%", "u", "uj") or bool(units.ledger_side(unit))

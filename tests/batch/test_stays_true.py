@@ -1,0 +1,170 @@
+"""What is shown stays true: after an edit or a sort, a cell is what a refresh gives, or says to refresh."""
+
+import shutil
+from random import Random
+
+import pytest
+from openpyxl.utils import get_column_letter
+
+import pctdiff
+from support import seeds
+from support.books import differences, load, make
+from support.calc_user import scratch_user
+from support.cases import DATA, same
+from support.live_sheets import ROWS, SHAPES, drawn_sheet
+
+pytestmark = pytest.mark.engine
+FILES = DATA / "faults" / "files"
+
+
+@pytest.fixture(scope="module")
+def calc():
+    """Returns a function that makes edits in LibreOffice, recalculates, and gives the path of the saved copy."""
+    with scratch_user() as user, user.calc() as ask:
+
+        def edit(path, steps):
+            # LibreOffice runs as a user who may not enter pytest's folder.
+            source, saved = shutil.copyfile(path, user.home / "in.xlsx"), user.home / "out.xlsx"
+            source.chmod(0o666)
+            ask("edit", path=str(source), steps=steps, output=str(saved), recalculate=True)
+            return shutil.copyfile(saved, f"{path}.edited.xlsx")
+
+        yield edit
+
+
+def run(sheet, source, output):
+    """Returns the reports of a first run, and a function that gives those of a fresh look at its edited copy."""
+    if sheet.shape != "match":
+        file = pctdiff.annotate(source, output=output, sheet="Data", **sheet.options).files[0]
+        return file.sheets, lambda edited: pctdiff.refresh(edited, output=output, overwrite=True)
+    return match(sheet, source, output)
+
+
+def match(sheet, source, output):
+    """The result of match cannot be refreshed, so annotate looks at it again."""
+    cells = list(load(source).values)
+    halves = []
+    for name, is_own in (("one", lambda x: "Second" not in x), ("two", lambda x: "Second" in x or x == "ID")):
+        rows = [[cell for header, cell in zip(cells[0], row, strict=True) if is_own(header)] for row in cells]
+        halves.append(make(source.with_name(f"{name}.xlsx"), rows))
+    file = pctdiff.match(*halves, output=output, **sheet.options).files[0]
+    options = {key: value for key, value in sheet.options.items() if key not in ("key", "value")}
+    for kind in ("Qualifier", "Unit"):
+        options[kind.lower()] = f"First {kind}=Second {kind}" if f"First {kind}" in cells[0] else None
+    options |= {"a": "First", "b": "Second", "sheet": "Pairs", "output": output, "overwrite": True}
+    return file.sheets, lambda edited: pctdiff.annotate(edited, **options)
+
+
+def cells_of(sheet, report, keys):
+    return [[sheet[f"{report.columns[key]}{row}"].value or None for key in keys] for row in range(2, ROWS + 2)]
+
+
+@pytest.mark.parametrize("seed", seeds(96))
+def test_after_edits_and_a_sort_each_verdict_is_a_refreshs_or_says_to_refresh(tmp_path, calc, seed):
+    random = Random(seed)
+    sheet = drawn_sheet(random, SHAPES[seed % len(SHAPES)])
+    output = tmp_path / "out.xlsx"
+    reports, look_again = run(sheet, sheet.write(tmp_path / "in.xlsx", random), output)
+    stored = load(output)
+    has_numbers = sheet.options["write"] == "formulas"  # LibreOffice has no LAMBDA
+    if has_numbers:
+        assert differences(stored, load(calc(output, []))) == {}
+
+    edited = calc(output, sheet.edits(random, stored.title, [cell.value for cell in stored[1]]))
+    again = look_again(edited).files[0].sheets
+    assert [report.columns for report in again] == [report.columns for report in reports]
+    live, fresh = load(edited), load(output)
+    for report in reports:
+        keys = ["check", "note", *(key for key in report.columns if has_numbers and key not in ("check", "note"))]
+        rows = zip(cells_of(live, report, keys), cells_of(fresh, report, keys), strict=True)
+        for number, ((verdict, note, *results), (right, _, *right_results)) in enumerate(rows, 2):
+            where = f"{sheet.options}: {[cell.value for cell in live[1]]} {[cell.value for cell in live[number]]}"
+            if "refresh" in (note or ""):
+                assert verdict in ("REVIEW", None), where
+            else:
+                assert verdict == right, where
+                assert all(map(_agree, results, right_results)), where
+
+
+def _agree(live, fresh):
+    return same(*(float(x) if type(x) is int else x for x in (live, fresh)))
+
+
+def verdicts_after(calc, source, edits, **options):
+    """Returns the verdicts that are stored, and those that LibreOffice gives after typing."""
+    file = pctdiff.annotate(source, **options).files[0]
+    sheets = load(file.output), load(calc(file.output, [[file.sheets[0].sheet, "put", edits]]))
+    return [[cell.value for cell in sheet[file.sheets[0].columns["check"]][1:]] for sheet in sheets]
+
+
+def copied(name, folder):
+    return shutil.copyfile(FILES / name, folder / name)
+
+
+PAIR = {"a": "First", "b": "Second", "limit": 20}
+
+
+def test_a_qualifier_or_a_unit_typed_later(tmp_path, calc):
+    edits = {"F5": "R", "G6": "ug/L", "C7": "J", "F2": "", "G4": "mg/L"}
+    stored, live = verdicts_after(calc, copied("qualified.xlsx", tmp_path), edits, **PAIR)
+    assert stored == ["REVIEW", "REVIEW", "REVIEW", "PASS", "PASS", "PASS"]
+    assert live == ["FAIL", "REVIEW", "FAIL", "REVIEW", "REVIEW", "PASS"]
+
+
+def test_a_qualifier_changed_to_another_non_detect(tmp_path, calc):
+    options = {"a": "Result", "b": "Dup result", "preset": "duplicates", "limit": 20}
+    stored, live = verdicts_after(calc, copied("late.csv", tmp_path), {"C3": "UJ"}, **options)
+    assert stored == live == ["PASS", "REVIEW"]
+
+
+def test_units_in_the_headers_count_beside_a_column_of_units(tmp_path, calc):
+    options = {"a": "Price (USD)", "b": "Price (EUR)", "limit": 20}
+    stored, live = verdicts_after(calc, copied("usd_eur.xlsx", tmp_path), {}, **options)
+    assert stored == live == ["REVIEW"] * 3
+
+
+def test_a_value_within_15_digits_of_the_level_is_not_under_it(tmp_path, calc):
+    options = PAIR | {"preset": "duplicates", "abs_limit": 0.1, "below": 0.5}
+    stored, live = verdicts_after(calc, copied("bl.csv", tmp_path), {}, **options)
+    assert stored == live == ["PASS", "PASS"]
+
+
+@pytest.mark.parametrize(
+    ("options", "key", "expected"),
+    [
+        ({"a": "Acme", "b": "Bolt", "preset": "quotes"}, "larger", "equal"),
+        ({"among": "Acme:Crane"}, "lowest_of", "Acme, Bolt"),
+    ],
+)
+def test_values_that_agree_to_15_digits_are_equal(tmp_path, calc, options, key, expected):
+    file = pctdiff.annotate(copied("ulp.csv", tmp_path), **options).files[0]
+    for path in (file.output, calc(file.output, [])):
+        assert [cell.value for cell in load(path)[file.sheets[0].columns[key]][1:]] == [expected] * 3
+
+
+def test_a_cleared_cell_counts_as_zero_if_missing_ones_do(tmp_path, calc):
+    source = make(tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, 100], ["b", 90, 100], ["c", 0, 1]])
+    edits = {"B2": "", "B3": "", "C3": "", "C4": ""}
+    assert verdicts_after(calc, source, edits, missing="zero", **PAIR)[1] == ["FAIL", None, "PASS"]
+
+
+@pytest.mark.parametrize("options", [{}, {"group": "Site"}, {"group": "Site", "date": "Year"}])
+@pytest.mark.parametrize("by", [2, 4, 6])
+def test_a_sorted_series_without_a_note_has_its_own_numbers_or_says_to_refresh(tmp_path, calc, options, by):
+    sales = [100, 50, 130, 45, 90, 80, 95, 200]
+    rows = [[f"r{n}", "NS"[n % 2], 2020 + n // 2, amount] for n, amount in enumerate(sales)]
+    source = make(tmp_path / "q.xlsx", [["ID", "Site", "Year", "Sales"], *rows])
+    output = pctdiff.annotate(source, b="Sales", lag=1, add="change,pctchange", **options).files[0].output
+    before = {row[0]: row[4:] for row in load(output).values}
+    area = f"A2:{get_column_letter(6)}{len(rows) + 1}"
+    after = {row[0]: row[4:] for row in load(calc(output, [["Data", "sort_rows", area, by]])).values}
+    changed = {name: cells for name, cells in after.items() if not all(map(_agree, cells, before[name]))}
+    assert changed
+    assert all("refresh" in cell for cells in changed.values() for cell in cells)
+
+
+def test_a_series_follows_a_row_inserted_above_it_and_a_new_value(tmp_path, calc):
+    source = make(tmp_path / "q.xlsx", [["ID", "Sales"], ["a", 100], ["b", 110], ["c", 120]])
+    output = pctdiff.annotate(source, b="Sales", lag=1, add="change").files[0].output
+    edited = calc(output, [["Data", "insert_row", 1], ["Data", "insert_row", 4], ["Data", "put", {"B5": 150}]])
+    assert [cell.value for cell in load(edited)["C"][2:]] == [None, None, 50, -30]

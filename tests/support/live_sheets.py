@@ -1,0 +1,140 @@
+"""Sheets of every shape drawn at random, with options to check them by and edits that a user might make."""
+
+import datetime
+from dataclasses import dataclass, field
+
+from openpyxl.utils import get_column_letter
+
+from support.books import make
+
+ROWS = 24
+SHAPES = ["pair", "many", "across", "among", "lag", "lag in groups", "lag by date", "match"]
+TEXTS = ["n/a", "-", "ND", "<5", "10 U", "11 J", "9 R", ">20", "spilt", "1,010.50", "12", "10 mg/L", "9 ug/L"]
+TEXTS += ["12%", "10 Cr", "0:10:00"]
+QUALIFIERS = ["J", "U", "UJ", "R", "B", "j", "<", ">"]
+UNITS = ["ug/L", "MG/L", None]
+ODD_LIMITS = [None, -5, "n/a", "15", "ten", 0]
+
+
+def value(random):
+    """Mostly numbers that are near enough for either verdict."""
+    draw = random.random()
+    if draw < 0.7:
+        return random.randint(32, 52) / 4
+    return random.choice([None, None, 0, -10, 2, 3]) if draw < 0.85 else random.choice(TEXTS)
+
+
+def qualifier(random):
+    return random.choice(QUALIFIERS) if random.random() < 0.3 else None
+
+
+def unit(random):
+    return random.choice(UNITS) if random.random() < 0.2 else "mg/L"
+
+
+def limit(usual):
+    return lambda random: random.choice(ODD_LIMITS if random.random() < 0.2 else usual)
+
+
+@dataclass
+class LiveSheet:
+    shape: str
+    options: dict = field(default_factory=dict)
+    editable: dict = field(default_factory=dict)  # by header, what draws a cell
+    fixed: dict = field(default_factory=dict)  # by header, the cells
+
+    def write(self, path, random):
+        drawn = {header: [draw(random) for _ in range(ROWS)] for header, draw in self.editable.items()}
+        columns = self.fixed | drawn
+
+        def add_limits(book, _):
+            sheet = book.add_worksheet("Rules")
+            for number, row in enumerate([["Site", "Limit", "Abs limit"], ["N", 10, None], ["S", 25, 1]]):
+                sheet.write_row(number, 0, row)
+            book.add_worksheet("Settings").write("B2", 15)
+
+        return make(path, [list(columns), *zip(*columns.values(), strict=True)], then=add_limits)
+
+    def edits(self, random, title, headers):
+        """Steps for LibreOffice on a sheet that has these headers: some typing, and in most cases a sort."""
+        cells = {}
+        for number, header in enumerate(headers, 1):
+            draw = self.editable.get(header.partition(" (")[0])
+            for row in random.sample(range(2, ROWS + 2), 5 if draw else 0):
+                cells[f"{get_column_letter(number)}{row}"] = _as_typed(draw(random))
+        steps = [[title, "put", cells]]
+        if self.options.get("limit") == "Settings!B2":
+            steps.append(["Settings", "put", {"B2": random.choice([5, 30])}])
+        if "limits" in self.options:
+            steps.append(["Rules", "put", {"B2": random.choice([5, 30])}])
+        if random.random() < 0.6:
+            area = f"A2:{get_column_letter(len(headers))}{ROWS + 1}"
+            steps.append([title, "sort_rows", area, random.choice([2, random.randint(3, len(headers))])])
+        return steps
+
+
+def _as_typed(cell):
+    return f"'{cell}" if isinstance(cell, str) else "" if cell is None else cell
+
+
+def drawn_sheet(random, shape):
+    sheet = LiveSheet(shape)
+    order = list(range(ROWS))
+    first, second = random.sample(order[ROWS // 3 :], 2)
+    order[first], order[second] = order[second], order[first]
+    sheet.fixed["ID"] = [f"S{number}" for number in range(ROWS)]
+    sheet.fixed["Order"] = order  # to sort by it swaps two rows, and leaves the others where they are
+    sheet.fixed["Site"] = ["NSE"[number % 3] for number in range(ROWS)]
+    sheet.fixed["Month"] = [(datetime.date(2024, 1 + n // 3, 1), "yyyy-mm-dd") for n in range(ROWS)]
+    names, sheet.options = _columns(shape)
+    has_qualifiers, has_units = random.random() < 0.6, random.random() < 0.5
+    for name in names:
+        sheet.editable[name] = value
+        if has_qualifiers:
+            sheet.editable[f"{name} Qualifier"] = qualifier
+        if has_units:
+            sheet.editable[f"{name} Unit"] = unit
+    _add_limits(random, sheet)
+    _add_other_options(random, sheet)
+    return sheet
+
+
+def _columns(shape):
+    three = ["First", "Second", "Third"]
+    series = {"b": "Sales", "lag": 1}
+    return {
+        "pair": (three[:2], {"a": "First", "b": "Second"}),
+        "match": (three[:2], {"key": "ID", "value": "First=Second"}),
+        "many": (three, {"a": "First", "b": ["Second", "Third"]}),
+        "across": (three, {"across": "First:Third"}),
+        "among": (three, {"among": three}),
+        "lag": (["Sales"], series),
+        "lag in groups": (["Sales"], series | {"group": "Site"}),
+        "lag by date": (["Sales"], series | {"lag": "1m", "date": "Month", "group": "Site"}),
+    }[shape]
+
+
+def _add_limits(random, sheet):
+    kinds = [{"limit": 15}, {"limit": "Most"}, {"limit": "2*Most"}, {"abs_limit": "Gap"}]
+    if sheet.shape != "match":
+        kinds += [{"limit": "Settings!B2"}, {"limits": "Rules"}]
+    limits = random.choice(kinds)
+    if "limit" in limits:
+        limits |= random.choice([{}, {"abs_limit": 1}, {"abs_limit": "Gap"}])
+        limits |= random.choice([{}, {}, {"below": 10}, {"below": "Low"}, {"below": "5*Gap"}])
+    sheet.options |= limits
+    for header, usual in (("Most", [5, 10, 20]), ("Gap", [0.5, 1, 2]), ("Low", [9, 10, 11])):
+        if any(header in str(spec) for spec in limits.values()):
+            sheet.editable[header] = limit(usual)
+
+
+def _add_other_options(random, sheet):
+    is_pair = sheet.shape != "among"
+    rules = [{}, {"preset": "duplicates"}, {"preset": "quotes"}]
+    if is_pair:
+        rules += [{"preset": "accuracy"}, *({"preset": "variance", "fail_on": x} for x in ("rise", "fall"))]
+    sheet.options |= random.choice(rules)
+    sheet.options["missing"] = random.choice(["review", "skip", "zero"][: 3 if is_pair else 2])
+    sheet.options["nondetect"] = random.choice(["skip", "limit", "half"])
+    sheet.options["fraction"] = random.random() < 0.2
+    sheet.options["write"] = "functions" if random.random() < 0.15 else "formulas"
