@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import pctdiff
 from pctdiff import WorkbookError
 from pctdiff.matching import pairing
+from pctdiff.matching.by_parent import by_parent
 from support import cli
 from support.books import make, rows
 from support.judging import FAIL, PASS, REVIEW, Calculated, Sheet, recalculation_differences
@@ -254,7 +255,7 @@ names = st.sampled_from(["", "a", "b", "c", "d"])
 @given(st.lists(st.tuples(names, names), max_size=8), st.booleans())
 def test_every_row_is_paired_or_set_aside_and_only_a_parent_is_paired_twice(table, in_order):
     keys = dict(enumerate(table))
-    for found in (pairing.by_parent(keys, keys, in_order), pairing.by_type(keys, ["a", "b"], in_order)):
+    for found in (by_parent(keys, keys, in_order), pairing.by_type(keys, ["a", "b"], in_order)):
         parents = {first for first, _ in found.pairs}
         placed = [*parents, *(second for _, second in found.pairs), *(x.position for x in found.unmatched)]
         assert Counter(placed) == Counter(list(keys))
@@ -263,7 +264,7 @@ def test_every_row_is_paired_or_set_aside_and_only_a_parent_is_paired_twice(tabl
 @pytest.mark.parametrize("in_order", [False, True])
 def test_many_duplicates_of_an_id_that_many_rows_have(in_order):
     keys = {n: ("X", "") if n < 5 else (f"D{n}", "X") for n in range(9)}
-    found = pairing.by_parent(keys, keys, in_order)
+    found = by_parent(keys, keys, in_order)
     assert found.pairs == ([(0, n) for n in range(5, 9)] if in_order else [])
     left = (
         dict.fromkeys(range(1, 5), pairing.NO_PARTNER) if in_order else dict.fromkeys(keys, pairing.SEVERAL)

@@ -19,7 +19,7 @@ FILES = DATA / "faults" / "files"
 
 @pytest.fixture(scope="module")
 def calc():
-    """Returns a function that makes edits in LibreOffice, recalculates, and gives the path of the saved copy."""
+    """Returns a function that edits and recalculates in LibreOffice, and gives the saved copy's path."""
     with scratch_user() as user, user.calc() as ask:
 
         def edit(path, steps):
@@ -33,7 +33,7 @@ def calc():
 
 
 def run(sheet, source, output):
-    """Returns the reports of a first run, and a function that gives those of a fresh look at its edited copy."""
+    """Returns the reports of a first run, and a function that takes a fresh look at its edited copy."""
     if sheet.shape != "match":
         file = pctdiff.annotate(source, output=output, sheet="Data", **sheet.options).files[0]
         return file.sheets, lambda edited: pctdiff.refresh(edited, output=output, overwrite=True)
@@ -56,7 +56,9 @@ def match(sheet, source, output):
 
 
 def cells_of(sheet, report, keys):
-    return [[sheet[f"{report.columns[key]}{row}"].value or None for key in keys] for row in range(2, ROWS + 2)]
+    return [
+        [sheet[f"{report.columns[key]}{row}"].value or None for key in keys] for row in range(2, ROWS + 2)
+    ]
 
 
 @pytest.mark.parametrize("seed", seeds(96))
@@ -75,10 +77,16 @@ def test_after_edits_and_a_sort_each_verdict_is_a_refreshs_or_says_to_refresh(tm
     assert [report.columns for report in again] == [report.columns for report in reports]
     live, fresh = load(edited), load(output)
     for report in reports:
-        keys = ["check", "note", *(key for key in report.columns if has_numbers and key not in ("check", "note"))]
+        keys = [
+            "check",
+            "note",
+            *(key for key in report.columns if has_numbers and key not in ("check", "note")),
+        ]
         rows = zip(cells_of(live, report, keys), cells_of(fresh, report, keys), strict=True)
         for number, ((verdict, note, *results), (right, _, *right_results)) in enumerate(rows, 2):
-            where = f"{sheet.options}: {[cell.value for cell in live[1]]} {[cell.value for cell in live[number]]}"
+            where = (
+                f"{sheet.options}: {[cell.value for cell in live[1]]} {[cell.value for cell in live[number]]}"
+            )
             if "refresh" in (note or ""):
                 assert verdict in ("REVIEW", None), where
             else:
@@ -143,7 +151,9 @@ def test_values_that_agree_to_15_digits_are_equal(tmp_path, calc, options, key, 
 
 
 def test_a_cleared_cell_counts_as_zero_if_missing_ones_do(tmp_path, calc):
-    source = make(tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, 100], ["b", 90, 100], ["c", 0, 1]])
+    source = make(
+        tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, 100], ["b", 90, 100], ["c", 0, 1]]
+    )
     edits = {"B2": "", "B3": "", "C3": "", "C4": ""}
     assert verdicts_after(calc, source, edits, missing="zero", **PAIR)[1] == ["FAIL", None, "PASS"]
 
@@ -166,5 +176,7 @@ def test_a_sorted_series_without_a_note_has_its_own_numbers_or_says_to_refresh(t
 def test_a_series_follows_a_row_inserted_above_it_and_a_new_value(tmp_path, calc):
     source = make(tmp_path / "q.xlsx", [["ID", "Sales"], ["a", 100], ["b", 110], ["c", 120]])
     output = pctdiff.annotate(source, b="Sales", lag=1, add="change").files[0].output
-    edited = calc(output, [["Data", "insert_row", 1], ["Data", "insert_row", 4], ["Data", "put", {"B5": 150}]])
+    edited = calc(
+        output, [["Data", "insert_row", 1], ["Data", "insert_row", 4], ["Data", "put", {"B5": 150}]]
+    )
     assert [cell.value for cell in load(edited)["C"][2:]] == [None, None, 50, -30]

@@ -1,4 +1,4 @@
-"""`match`: pairs the rows of tables, and compares them side by side in a new workbook."""
+"""The job of `match` pairs the rows of tables, and compares them side by side in a new workbook."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -15,14 +15,15 @@ from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.matching import pairing
 from pctdiff.matching.matched_table import MatchedTable, Sides
+from pctdiff.matching.options import check_pairing
+from pctdiff.matching.pair_tables import pair_rows, with_sums
 from pctdiff.matching.pairing import Pairing, Partners, Unmatched
 from pctdiff.matching.pairs_sheet import PairsSheet
-from pctdiff.matching.reading import pair_rows, read_table
+from pctdiff.matching.reading import read_table
 from pctdiff.matching.unmatched import unmatched_sheet, unpaired
 from pctdiff.options.settings import Settings, sides
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.reports.digest import FileOutcome
-from pctdiff.regions.choices import MOST_AMONG
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.region import Extent, Region, RowKind
@@ -35,96 +36,53 @@ from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx.memory import new_book
 from pctdiff.xlsx.workbook import FileBook
 
-_EXAMPLE_OF_BY = "as in --by Type=Primary,Duplicate."
-
 
 class Matching:
     """`values` has the settings of each compared value. They are checked before any file is opened."""
 
     def __init__(self, values: Sequence[Settings], files: int) -> None:
-        self._values, self._run, self._files = values, values[0], files
-        run = self._run
-        column, _, types = (run.by or "").partition("=")
-        self._types = [name.strip() for name in types.split(",")] if run.by else []
-        self._roles = [column] if run.by else [name for name in (run.id, run.parent) if name]
-        if run.suffix and (run.parent or not run.id):
-            raise bad_option(
-                "suffix", "finds a duplicate's parent from its ID.", "Give --id, and no --parent."
-            )
-        if files > 1 and self._roles:
-            way_out = "Give one file, or only --key."
-            raise bad_option("by" if run.by else "id parent", "can only pair one file's rows.", way_out)
-        if files == 1 and bool(run.by) == bool(run.id or run.parent):
-            way_out = "give either --by COL=FIRST,SECOND or --id and --parent."
-            raise refusal("bad-option", "to pair the rows of one file,", way_out)
-        if run.by and not 1 < len(self._types) == len(set(map(normalise_name, self._types))):
-            raise bad_option("by", "takes a column and two of its values,", _EXAMPLE_OF_BY)
-        if bool(run.id) != bool(run.parent or run.suffix):
-            raise bad_option("id parent", "go together, one column each.", "Give both, or --id and --suffix.")
-        self._sides = max(files, len(self._types), 2)
-        if self._sides > MOST_AMONG:
-            raise refusal("too-large", f"match compares up to {MOST_AMONG} values of a key.", "Give fewer.")
-        if not (run.key or run.id):
-            cause = "match needs the column that says which rows belong together."
-            raise refusal("no-columns", cause, "Add --key.")
-        if len({(value.sheet, value.header_row, value.range, value.where) for value in values}) > 1:
-            raise bad_option("sheet header_row range where", "must be the same in all the recipe's pairs.")
+        check_pairing(values, files)
+        self._values = values
+        self._run = run = values[0]
+        self._files = files
+        self._roles = (
+            [run.by.partition("=")[0]] if run.by else [name for name in (run.id, run.parent) if name]
+        )
+        self._sides = max(files, len(run.types), 2)
 
     def specs(self, file: int) -> list[str]:
-        """The columns wanted of a file: its keys, roles and values."""
-
-        def own(spec: str) -> str:
-            return sides(spec, self._files)[file]
-
-        return [*map(own, self._run.key), *self._roles, *(own(x.value[0]) for x in self._values)]
+        """Returns the columns wanted of a file: its keys, roles and values."""
+        keys = [sides(spec, self._files)[file] for spec in self._run.key]
+        values = [sides(settings.value[0], self._files)[file] for settings in self._values]
+        return [*keys, *self._roles, *values]
 
     def run(
         self, sources: list[Source], output: str | None, meter: Meter
     ) -> tuple[FileBook, MatchReport, FileOutcome]:
-        tables, labels = self._tables(sources), self._labels(sources)
-        warnings = [
-            x.at(s.name)
-            for s, t in zip(sources, tables, strict=True)
-            for x in (*s.warnings, *t.region.warnings)
-        ]
-        warnings = [warning for warning in warnings if warning.code != "signed"]
-        found = self._settled(tables, pair_rows(tables, tables[0].settings, self._types), warnings)
+        tables = with_sums(self._tables(sources), self._run)
+        warnings = _warnings_of(tables)
+        paired = self._settled(tables, pair_rows(tables, self._run), warnings)
         # The first place in a row map is the header's.
         rows = [
-            (tables[side % len(tables)], Indexed([0, *(pair[side] for pair in found.pairs)]))
+            (tables[side % len(tables)], Indexed([0, *(pair[side] for pair in paired.pairs)]))
             for side in range(self._sides)
         ]
-        with located(sources[0].name):
-            values = with_tables(sources[0], tables[0].settings, is_in_result=False)
-        # A range gives several comparisons the same settings, and each needs its own.
-        values = [replace(x, is_one_of_many=len(values) > len(self._values)) for x in values]
-        sheet = PairsSheet(rows, labels, values)
-        book = new_book([sheet.sheet, unmatched_sheet(tables, found.unmatched)])
-        top, asked = TopRows.of(book.sheets[0], 1), []
-        for index, settings in enumerate(with_limit_sheets(book, sheet.settings)):
-            match = ColumnMatch(top, 1, sheet.values(index), value_count=self._sides)
-            asked.append(
-                with_other_columns(ResolvedColumns(settings, match, match.values, sheet.companions(index)))
-            )
+        labels = self._labels(sources)
+        sheet = PairsSheet(rows, labels, self._comparisons(tables[0]))
+        book = new_book([sheet.sheet, unmatched_sheet(tables, paired.unmatched)])
+        resolved = _resolved(book, sheet)
         book.on_read = meter.advance
         meter.expect(2 * book.sheets[0].size + book.sheets[1].size)
-        target, layout = _pairs_region(Source(None, book), asked, rows), SheetLayout(book.sheets[0])
-        filtered = RowCounts(filtered=sum(len(table.region.positions(RowKind.FILTERED)) for table in tables))
-        for index, one in enumerate(asked):
-            named = zip(
-                labels if one.settings.is_several else map(target.name, one.values), rows, strict=True
-            )
-            operands = [_operand(name, *side, index, one.settings.decimal) for name, side in named]
-            evaluation = evaluate_all(ComparisonPlan.of(one, target, operands), meter.advance)
-            statistics = replace(evaluation.statistics, rows=evaluation.statistics.rows + filtered)
-            layout.add(evaluation._replace(statistics=statistics), ())
-        sheets, digests = finish(book, [layout], warnings)
-        file, is_open = (
-            FileReport(sources[0].name, output, None, sheets),
-            list(map(self._is_open, found.unmatched)),
+        filtered = sum(len(table.region.positions(RowKind.FILTERED)) for table in tables)
+        layout = _laid_out(
+            _pairs_region(Source(None, book), resolved, rows), resolved, rows, labels, filtered, meter
         )
-        report = MatchReport((file,), len(found.pairs), len(found.unmatched), sum(is_open))
-        listed = unpaired(tables, found.unmatched, is_open) if self._run.report else []
+        sheets, digests = finish(book, [layout], warnings)
+
+        file = FileReport(sources[0].name, output, None, sheets)
+        is_open = [self._is_open(row) for row in paired.unmatched]
+        report = MatchReport((file,), len(paired.pairs), len(paired.unmatched), sum(is_open))
+        listed = unpaired(tables, paired.unmatched, is_open) if self._run.report else []
         return book, report, FileOutcome(replace(file, input=output or file.input), digests, listed)
 
     def _tables(self, sources: Sequence[Source]) -> list[MatchedTable]:
@@ -140,44 +98,62 @@ class Matching:
             )
         return tables
 
-    def _settled(self, tables: Sequence[MatchedTable], found: Pairing, warnings: list[Message]) -> Pairing:
-        """Without the totals that found no partner, and with the zeros that --missing asks for."""
-        if not found.pairs:
-            raise _nothing_paired(tables, found)
-        pairs, unmatched = list[Partners](found.pairs), []
-        for row in sorted(found.unmatched):
-            region = tables[row.side % len(tables)].region
+    def _comparisons(self, first: MatchedTable) -> list[Settings]:
+        """Returns the settings of each column of values. A range gives several, and each needs its own."""
+        with located(first.region.source.name):
+            values = with_tables(first.region.source, first.settings, is_in_result=False)
+        return [replace(settings, is_one_of_many=len(values) > len(self._values)) for settings in values]
+
+    def _settled(self, tables: Sequence[MatchedTable], paired: Pairing, warnings: list[Message]) -> Pairing:
+        """Returns the pairing without the totals that found no partner, and with the zeros of --missing."""
+        if not paired.pairs:
+            raise _nothing_paired(tables, paired)
+        pairs = list(paired.pairs)
+        unmatched = []
+        for row in sorted(paired.unmatched):
+            file = row.side % len(tables)
+            region = tables[file].region
             if region.kinds_in(row.position, row.position + 1)[0] == RowKind.TOTAL:
-                cause = (
-                    f"Row {region.scan.row_numbers[row.position]} was taken for a total, and has no partner."
-                )
+                number = region.scan.row_numbers[row.position]
+                cause = f"Row {number} was taken for a total, and has no partner."
                 warnings.append(message("totals", cause).at(region.source.name))
             elif row.reason == pairing.NO_PARTNER and self._run.missing == "zero":
-                pairs.append(tuple(row.position if side == row.side else None for side in (0, 1)))
+                pairs.append((row.position, None) if row.side == 0 else (None, row.position))
             else:
-                unmatched.append(row._replace(side=row.side % len(tables)))
+                unmatched.append(row._replace(side=file))
         return Pairing(_in_order(pairs, self._sides), unmatched)
 
     def _is_open(self, row: Unmatched) -> bool:
+        """Returns whether a row that was left over needs review."""
         is_alone = row.reason in (pairing.NO_PARTNER, pairing.FILTERED_PARTNER)
         return self._run.missing != "skip" or not (is_alone or row.reason.startswith(pairing.OTHER_TYPE))
 
     def _labels(self, sources: Sequence[Source]) -> list[str]:
-        stems = [PurePath(source.name or "").stem for source in sources]
-        labels = self._types or (["parent", "duplicate"] if self._roles else stems)
+        """Returns what each side is called."""
+        labels = [PurePath(source.name or "").stem for source in sources]
+        if self._roles:
+            labels = self._run.types or ["parent", "duplicate"]
         if all(labels) and len(set(map(normalise_name, labels))) == len(labels):
             return labels
-        if len(sheets := self._run.sheet) == len(set(sheets)) == self._sides > 2:
-            return list(sheets)
-        return (
-            [f"file {number + 1}" for number in range(self._sides)]
-            if self._sides > 2
-            else ["first", "second"]
-        )
+        if self._sides == 2:
+            return ["first", "second"]
+        if len(self._run.sheet) == len(set(self._run.sheet)) == self._sides:
+            return list(self._run.sheet)
+        return [f"file {number + 1}" for number in range(self._sides)]
+
+
+def _warnings_of(tables: Sequence[MatchedTable]) -> list[Message]:
+    """Returns the warnings from reading the files. No file is changed, so none loses its signature."""
+    warnings = []
+    for table in tables:
+        source = table.region.source
+        own = (*source.warnings, *table.region.warnings)
+        warnings += [warning.at(source.name) for warning in own if warning.code != "signed"]
+    return warnings
 
 
 def _in_order(pairs: Sequence[Partners], sides: int) -> list[Partners]:
-    """That of the first table, then that of the second for the pairs which the first lacks, and so on."""
+    """Returns the pairs in the first table's order, then those that it lacks in the second's, and so on."""
     ordered: list[Partners] = []
     for side in range(sides):
         ordered += sorted((pair for pair in pairs if pair[side] is not None), key=itemgetter(side))
@@ -185,32 +161,71 @@ def _in_order(pairs: Sequence[Partners], sides: int) -> list[Partners]:
     return ordered
 
 
-def _pairs_region(source: Source, asked: Sequence[ResolvedColumns], partners: Sides) -> Region:
-    """Its rows were classified in their own tables. A pair is a total if all its rows are."""
-    scan = SheetScan(source.book, source.book.sheets[0], {column for one in asked for column in one.columns})
-    totals = [{None, *table.region.positions(RowKind.TOTAL)} for table, _ in partners]
-    are_totals = (
-        map(own.__contains__, rows.positions[1:]) for own, (_, rows) in zip(totals, partners, strict=True)
-    )
-    total, data = RowKind.TOTAL, RowKind.DATA
-    kinds = [RowKind.IGNORED, *(total if all(pair) else data for pair in zip(*are_totals, strict=True))]
-    extent = Extent(scan.filled.counts(0, len(scan.filled)), asked[-1].values, frozenset(), WHOLE_SHEET)
-    return Region(source, scan, asked[0].found.top.rows, 1, range(len(kinds)), bytes(kinds), extent)
+def _resolved(book: FileBook, sheet: PairsSheet) -> list[ResolvedColumns]:
+    """Returns the columns of each comparison on the sheet of pairs."""
+    top = TopRows.of(book.sheets[0], 1)
+    resolved = []
+    for index, settings in enumerate(with_limit_sheets(book, sheet.settings)):
+        values = sheet.values(index)
+        match = ColumnMatch(top, 1, values, value_count=len(values))
+        resolved.append(with_other_columns(ResolvedColumns(settings, match, values, sheet.companions(index))))
+    return resolved
+
+
+def _pairs_region(source: Source, resolved: Sequence[ResolvedColumns], partners: Sides) -> Region:
+    """Returns the region of the pairs. Their rows were classified in their own tables."""
+    columns = {column for comparison in resolved for column in comparison.columns}
+    scan = SheetScan(source.book, source.book.sheets[0], columns)
+    # A pair is a total if all its rows are.
+    kinds = bytearray([RowKind.TOTAL]) * len(partners[0][1].positions)
+    for table, rows in partners:
+        totals = {None, *table.region.positions(RowKind.TOTAL)}
+        for index, position in enumerate(rows.positions):
+            if position not in totals:
+                kinds[index] = RowKind.DATA
+    kinds[0] = RowKind.IGNORED
+    extent = Extent(scan.filled.counts(0, len(scan.filled)), resolved[-1].values, frozenset(), WHOLE_SHEET)
+    return Region(source, scan, resolved[0].found.top.rows, 1, range(len(kinds)), bytes(kinds), extent)
+
+
+def _laid_out(
+    target: Region,
+    resolved: Sequence[ResolvedColumns],
+    partners: Sides,
+    labels: Sequence[str],
+    filtered: int,
+    meter: Meter,
+) -> SheetLayout:
+    """Returns the layout of all comparisons. `filtered` rows were left out before the pairing."""
+    layout = SheetLayout(target.scan.sheet)
+    for index, comparison in enumerate(resolved):
+        settings = comparison.settings
+        names = [target.name(column) for column in comparison.values] if settings.shape.has_order else labels
+        operands = [
+            _operand(name, table, rows, index, settings.decimal)
+            for name, (table, rows) in zip(names, partners, strict=True)
+        ]
+        evaluation = evaluate_all(ComparisonPlan.of(comparison, target, operands), meter.advance)
+        counts = evaluation.statistics.rows + RowCounts(filtered=filtered)
+        layout.add(evaluation._replace(statistics=replace(evaluation.statistics, rows=counts)), ())
+    return layout
 
 
 def _operand(label: str, table: MatchedTable, rows: Indexed, index: int, decimal: str | None) -> Operand:
-    """Each file's whole column decides its decimal mark. The units are those of the paired rows."""
+    """Returns one side of a value. Its column decides its decimal mark, and the paired rows its units."""
     style = decimal_style(table.region, [table.values[index]], decimal)
     operand = Operand(label, table.region, table.values[index], style, rows)
-    paired = operand.cells.non_numeric_in(1, len(rows.positions)).values() if style.units else ()
-    style.units = DecimalStyle(cell for cell in paired if isinstance(cell, str)).units
+    if style.units:
+        paired = operand.cells.non_numeric_in(1, len(rows.positions)).values()
+        style.units = DecimalStyle(cell for cell in paired if isinstance(cell, str)).units
     return operand
 
 
-def _nothing_paired(tables: Sequence[MatchedTable], found: pairing.Pairing) -> WorkbookError:
+def _nothing_paired(tables: Sequence[MatchedTable], paired: Pairing) -> WorkbookError:
     names = [table.region.source.name or f"file {number}" for number, table in enumerate(tables, 1)]
     example = ""
-    for side, position, reason in found.unmatched[:1]:
+    if paired.unmatched:
+        side, position, reason = paired.unmatched[0]
         file = side % len(tables)
         number = tables[file].region.scan.row_numbers[position]
         example = f" (row {number} of {PurePath(names[file]).name}: {reason})"

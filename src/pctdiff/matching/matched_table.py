@@ -1,9 +1,8 @@
-"""One of the tables whose rows `match` pairs."""
+"""A matched table is one of those whose rows `match` pairs."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress, count
 from typing import TypeAlias
 
 from pctdiff.comparing.operands import Indexed
@@ -28,33 +27,43 @@ class MatchedTable:
     settings: Sequence[Settings]  # for each value, as are the next
     companions: Sequence[Companions]
     is_filtered: bool
-    added: dict[int, int] = field(default_factory=dict)  # for each sum, how many rows it stands for
+    source_rows: Mapping[int, Sequence[int]] = field(
+        default_factory=dict
+    )  # for each sum, those it stands for
 
     def keys_of(self, *kinds: RowKind) -> dict[int, Key]:
-        return keys_of(self.region, [*self.keys, *self.roles], *kinds)
+        """Returns the key of each row of these kinds, without the rows that went into a sum."""
+        keys = keys_of(self.region, [*self.keys, *self.roles], *kinds)
+        for _, *others in self.source_rows.values():
+            for position in others:
+                keys.pop(position, None)
+        return keys
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """Of every column that holds something."""
+        """Returns the name of every column that holds something."""
         region = self.region
-        listed = map({RowKind.DATA, RowKind.TOTAL, RowKind.FILTERED}.__contains__, region.kinds)
-        shapes = set(compress(region.scan.filled[region.span.start : region.span.stop], listed))
-        used = sorted(
-            {*self.keys, *self.roles, *self.values}.union(*shapes, *(x.columns for x in self.companions))
-        )
-        names = {column: headers.column_name(region.top_rows, region.header, column) for column in used}
-        return {column: name or f"Column {letters(column)}" for column, name in names.items()}
+        listed = {int(RowKind.DATA), int(RowKind.TOTAL), int(RowKind.FILTERED)}
+        rows = zip(region.kinds, region.scan.filled[region.span.start : region.span.stop], strict=True)
+        used = {*self.keys, *self.roles, *self.values}
+        used.update(*{filled for kind, filled in rows if kind in listed})
+        used.update(*(beside.columns for beside in self.companions))
+        return {
+            column: headers.column_name(region.top_rows, region.header, column) or f"Column {letters(column)}"
+            for column in sorted(used)
+        }
 
     def cells(self, column: int, rows: Indexed) -> Cells:
-        """Values, and their number formats."""
-        series, number_format = self.region.scan.columns[column], self.region.source.book.number_format
-        values, styles = rows.values(series), rows.pick(series.styles, 0)
-        known = {style: number_format(style) for style in set(styles)}
-        codes = list(map(known.__getitem__, styles))
+        """Returns a column's values in some rows, and their number formats."""
+        series = self.region.scan.columns[column]
+        values = rows.values(series)
+        styles = rows.pick(series.styles, 0)
+        by_style = {style: self.region.source.book.number_format(style) for style in set(styles)}
+        codes = [by_style[style] for style in styles]
+        not_for_dates = {code for code in by_style.values() if not formats.is_date(code)}
         if DateSerial in set(map(type, values)):
-            others = {code for code in known.values() if not formats.is_date(code)}
-            for position in compress(count(), map(others.__contains__, codes)):
-                if isinstance(values[position], DateSerial):
+            for position, code in enumerate(codes):
+                if code in not_for_dates and isinstance(values[position], DateSerial):
                     codes[position] = "yyyy-mm-dd"
         return values, codes
 
