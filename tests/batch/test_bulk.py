@@ -14,7 +14,7 @@ from pctdiff.functions import formulas
 from pctdiff.output.columns import text_numbers
 from pctdiff.pass_rule.amounts import Values
 from pctdiff.regions.packed import FilledColumns
-from pctdiff.regions.scan import Series
+from pctdiff.regions.series import Series
 from pctdiff.rules.measure import Numbers
 from pctdiff.rules.measures import ABS_DIFF, PCT_CHANGE, PCT_DIFF
 from pctdiff.values import quantities

@@ -89,6 +89,8 @@ def test_a_key_that_repeats(tmp_path, how, pairs, left):
         (1, "lost"),
         (1, "<2"),
         (1, None),
+        (1, "n/a"),
+        (None, None),
         ("1 Cr", 2),
         ("1 Cr", "2 Dr"),
         ("1%", "2%"),
@@ -106,6 +108,14 @@ def test_the_partner_of_what_cannot_be_added_is_not_compared_with_zero(tmp_path)
     first = [TOP, ["j", 1], ["k", 1], ["k", "lost"]]
     found = Matched(tmp_path, first, [TOP, ["j", 1], ["k", 3]], repeats="sum", missing="zero")
     assert (found.pairs, found.report.unmatched_to_review) == ([(1, 1)], 3)
+
+
+@pytest.mark.parametrize(("nondetect", "total"), [("limit", 3), ("half", 2)])
+def test_a_sum_takes_what_a_non_detect_counts_as(tmp_path, nondetect, total):
+    found = Matched(
+        tmp_path, [TOP, ["k", 1], ["k", "<2"]], [TOP, ["k", 3]], repeats="sum", nondetect=nondetect
+    )
+    assert found.pairs == [(total, 3)]
 
 
 def test_a_sum_keeps_its_unit(tmp_path):

@@ -13,7 +13,7 @@ from pctdiff.errors import Message, WorkbookError, refusal
 from pctdiff.regions.date_cells import as_date, read_dates
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
-from pctdiff.regions.scan import Series, runs
+from pctdiff.regions.series import Series, runs
 from pctdiff.values.dates import Lag
 from pctdiff.xlsx.model import Value
 

@@ -13,7 +13,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results, evaluate
 from pctdiff.comparing.statistics import Statistics, statistics_of
 from pctdiff.regions.region import RowKind
-from pctdiff.regions.scan import Series, runs
+from pctdiff.regions.series import Series, runs
 from pctdiff.rules.several_measures import is_measure
 from pctdiff.xlsx.model import Value
 

@@ -10,9 +10,9 @@ from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.rule import LIMITS
-from pctdiff.regions.limit_sheet import AT_MOST
 from pctdiff.regions.places import Location
 from pctdiff.regions.region import Region
+from pctdiff.values import limit_text
 from pctdiff.values.quantities import DecimalStyle
 from pctdiff.values.units import BARE, Unit, shared_unit
 from pctdiff.xlsx import formats
@@ -141,11 +141,8 @@ def read_limit(key: str, cell: Value, style: DecimalStyle) -> Reading:
     reader = CellReader(style)
     if not isinstance(cell, str):
         return reader.read(cell)
-    text = cell.lstrip(AT_MOST)
-    if not LIMITS[key].is_percent:
-        reading = reader.read(text)
-        return unreadable("not a number") if reading.state is State.NONDETECT else reading
-    reading = reader.read(text.strip().removesuffix("%"))
-    if reading.state is State.NONDETECT or reading.unit != BARE:
+    is_percent = LIMITS[key].is_percent
+    reading = reader.read(limit_text.without_signs(cell, is_percent=is_percent))
+    if is_percent and (reading.state is State.NONDETECT or reading.unit != BARE):
         return unreadable("not a percentage")
-    return reading
+    return unreadable("not a number") if reading.state is State.NONDETECT else reading

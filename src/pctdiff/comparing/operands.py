@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from pctdiff.regions.region import Region
-from pctdiff.regions.scan import Series
+from pctdiff.regions.series import Series
 from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.references import letters

@@ -17,7 +17,7 @@ from pctdiff.pass_rule.rule import LIMITS, Rule
 from pctdiff.regions.headers import HeaderUnit, unit_in_header
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
-from pctdiff.regions.scan import runs
+from pctdiff.regions.series import runs
 from pctdiff.values.quantities import Quantity, parse
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats

@@ -11,7 +11,7 @@ from pctdiff.regions.date_cells import read_dates
 from pctdiff.regions.keys import key_text, key_texts
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
-from pctdiff.regions.scan import runs
+from pctdiff.regions.series import runs
 from pctdiff.xlsx.model import Row
 
 _NAMED_ROWS = 10

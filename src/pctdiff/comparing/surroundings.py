@@ -10,7 +10,7 @@ from pctdiff.comparing.operands import Indexed, SameRow
 from pctdiff.comparing.readings import Stated, different_units
 from pctdiff.regions.headers import HeaderUnit
 from pctdiff.regions.region import Region
-from pctdiff.regions.scan import Series
+from pctdiff.regions.series import Series
 from pctdiff.values import units
 from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.values.units import BARE, Unit

@@ -13,7 +13,7 @@ from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.matching.pairing import Key, Keys
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import label
-from pctdiff.regions.scan import Series
+from pctdiff.regions.series import Series
 from pctdiff.values import units
 from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.values.units import BARE, DURATION, Unit

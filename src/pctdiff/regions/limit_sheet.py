@@ -16,7 +16,6 @@ from pctdiff.xlsx.model import UNCACHED, Book, Row, Sheet, Value
 from pctdiff.xlsx.references import letters
 
 MOST_ROWS = 50_000
-AT_MOST = "<≤=± "  # may stand before a limit
 # Each group has the name of a limit's option.
 _HEADER = re.compile(
     r"(?:(?P<limit>(?:rpd |percent |pct |% ?)?limit)|(?P<abs_limit>abs(?:olute|\.)?[ _-]limit)"

@@ -10,6 +10,7 @@ from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 from pctdiff.rules.measure import Measure
 from pctdiff.rules.measures import CHECK, NOTE
+from pctdiff.xlsx.markup import stored_length
 
 _UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
 _LONGEST_NAME = 40
@@ -44,7 +45,7 @@ def _within_the_cap(title: str) -> str:
     """Returns the title, without its middle if a table's column could not bear it. Its end tells it apart."""
     half = _LONGEST_HEADER // 2
     shortened = title
-    while len(shortened.encode("utf-16-le", "surrogatepass")) > 2 * _LONGEST_HEADER:
+    while stored_length(shortened) > _LONGEST_HEADER:
         half -= 1
         shortened = f"{title[:half]}…{title[-half:]}"
     return shortened
