@@ -9,7 +9,7 @@ from released.test_format_2 import FOLDER, STORED
 
 import pctdiff
 from pctdiff import WorkbookError
-from support import cli
+from support import ROOT, cli
 from support.books import CLEAN, column, edit, load, make, rows
 from support.cases import DATA
 from support.ownership import codes, content, delete_hidden_names
@@ -127,12 +127,19 @@ def test_a_copy_of_constants_leaves_it_in_doubt(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("header", "cells"), [("Abs diff", [20, 4, 10]), ("Note", [None] * 3), ("RPD (%)", [20.1, 8, 0])]
+    ("header", "cells"),
+    [
+        ("Abs diff", [20, 4, 10]),
+        ("Note", [None] * 3),
+        ("RPD (%)", [20.1, 8, 0]),
+        ("Change from baseline", [20, 4, -10]),
+        ("Average, First to Second", [100, 50, 0]),
+    ],
 )
 def test_the_users_own_column_of_an_everyday_name_is_no_earlier_run(tmp_path, header, cells):
     table = [[*row, cell] for row, cell in zip(CLEAN, [header, *cells], strict=True)]
-    file = run(make(tmp_path / "q.xlsx", table), **PAIR, limit=10)
-    assert ("".join(file.sheets[0].columns.values()), codes(file)) == ("EFGHI", [])
+    file = run(make(tmp_path / "q.xlsx", table), **PAIR, limit=10, add="absdiff,pctdiff,change,average")
+    assert ("".join(file.sheets[0].columns.values()), codes(file)) == ("EFGHIJ", [])
 
 
 @pytest.mark.parametrize(
@@ -228,3 +235,17 @@ def test_refresh_does_not_trust_formulas_that_a_script_left_behind(tmp_path):
     put(book, B1="Depth", B2=1, B3=2, B4=3)
     with pytest.raises(WorkbookError, match="pctdiff annotate"):
         pctdiff.refresh(book)
+
+
+def test_a_live_worksheet_is_renewed_too(tmp_path):
+    book = inspected(tmp_path, **PAIR, limit=10, summary=True)
+    sheet = load(book, stored=False)
+    assert set(codes(pctdiff.annotate(sheet, **PAIR, limit=10, summary=True).files[0])) == {"recognised"}
+    assert {own.title: list(own.values) for own in sheet.parent}.keys() == content(book).keys()
+    assert list(sheet.values) == content(book)["Data"]
+
+
+def test_refresh_passes_over_the_templates_and_the_examples(tmp_path):
+    for path in [*ROOT.glob("workbook_templates/*.xlsx"), *ROOT.glob("examples/*.xlsx")]:
+        shutil.copy(path, tmp_path)
+    assert {file.error.code for file in pctdiff.refresh(tmp_path, jobs=1).files} == {"not-annotated"}

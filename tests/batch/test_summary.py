@@ -1,3 +1,7 @@
+import re
+import shutil
+from pathlib import Path
+
 import openpyxl
 import pytest
 from openpyxl.comments import Comment
@@ -9,8 +13,9 @@ from openpyxl.worksheet.pagebreak import Break
 
 import pctdiff
 from support import findings
-from support.books import CLEAN, annotate, load, make, pairs, parts, rows
-from support.ownership import codes, fault
+from support.books import CLEAN, annotate, load, make, pairs, parts, rewrite, rows
+from support.calc_user import scratch_user
+from support.ownership import codes, delete_hidden_names, fault
 
 
 def with_own_summary(book, sheet):
@@ -177,3 +182,42 @@ def test_what_is_tied_to_its_rows_makes_the_summary_the_users(tmp_path, change, 
     path, warnings = refreshed(tmp_path, TIED_TO_ROWS[change], is_live)
     assert (warnings, load(path).parent.sheetnames) == (["summary-changed"], ["Data", "Summary", "Summary 2"])
     assert "Failed: 2" in sections(path) and "Failed: 1" in sections(path, "Summary 2")
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("keeps_names", [True, False])
+def test_a_long_summary_that_libreoffice_saved_is_still_ours(tmp_path, keeps_names):
+    header = ["Item", *(f"Month {number} of the reporting year" for number in range(14))]
+    table = [header, ["A long label " * 9, *range(10, 24)], ["Fuel", "ND", 0, *range(12)]]
+    options = {
+        "across": "B:O",
+        "limit": 5,
+        "abs_limit": 0.5,
+        "below": 1,
+        "preset": "variance",
+        "summary": True,
+    }
+    book = make(tmp_path / "q.xlsx", table)
+    pctdiff.annotate(book, in_place=True, **options)
+    assert load(book, "Summary").row_breaks.brk
+    with scratch_user() as user, user.calc() as ask:
+        Path(given := shutil.copy(book, user.home)).chmod(0o666)
+        ask("edit", path=given, steps=[["Data", "put", {"B2": 11}]], output=str(user.home / "saved.xlsx"))
+        shutil.copyfile(user.home / "saved.xlsx", book)
+    if not keeps_names:
+        delete_hidden_names(book)
+    pctdiff.annotate(book, in_place=True, **options)
+    assert load(book).parent.sheetnames == ["Data", "Summary"]
+    assert len(load(book, "Summary")._charts) == 1
+
+
+def test_a_summary_whose_xml_has_a_prefix_is_redrawn(tmp_path):
+    book, _ = annotate(make(tmp_path / "q.xlsx"), limit=10, summary=True)
+
+    def prefixed(xml):
+        return re.sub(rb"<(/?)(?=[a-z])", rb"<\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
+
+    before = rows(book, "Summary")
+    rewrite(book, {"xl/worksheets/sheet2.xml": prefixed})
+    assert (codes(pctdiff.refresh(book).files[0]), rows(book, "Summary")) == ([], before)
+    assert not findings(book)

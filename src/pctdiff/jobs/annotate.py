@@ -107,7 +107,8 @@ def _lay_out(
         return _resolve(resolved.settings, match, earlier.columns)
 
     asked = [_resolve(settings, match, earlier.columns) for settings, match in requests]
-    observers = earlier.observers(max(max(resolved.values) for resolved in asked))
+    last_operand = max(max(resolved.values) for resolved in asked)
+    observers = earlier.observers(last_operand, any(settings.write == "values" for settings, _ in requests))
     regions = RegionFinder(source, sheet, resolve_again, earlier.columns).find(asked, observers)
     unmarked = earlier.unmarked()
     layout = SheetLayout(sheet)

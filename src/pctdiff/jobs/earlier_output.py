@@ -32,11 +32,15 @@ class EarlierOutput:
         self._suspects: list[Suspect] = [] if source.fields else find_suspects(top, self._marked)
         self.columns = self._watch.ours | likely_columns(self._suspects)  # these are no part of the data
 
-    def observers(self, last_operand: int) -> Sequence[Observer]:
-        """Returns what has to look at the scan, for comparisons that end at this column."""
+    def observers(self, last_operand: int, writes_values: bool) -> Sequence[Observer]:
+        """Returns what has to look at the scan, for comparisons that end at this column.
+
+        Without a header, any constants could be ours. They are looked at only by a run that writes such.
+        """
         if self._top.header is None and self._top.rows and not self._source.fields:
             beyond = range(last_operand + 1, last_operand + 1 + _MOST_UNHEADED)
-            self._suspects = unheaded_suspects(self._top, beyond, self._marked)
+            suspects = unheaded_suspects(self._top, beyond, self._marked)
+            self._suspects = [suspect for suspect in suspects if suspect.formula or writes_values]
         for suspect in self._suspects:
             self._watch.watch(suspect.column)
         return list(self._watch.columns.values())

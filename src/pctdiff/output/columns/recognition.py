@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
@@ -167,6 +168,8 @@ class _Examiner:
 
     def _by_formulas(self, key: str, watched: WatchedColumn, title: Title | None) -> _Match | None:
         """Returns a match if at least half of the column's cells have formulas of ours."""
+        if not watched.forms:
+            return None
         counts = Counter(watched.contents[position] for position in self._written(key))
         del counts[NOTHING]
         uses = {form: counts[number] for form, number in watched.forms.items() if counts[number]}
@@ -246,6 +249,8 @@ class _Examiner:
 
     def _by_constants(self, key: str, watched: WatchedColumn, title: Title | None) -> _Match | None:
         """Returns a match if at least half of the column's cells hold our values; with no header, all."""
+        if title is None and not self._starts_as_ours(key, watched):
+            return None
         filled = [position for position in self._written(key) if watched.contents[position] != NOTHING]
         constants = [position for position in filled if watched.contents[position] == CONSTANT]
         agreeing: set[int] = set()
@@ -261,6 +266,11 @@ class _Examiner:
         if 2 * len(agreeing) < len(filled) or not (title or (filled and is_untouched)):
             return None
         return _Match(key, watched, title, constants=agreeing, is_untouched=is_untouched)
+
+    def _starts_as_ours(self, key: str, watched: WatchedColumn) -> bool:
+        """Returns whether a column's first cells hold our values. Most need no further look."""
+        first = islice(self._region.each_position(*kinds_with_value(key)), _RESULTS_COMPARED)
+        return all(is_same_value(watched.cells[row], self._evaluation.value(key, row)) for row in first)
 
 
 def _only_one(matches: Sequence[_Match]) -> _Match | None:

@@ -32,9 +32,15 @@ _EVERYDAY_KEYS = {
     "below",
     NOTE,
 }
-_PLACES = {"{a}": "(?P<first>.+?)", "{b}": ".+", "{unit}": r"(?: \([^()]+\))?"}
+_PLACES = {
+    "{a}": "(?P<first>.+?)",
+    "{b}": ".+?",
+    "{lag}": r"(?P<first>previous|[0-9]+(?: ?[a-z]+)? before)",
+    "{unit}": r"(?: \([^()]+\))?",
+    "{rule}": "(?P<rule>.+?)",
+}
 # A header that would stand twice gets the names of its operands, and then a number.
-_ENDING = r"(?P<suffix>, .+? (?:vs|to) .+?)?(?: [0-9]+)?"
+_ENDING = r"(?:(?P<suffix>, .+? (?:vs|to) .+?)(?: [0-9]+)?)?"
 _RULE = re.compile(
     r"(?P<subject>RPD|RSD|SD|spread|rise|fall|abs diff|highest − lowest|\|?pct (?:diff|change|error)\|?)"
     r" ≤ (?P<limit>.+?)"
@@ -60,7 +66,7 @@ class Title(NamedTuple):
         """Whether hardly anyone but pctdiff would write this header."""
         if self.key == CHECK:
             return "≤" in self.rule
-        return bool(self.suffix) or not (self.key in _EVERYDAY_KEYS or self.text == RPD)
+        return " vs " in self.suffix or not (self.key in _EVERYDAY_KEYS or self.text == RPD)
 
     def with_second(self, name: str) -> "Title":
         """Returns the title as it reads where the second operand has this name."""
@@ -110,12 +116,12 @@ def rule_options(rule: str) -> dict[str, str]:
 def _forms(start: str) -> list[tuple[str, re.Pattern[str]]]:
     """Returns the key and the pattern of each header that starts so."""
     templates = {measure.header: measure.key for measure in (*MEASURES.values(), *SEVERAL_MEASURES.values())}
-    templates |= _FIXED_TITLES | {"Change from {a}{unit}": "change", "Check ({rule})": CHECK}
+    templates |= _FIXED_TITLES | {"Change from {lag}{unit}": "change", "Check ({rule})": CHECK}
     return [(key, _pattern(template)) for template, key in templates.items() if template[:2] == start]
 
 
 def _pattern(template: str) -> re.Pattern[str]:
     pattern = re.escape(template)
-    for place, stands_for in {**_PLACES, "{rule}": "(?P<rule>.+?)"}.items():
+    for place, stands_for in _PLACES.items():
         pattern = pattern.replace(re.escape(place), stands_for)
     return re.compile(pattern + _ENDING, re.DOTALL)
