@@ -249,3 +249,17 @@ def test_refresh_passes_over_the_templates_and_the_examples(tmp_path):
     for path in [*ROOT.glob("workbook_templates/*.xlsx"), *ROOT.glob("examples/*.xlsx")]:
         shutil.copy(path, tmp_path)
     assert {file.error.code for file in pctdiff.refresh(tmp_path, jobs=1).files} == {"not-annotated"}
+
+
+def test_annotate_leaves_a_templates_columns_alone(tmp_path):
+    book = shutil.copy(ROOT / "workbook_templates" / "supplier-quotes.xlsx", tmp_path)
+    before = column(book, "F", "Quotes", stored=False)
+    assert "recognised" not in codes(run(book, a="C", b="D", sheet="Quotes", limit=10))
+    assert column(book, "F", "Quotes", stored=False) == before
+
+
+@pytest.mark.parametrize("name", ["among-formulas", "lag-formulas", "limits-table", "units-and-qualifiers"])
+def test_the_last_releases_formulas_are_known_under_another_limit(tmp_path, name):
+    book = delete_hidden_names(shutil.copyfile(FOLDER / f"{name}.xlsx", tmp_path / "q.xlsx"))
+    run(book, **STORED[name].options | {"limit": 7, "write": "values"})
+    assert load(book).max_column == load(FOLDER / f"{name}.xlsx").max_column

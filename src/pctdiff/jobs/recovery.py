@@ -14,8 +14,8 @@ from pctdiff.matching.pairs_sheet import PAIRS
 from pctdiff.matching.unmatched import UNMATCHED
 from pctdiff.options.settings import Settings
 from pctdiff.output.columns.titles import rule_in
-from pctdiff.output.ownership.fingerprints import crc, fingerprint
-from pctdiff.output.ownership.handwriting import has_our_guard
+from pctdiff.output.ownership.fingerprints import columns_read, crc, fingerprint
+from pctdiff.output.ownership.handwriting import has_our_guard, unwrapped
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.suspects import Suspect, find_suspects
 from pctdiff.output.ownership.title_forms import RPD, Title, rule_options
@@ -29,7 +29,7 @@ from pctdiff.rules.several_measures import SEVERAL_MEASURES, is_measure
 from pctdiff.rules.shapes import PAIR
 from pctdiff.sources.source import Source
 from pctdiff.xlsx import formats
-from pctdiff.xlsx.model import ROW, Book, RowBatch, Sheet, StoredCell
+from pctdiff.xlsx.model import EMPTY, ROW, Book, RowBatch, Sheet, StoredCell
 from pctdiff.xlsx.references import column_number, letters
 
 _UNDEFINED = re.compile(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
@@ -77,20 +77,18 @@ def unmarked_options(source: Source, sheet: Sheet) -> list[dict[str, Any]]:
     if source.fields:
         return []
     top = TopRows.of(sheet)
-    suspects = find_suspects(top, ())
-    if not any(_is_surely_ours(suspect) for suspect in suspects):
+    suspects = [suspect for suspect in find_suspects(top, ()) if suspect.is_likely]
+    if not any(_is_surely_ours(top, suspect) for suspect in suspects):
         return []
     if sheet.name == PAIRS and UNMATCHED in source.book.sheet_names:
         raise refusal("no-settings", "it was written by match, from other files.", "Run match again.")
-    comparisons: dict[_Operands | None, list[Suspect]] = defaultdict(list)
-    for suspect in suspects:
-        if suspect.is_likely:
-            comparisons[_operands(suspect)].append(suspect)
-    readable = {operands: own for operands, own in comparisons.items() if operands}
-    all_options = [_options_shown(source.book, top, operands, own) for operands, own in readable.items()]
-    is_understood = None not in comparisons and all(_fits_titles(top, *item) for item in readable.items())
-    if not (is_understood and _is_uniform(sheet, readable)):
-        raise _needs_annotate(all_options[0] if is_understood else {})
+    comparisons = _by_operands(suspects)
+    if not comparisons or not all(_fits_titles(top, *comparison) for comparison in comparisons.items()):
+        raise _needs_annotate({})
+    all_options = [_options_shown(source.book, top, *comparison) for comparison in comparisons.items()]
+    is_wrapped = any(unwrapped(suspect.formula) != suspect.formula for suspect in suspects)
+    if is_wrapped or not _is_uniform(sheet, comparisons):
+        raise _needs_annotate(all_options[0] if len(all_options) == 1 else {})
     cause = (
         "The hidden names with the last run's settings are gone, so the settings were read from the columns."
     )
@@ -130,13 +128,37 @@ def _title(suspect: Suspect) -> Title:
     return suspect.title
 
 
-def _is_surely_ours(suspect: Suspect) -> bool:
-    return _title(suspect).is_telling or (bool(suspect.formula) and is_measure(_title(suspect).key))
+def _is_surely_ours(top: TopRows, suspect: Suspect) -> bool:
+    """Returns whether a column shows, without a comparison to hold it against, that a run wrote it."""
+    if _title(suspect).is_telling:
+        return bool(suspect.formula) or _holds_constants(top, suspect)
+    return is_measure(_title(suspect).key) and _operands(suspect) is not None
+
+
+def _holds_constants(top: TopRows, suspect: Suspect) -> bool:
+    cells = (row.get(suspect.column, EMPTY) for number, row in top.rows.items() if number > suspect.row)
+    return not any(cell.formula for cell in cells)
+
+
+def _by_operands(suspects: Sequence[Suspect]) -> dict[_Operands, list[Suspect]]:
+    """Returns the suspects of each comparison, or none if a measure does not plainly show its operands.
+
+    A verdict or a note belongs to the measure on its left. A limit from a table reads no operand.
+    """
+    comparisons: dict[_Operands, list[Suspect]] = defaultdict(list)
+    operands = None
+    for suspect in suspects:
+        if is_measure(_title(suspect).key):
+            operands = _operands(suspect)
+        if operands is None or not columns_read(suspect.formula).issuperset(operands.columns):
+            return {}
+        comparisons[operands].append(suspect)
+    return comparisons
 
 
 def _operands(suspect: Suspect) -> _Operands | None:
     """Returns the columns that a suspect's formula compares within its row, if it plainly shows them."""
-    formula = _without_row(suspect.formula, suspect.formula_row)
+    formula = _without_row(unwrapped(suspect.formula), suspect.formula_row)
     if several := _SEVERAL.match(formula):
         columns: list[int] = []
         for piece in several[1].replace(ROW, "").split(","):
@@ -165,7 +187,8 @@ def _options_shown(
     options["add"] = [key for key in titles if key in measures or (key == NOTE and CHECK not in titles)] or [
         NOTE
     ]
-    options |= _rule_shown(suspects)
+    if CHECK in titles:
+        options |= rule_options(titles[CHECK].rule)
     if any(title.text.startswith(RPD) for title in titles.values()):
         options["preset"] = "duplicates"
     elif tuple(options["add"]) == PAIR.presets["variance"].add and options.get("limit_on") != "pctdiff":
@@ -180,14 +203,6 @@ def _options_shown(
         elif key == CHECK and _SKIPS_MISSING.search(suspect.formula):
             options["missing"] = "skip"
     return options
-
-
-def _rule_shown(suspects: Sequence[Suspect]) -> dict[str, str]:
-    """Returns the options of the first verdict's rule, unless its limits are looked up in a table."""
-    titles = [_title(suspect) for suspect in suspects]
-    if any(_title(suspect).key in LIMITS and suspect.formula for suspect in suspects):
-        return {}
-    return next((rule_options(title.rule) for title in titles if title.key == CHECK), {})
 
 
 def _fits_titles(top: TopRows, operands: _Operands, suspects: Sequence[Suspect]) -> bool:

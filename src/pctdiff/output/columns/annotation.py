@@ -130,7 +130,7 @@ def _mend_rows_without_values(patch: Patch, annotation: Annotation, new: NewColu
     with_value = kinds_with_value(new.key)
     for offset, kind in inputs.kinds.items():
         position = inputs.rows.start + offset
-        formula = annotation.formulas.for_new_rows(new.key) if position in annotation.waiting else None
+        formula = annotation.formulas.for_emptied_rows(new.key) if position in annotation.waiting else None
         if formula:
             patch.set(offset, "", formula)
         elif kind not in with_value:

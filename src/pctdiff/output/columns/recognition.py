@@ -176,10 +176,13 @@ class _Examiner:
         uses = {form: count for form, count in uses.items() if self._reads_ours(key, form)}
         if not uses:
             return None
-        examples = self._formulas(key)
+        each_forms = self._formulas(key)
+        examples = [example for forms in each_forms for example in forms]
         fingerprints = {fingerprint(example) for example in examples}
+        usual = {fingerprint(forms[0]) for forms in each_forms if forms}
+        is_as_now = any(form.fingerprint in usual for form in uses)  # then any other form is the user's
         commonest = max(uses, key=lambda form: uses[form])
-        if title and commonest.fingerprint not in fingerprints and not self._contradicts(key, watched):
+        if title and not is_as_now and not self._contradicts(key, watched):
             fingerprints |= self._in_our_handwriting(key, watched, uses, examples)
         ours = sum(count for form, count in uses.items() if form.fingerprint in fingerprints)
         if 2 * ours < counts.total():
@@ -194,14 +197,15 @@ class _Examiner:
             reads_only_inputs=key not in LIMITS and reads <= self._readable,
         )
 
-    def _formulas(self, key: str) -> list[str]:
-        """Returns the forms of the formulas that the column gets now, and got under its earlier rule."""
-        forms = []
+    def _formulas(self, key: str) -> list[list[str]]:
+        """Returns the forms of the column's formulas, the usual one first: now, and by its earlier rule."""
+        each_forms = []
         for evaluation in self._evaluations:
             if key in evaluation.columns:
                 anywhere = dict.fromkeys(evaluation.columns, 1)  # a fingerprint has no references
-                forms += Formulas(evaluation, anywhere).forms(key)
-        return [form.replace(ROW, "1") for form in forms]
+                forms = Formulas(evaluation, anywhere).forms(key)
+                each_forms.append([form.replace(ROW, "1") for form in forms])
+        return each_forms
 
     def _reads_ours(self, key: str, form: Form) -> bool:
         """Returns whether a formula reads all operands and, if it is a measure's, no other data."""

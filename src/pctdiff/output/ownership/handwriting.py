@@ -11,25 +11,37 @@ from pctdiff.functions.catalog import FUNCTIONS
 _TEXT = re.compile(r'"(?:[^"]|"")*"')
 _REFERENCE = re.compile(r"(?:(?:'(?:[^']|'')+'|\b[\w.]+)!)?\$?\b[A-Z]{1,3}\$?[0-9\0]+(?![\w(])|\#REF!")
 _NUMBER = r"[0-9]+\.?[0-9]*(?:E[+-]?[0-9]+)?"
-# Such a number stands for a cell that holds text, or is a limit on its own.
-_LONE_NUMBER = re.compile(rf"(?<=[(,])-?{_NUMBER}(?=[,)])|(?<=@=)-?{_NUMBER}")
+# Such a number stands for a cell that holds text, is a limit on its own, or is a count of values.
+_LONE_NUMBER = re.compile(rf"(?<=[(,])-?{_NUMBER}(?=[,)])|(?<=@=)-?{_NUMBER}|(?<=\)<)[0-9]+(?=,)")
 _CALL = re.compile(r"([A-Z][A-Z0-9.]*)\(")
 # Each of our formulas first makes sure that the row has its values.
 _GUARD = re.compile(
     rf"(?:{'|'.join(FUNCTIONS)})\("
     r'|IF\(COUNT\(.*\)<(?:[2-9],|MAX\(2,)|IF\(OR\(.*=",.*="\),",|IF\(COUNTA\(@\),","\)'
+    r"|IF\(COUNTA\(.*\)>COUNT\("
     r'|IF\(\(TRIM\(.*\)="\)[+*]\(TRIM\(|LOOKUP\(2,1/'
 )
+# This stands around a formula that depends on qualifiers, units or the order of the rows.
+_WRAPPER = re.compile(r'IF\(IFERROR\(NOT\(.*?\),1\),"(?:[^"]|"")*",(.*)\)', re.DOTALL)
 _OUR_FUNCTIONS = {
     *FUNCTIONS, "ABS", "AND", "AVERAGE", "CHAR", "COUNT", "COUNTA", "EXACT", "IF", "IFERROR", "ISERROR",
     "ISLOGICAL", "ISNUMBER", "ISTEXT", "LOOKUP", "MAX", "MID", "MIN", "N", "NOT", "OR", "STDEV",
-    "TRIM", "VALUE",
+    "TRIM", "VALUE", "CHOOSE", "MEDIAN",
 }  # fmt: skip
-_OUR_NUMBERS = {0.0, 1.0, 2.0, 3.0, 100.0, 1e-15}
+_OUR_NUMBERS = {0.0, 0.5, 1.0, 2.0, 3.0, 100.0, 1e-15}
+
+
+def unwrapped(formula: str) -> str:
+    """Returns a formula without the tests of qualifiers, units and order that stand around it."""
+    while wrapper := _WRAPPER.fullmatch(formula):
+        formula = wrapper[1]
+    return formula
 
 
 def has_our_guard(formula: str) -> bool:
     """Returns whether a formula tests its row as ours do."""
+    if _WRAPPER.fullmatch(formula):
+        return True
     outline = _outline(formula)
     first_call = _CALL.match(outline)
     opens_as_ours = first_call is not None and first_call[1] in ("IF", "IFERROR", *FUNCTIONS)
@@ -45,9 +57,10 @@ def is_our_handwriting(formula: str, examples: Iterable[str], rule: str) -> bool
     numbers = _OUR_NUMBERS | _numbers(rule) | {number / 100 for number in _numbers(rule)}
     for example in examples:
         functions.update(_CALL.findall(_outline(example)))
-    outline = _outline(formula)
+    inner = unwrapped(formula)
+    outline = _outline(inner)
     return (
-        has_our_guard(formula)
+        (has_our_guard(inner) or outline == '"')
         and functions.issuperset(_CALL.findall(outline))
         and numbers.issuperset(_numbers(_LONE_NUMBER.sub("", outline)))
     )

@@ -3,6 +3,7 @@
 Excel's Document Inspector removes hidden names, and a script that copies a sheet leaves them behind.
 """
 
+import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from pctdiff.output.ownership.handwriting import has_our_guard
 from pctdiff.output.ownership.title_forms import Title, parse_title
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import NOTE
+from pctdiff.rules.measures import CHECK, NOTE
 
 _ROWS_LOOKED_AT = 20  # under a header, for a formula
+_COUNTS_PAIR = re.compile(r"IF\(COUNT\([^:]*?\)<2,")
 
 
 class Suspect(NamedTuple):
@@ -36,6 +38,8 @@ def find_suspects(top: TopRows, marked: Collection[int]) -> list[Suspect]:
         if suspect.column not in marked:
             by_column.setdefault(suspect.column, suspect)
     suspects = sorted(by_column.values(), key=lambda suspect: suspect.column)
+    if not marked and _lacks_its_note(by_column):
+        return []
     has_measure = any(suspect.title and suspect.title.key not in (NOTE, *LIMITS) for suspect in suspects)
     return suspects if has_measure or any(suspect.formula for suspect in suspects) else []
 
@@ -57,6 +61,19 @@ def likely_columns(suspects: Collection[Suspect]) -> frozenset[int]:
         if suspect.is_likely or (suspect.title and suspect.column - 1 in likely):
             likely.add(suspect.column)
     return frozenset(likely)
+
+
+def _lacks_its_note(suspects: Mapping[int, Suspect]) -> bool:
+    """Returns whether the suspects are no run's, but like columns in a template or a sheet made after one.
+
+    A run counts a pair's numbers only where it also writes a verdict, or a note right after its measures.
+    """
+    keys = {
+        column: suspect.title.key for column, suspect in suspects.items() if suspect.title and suspect.formula
+    }
+    has_note = any(key == NOTE and column - 1 in keys for column, key in keys.items())
+    counts_numbers = any(_COUNTS_PAIR.search(suspect.formula) for suspect in suspects.values())
+    return counts_numbers and not has_note and CHECK not in keys.values()
 
 
 def _titled(top: TopRows) -> Iterator[Suspect]:
