@@ -265,7 +265,7 @@ names = st.sampled_from(["", "a", "b", "c", "d"])
 @given(st.lists(st.tuples(names, names), max_size=8), st.booleans())
 def test_every_row_is_paired_or_set_aside_and_only_a_parent_is_paired_twice(table, in_order):
     keys = dict(enumerate(table))
-    for found in (by_parent(keys, keys, in_order), pairing.by_type(keys, ["a", "b"], in_order)):
+    for found in (by_parent(keys, keys, in_order), pairing.by_type(keys, [["a", "b"]], in_order)):
         parents = {first for first, _ in found.pairs}
         placed = [*parents, *(second for _, second in found.pairs), *(x.position for x in found.unmatched)]
         assert Counter(placed) == Counter(list(keys))

@@ -15,7 +15,7 @@ from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.matching import pairing
 from pctdiff.matching.matched_table import MatchedTable, Sides
-from pctdiff.matching.options import check_pairing
+from pctdiff.matching.options import check_pairing, role_columns, side_count
 from pctdiff.matching.pair_tables import pair_rows, with_sums
 from pctdiff.matching.pairing import Pairing, Partners, Unmatched
 from pctdiff.matching.pairs_sheet import PairsSheet
@@ -45,10 +45,8 @@ class Matching:
         self._values = values
         self._run = run = values[0]
         self._files = files
-        self._roles = (
-            [run.by.partition("=")[0]] if run.by else [name for name in (run.id, run.parent) if name]
-        )
-        self._sides = max(files, len(run.types), 2)
+        self._roles = role_columns(run)
+        self._sides = side_count(run, files)
 
     def specs(self, file: int) -> list[str]:
         """Returns the columns wanted of a file: its keys, roles and values."""
@@ -131,8 +129,10 @@ class Matching:
     def _labels(self, sources: Sequence[Source]) -> list[str]:
         """Returns what each side is called."""
         labels = [PurePath(source.name or "").stem for source in sources]
-        if self._roles:
-            labels = self._run.types or ["parent", "duplicate"]
+        if self._run.by:
+            labels = ["/".join(dict.fromkeys(names)) for names in zip(*self._run.types, strict=True)]
+        elif self._run.id:
+            labels = ["parent", "duplicate"]
         if all(labels) and len(set(map(normalise_name, labels))) == len(labels):
             return labels
         if self._sides == 2:

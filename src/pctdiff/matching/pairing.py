@@ -91,12 +91,25 @@ def _repeated(sides: Sequence[Keys], last_rows: Sequence[Mapping[Key, int]]) -> 
     return groups
 
 
-def by_type(rows: Keys, types: Sequence[str], in_order: bool) -> Pairing:
-    """Returns the pairs of rows whose keys end in their type."""
-    sides = [
-        {position: key[:-1] for position, key in rows.items() if key[-1] == wanted}
-        for wanted in map(key_text, types)
-    ]
-    paired = by_key(sides, in_order)
-    paired.set_aside([sorted(set(rows).difference(*sides))], OTHER_TYPE + " nor ".join(types))
+def by_type(rows: Keys, type_lists: Sequence[Sequence[str]], in_order: bool) -> Pairing:
+    """Returns the pairs of rows whose keys end in their type, for each list of types that go together.
+
+    A type may be in several lists. Its row lacks a partner only if no list gives it one.
+    """
+    pairs: dict[Partners, None] = {}
+    left_over: dict[int, Unmatched] = {}
+    for types in type_lists:
+        sides = [
+            {position: key[:-1] for position, key in rows.items() if key[-1] == wanted}
+            for wanted in map(key_text, types)
+        ]
+        attempt = by_key(sides, in_order)
+        pairs |= dict.fromkeys(attempt.pairs)
+        for row in attempt.unmatched:
+            if row.position not in left_over or row.reason != NO_PARTNER:
+                left_over[row.position] = row
+    in_a_pair = set(chain.from_iterable(pairs))
+    paired = Pairing(list(pairs), [row for row in left_over.values() if row.position not in in_a_pair])
+    reason = OTHER_TYPE + " nor ".join(dict.fromkeys(chain.from_iterable(type_lists)))
+    paired.set_aside([sorted(rows.keys() - in_a_pair - left_over.keys())], reason)
     return paired

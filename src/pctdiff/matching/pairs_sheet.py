@@ -53,7 +53,7 @@ class PairsSheet:
 
         for index in range(len(sides[0][0].keys)):
             self._add_key(index)
-        self._add_others(has_ids=bool(values[0].id))
+        self._add_others(shows_first_role=bool(values[0].id) or len(values[0].by) > 1)
         for (table, rows), label in zip(sides, labels, strict=True):
             if table.source_rows:
                 self._add(f"Rows added ({label})", 0, _rows_added(table, rows))
@@ -106,9 +106,10 @@ class PairsSheet:
         for side, (table, _) in enumerate(self._sides[1:], 1):
             self._share(place, side, table.keys[index])
 
-    def _add_others(self, *, has_ids: bool) -> None:
+    def _add_others(self, *, shows_first_role: bool) -> None:
+        """Adds the columns that say something new. An ID does, and a type unless the headers have it."""
         for side, (table, _) in enumerate(self._sides):
-            types_and_parents = table.roles[1:] if has_ids else table.roles
+            types_and_parents = table.roles[1:] if shows_first_role else table.roles
             for column in table.names:
                 if column in (*table.keys, *table.values, *types_and_parents):
                     continue

@@ -79,8 +79,8 @@ class Settings:
         commands="annotate match refresh",
     )
 
-    by: str | None = _pairing(
-        COLUMN, "COL=FIRST,SECOND", "The column that tells the rows apart, and its values."
+    by: tuple[str, ...] = _pairing(
+        TEXTS, "COL=FIRST,SECOND", "The column that tells the rows apart, and its values."
     )
     id: str | None = _pairing(COLUMN, "COL", "The column with each row's own ID.")
     parent: str | None = _pairing(COLUMN, "COL", "The column with a duplicate's parent ID.")
@@ -185,15 +185,14 @@ class Settings:
         return self.among or tuple(filter(None, (self.across, self.a, self.b)))
 
     @property
-    def types(self) -> list[str]:
-        """Returns the values that tell the rows of one table apart, as in --by Type=Primary,Duplicate."""
-        if not self.by:
-            return []
-        return [name.strip() for name in self.by.partition("=")[2].split(",")]
+    def types(self) -> list[list[str]]:
+        """Returns for each --by the values that tell a key's rows apart, as in Type=Primary,Duplicate."""
+        return [[name.strip() for name in spec.partition("=")[2].split(",")] for spec in self.by]
 
     @property
     def shape(self) -> Shape:
-        return SEVERAL if self.among or len(self.types) > 2 or self.is_several else PAIR
+        has_several_types = any(len(names) > 2 for names in self.types)
+        return SEVERAL if self.among or has_several_types or self.is_several else PAIR
 
     @property
     def _preset(self) -> Preset | None:
