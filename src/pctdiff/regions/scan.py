@@ -18,12 +18,13 @@ from pctdiff.xlsx.row_numbers import continued
 
 __all__ = ["Observer", "Series", "SheetScan", "runs"]
 
+_ZERO = r"(?<![\w$.])0(?:\.0+)?(?![\w.])"  # accounting exports write it for an empty section
 _SUM = (
-    r"(?:[-+(),:\s]|\$?[A-Z]{1,3}\$?\d+(?![\w(!])|(?:SUM|AVERAGE|MEDIAN)\("
+    rf"(?:[-+(),:\s]|{_ZERO}|\$?[A-Z]{{1,3}}\$?\d+(?![\w(!])|(?:SUM|AVERAGE|MEDIAN)\("
     r"|(?:SUBTOTAL|(?:_xlfn\.)?AGGREGATE)\((?:\d+,)+)++"
 )
-_ADDING = re.compile(rf"{_SUM}|ROUND\({_SUM}\d+\)", re.IGNORECASE)
-_CALLS_A_FUNCTION = re.compile(r"[A-Za-z]\(")
+_ADDING = re.compile(rf"{_SUM}|ROUND\({_SUM}(?:\d+\))?", re.IGNORECASE)
+_ONE_CELL = re.compile(r"[-+\s]*\$?[A-Z]+\$?\d+\s*", re.IGNORECASE)
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 
 
@@ -138,7 +139,7 @@ class SheetScan:
             return
         for offset, formula in formulas.items():
             references = _own_references(formula.text, formula.column)
-            if references == 1 and not _CALLS_A_FUNCTION.search(formula.text):
+            if references and _ONE_CELL.fullmatch(formula.text):
                 self.copies[column].append(start + offset)
             elif references:
                 self.sums[column].append(start + offset)

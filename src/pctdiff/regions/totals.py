@@ -9,6 +9,7 @@ leave a row unjudged.
     Total Revenue   150           a total: it names the heading
     Rent             40
     Net income      =B4-B5        a total: it only adds and subtracts its own column
+    Net other       =(0)-(B5)     a total: an accounting export's way to write the same
     Total           190           a total: nothing but the word
 """
 
