@@ -224,6 +224,14 @@ def unit_in_header(rows: Rows, header: int | None, column: int) -> HeaderUnit:
     for up, texts in enumerate(stack):
         group_start = max((start for start in texts if start <= column), default=0)
         unit = units.in_header(texts.get(group_start, ""))
-        if unit != units.BARE:
+        if unit != units.BARE and not _is_numbered(texts[group_start], rows, header - up):
             return HeaderUnit(unit, header - up, group_start)
     return HeaderUnit()
+
+
+def _is_numbered(text: str, rows: Rows, number: int) -> bool:
+    """Returns whether a label's last digit counts columns, as in "Sales m2" beside "Sales m1"."""
+    if not text.endswith(("2", "3")):
+        return False
+    neighbours = {text[:-1] + "1", text[:-1] + "4"}
+    return not neighbours.isdisjoint(labels(rows, number).values())

@@ -92,8 +92,12 @@ _NOT_DETECTED = (
 _NONDETECT = re.compile(
     rf"(?:(?:{_NOT_DETECTED})(?![a-z0-9-]) ?\(? ?(?:<=?|≤)?|<=?|≤|less than) ?(?P<rest>.*?)\)?", re.IGNORECASE
 )
-_QUALIFIED = re.compile(rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{AFTER_A_NUMBER})\)?")
-_CODES_BEFORE_UNIT = re.compile(rf"(?<=[0-9]) ({AFTER_A_NUMBER}) ([mµμunp]?g/\w+|pp[mbt])$")
+# More letters of labs, such as H for a holding time that was passed. After a unit, P and I are elements.
+# A, C, F, G, K, L, M, N, S, T, V, W and Y are codes of some labs too, but far more often units.
+_LAB_LETTER = r"(?:H[1-9JT]?|Q[1-9J]?|[XZ]|(?<=[0-9] )[IP])[*+-]?"
+_CODES = rf"(?:{AFTER_A_NUMBER}|{_LAB_LETTER}(?:[ ,;]+{_LAB_LETTER})*(?:[ ,;]+{AFTER_A_NUMBER})?)"
+_QUALIFIED = re.compile(rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{_CODES})\)?")
+_CODES_BEFORE_UNIT = re.compile(rf"(?<=[0-9]) (?![IP] )({_CODES}) ([mµμunp]?g/\w+|pp[mbt])$")
 _ACCOUNTING_ZERO = re.compile(rf"(?P<before>{CURRENCY} ?)-|-(?P<after> ?{CURRENCY})")
 _HOURS = re.compile(r"(?P<sign>-?)(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:[.,]\d+)?)")
 _MINUTES = re.compile(r"(?P<sign>-?)(?P<minutes>\d{1,4}):(?P<seconds>[0-5]\d[.,]\d+)")

@@ -36,7 +36,8 @@ _MEGA = re.compile(
 )
 _LEDGER_SIDE = re.compile(r"(?:^|\W)(cr|dr)\.?$", re.IGNORECASE)
 
-_PREFIXED = "[kMGcdmunp]?(?:g|L|l|m|mol|eq|Eq|Wh|W|Pa|J|Hz|V|Bq|Ci|B)[23]?|[kmun](?:s|S|M|A|N)"
+# Only a length is squared or cubed: W2 is a week, V2 a version and MW3 a well.
+_PREFIXED = "[kMGcdmunp]?(?:g|L|l|m|mol|eq|Eq|Wh|W|Pa|J|Hz|V|Bq|Ci|B)|[kMcdmu]?m[23]|[kmun](?:s|S|M|A|N)"
 _OTHERS = (
     "s|h|t|hrs?|hours?|min|minutes|sec|seconds|days?|lbs?|oz|ft[23]?|in|mi|gal|tons?|tonnes?|psi|m?bar|k?cal|"
     "pp[mbt]|NTU|FNU|(?i:cfu|mpn)|m?I?U|mcg|rpm|mph|km/h|°[CF]|%|‰|[MUN]G|[MKD][LG]"
