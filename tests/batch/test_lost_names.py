@@ -1,5 +1,6 @@
 """A second run knows its columns and its summary when the hidden names were deleted."""
 
+import io
 import re
 import shlex
 import shutil
@@ -245,9 +246,11 @@ def test_a_live_worksheet_is_renewed_too(tmp_path):
     assert list(sheet.values) == content(book)["Data"]
 
 
-def test_refresh_passes_over_the_templates_and_the_examples(tmp_path):
+def test_refresh_passes_over_the_templates_the_examples_and_a_report(tmp_path):
     for path in [*ROOT.glob("workbook_templates/*.xlsx"), *ROOT.glob("examples/*.xlsx")]:
         shutil.copy(path, tmp_path)
+    result = io.BytesIO()
+    pctdiff.annotate(make(tmp_path / "q.xlsx"), **PAIR, limit=10, output=result, report=tmp_path / "r.xlsx")
     assert {file.error.code for file in pctdiff.refresh(tmp_path, jobs=1).files} == {"not-annotated"}
 
 

@@ -18,7 +18,7 @@ from pctdiff.output.ownership.fingerprints import columns_read, crc, fingerprint
 from pctdiff.output.ownership.handwriting import has_our_guard, unwrapped
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.suspects import Suspect, find_suspects
-from pctdiff.output.ownership.title_forms import RPD, Title, rule_options
+from pctdiff.output.ownership.title_forms import RPD, Title, parse_title, rule_options
 from pctdiff.regions import headers
 from pctdiff.regions.choices import spelling
 from pctdiff.regions.top_rows import TopRows
@@ -130,9 +130,13 @@ def _title(suspect: Suspect) -> Title:
 
 def _is_surely_ours(top: TopRows, suspect: Suspect) -> bool:
     """Returns whether a column shows, without a comparison to hold it against, that a run wrote it."""
-    if _title(suspect).is_telling:
-        return bool(suspect.formula) or _holds_constants(top, suspect)
-    return is_measure(_title(suspect).key) and _operands(suspect) is not None
+    title = _title(suspect)
+    if suspect.formula:
+        return title.is_telling or (is_measure(title.key) and _operands(suspect) is not None)
+    # A report lists such a measure too, but there other columns follow it.
+    following = [text for column, text in top.labels(suspect.row).items() if column > suspect.column]
+    ends_table = title.key == CHECK or all(parse_title(text) for text in following)
+    return title.is_telling and ends_table and _holds_constants(top, suspect)
 
 
 def _holds_constants(top: TopRows, suspect: Suspect) -> bool:
