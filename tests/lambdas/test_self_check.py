@@ -88,6 +88,7 @@ def test_the_addin_book_fails_until_something_provides_the_functions(tmp_path):
         ("ABSDIFF", "IF(_xlpm.grid,", "IF(MAX(_xlpm.sizes)>1,20,"),
     ],
 )
+@pytest.mark.slow
 def test_a_wrong_function_fails(tmp_path, name, right, wrong):
     assert right in DEFINITIONS[name]
     definitions = DEFINITIONS | {name: DEFINITIONS[name].replace(right, wrong)}

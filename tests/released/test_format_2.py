@@ -81,7 +81,12 @@ STORED = {
     ),
 }
 MATCHED = [name for name in STORED if name.startswith("match")]
-RUNS = [(name, "annotate") for name in STORED] + [(name, "refresh") for name in STORED if name not in MATCHED]
+REFRESHED = [name for name in STORED if name not in MATCHED]
+RUNS = [
+    *((name, "refresh") for name in REFRESHED),
+    *((name, "annotate") for name in MATCHED),
+    *(pytest.param(name, "annotate", marks=pytest.mark.slow) for name in REFRESHED),
+]
 
 
 @pytest.fixture
