@@ -5,6 +5,7 @@ from base64 import b64encode
 from pathlib import Path
 
 from support import ROOT
+from support.watching import saved_workbooks
 
 _DROP = """(files) => {
   const dataTransfer = new DataTransfer();
@@ -104,6 +105,8 @@ class Visitor:
         with self.tab.expect_download() as started:
             self.tab.click(selector)
         started.value.save_as(path := Path("downloads", started.value.suggested_filename))
+        if path.suffix in (".xlsx", ".xlsm"):
+            saved_workbooks.keep(path.read_bytes())
         return path
 
     def text(self, selector):
