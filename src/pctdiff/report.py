@@ -141,6 +141,7 @@ class SheetView:
     numeric_columns: tuple[NumericColumn, ...]
     command: str | None
     other_commands: tuple[str, ...] = ()
+    doubt: str | None = None  # why `command` may not be what is wanted; None where it is sure
 
 
 @dataclass(frozen=True)
