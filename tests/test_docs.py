@@ -29,7 +29,13 @@ def examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path / "examples")
 
 
-@pytest.mark.parametrize("block", blocks("docs/cookbook.md", "console"), ids=lambda block: block.split()[3])
+def cookbook():
+    """Each block starts a process, so the quick set has only the first."""
+    first, *others = blocks("docs/cookbook.md", "console")
+    return [first, *(pytest.param(block, marks=pytest.mark.slow) for block in others)]
+
+
+@pytest.mark.parametrize("block", cookbook(), ids=lambda block: block.split()[3])
 def test_the_cookbook_shows_what_happens(examples, block):
     command, _, expected = block.removeprefix("$ ").partition("\n")
     environment = os.environ | {"PYTHONUNBUFFERED": "1", "PYTHONIOENCODING": "utf-8"}
