@@ -10,7 +10,7 @@ from pctdiff.comparing.earlier_rows import Earlier, Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
 from pctdiff.comparing.limits import LimitSource
 from pctdiff.comparing.operands import Operand, SameRow
-from pctdiff.comparing.surroundings import Surroundings, unit_clash
+from pctdiff.comparing.surroundings import Surroundings, doubt_warnings, unit_clash
 from pctdiff.errors import Message
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.rule import LIMITS, Rule
@@ -42,6 +42,8 @@ class ComparisonPlan:
         operands: Sequence[Operand],
         partners: Partners | None = None,
     ) -> ComparisonPlan:
+        if operands[0].region is target:
+            resolved = resolved.with_all_rows(target)
         if partners:
             operands = [replace(operands[0], row_map=Earlier(partners.positions)), *operands[1:]]
         typed = {unit for operand in operands for unit in operand.decimal_style.units}
@@ -52,6 +54,7 @@ class ComparisonPlan:
         in_headers = {around.header.unit for around in surroundings} - {BARE}
         limits = limit_sources(resolved, target, operands[0], typed or in_headers)
         _, withheld, warnings = partners or Partners((), {}, ())
+        warnings = [*warnings, *doubt_warnings(surroundings)]
         return cls(resolved, operands, surroundings, limits, target, typed, withheld, warnings)
 
     @property
@@ -123,17 +126,16 @@ def _surroundings(
     resolved: ResolvedColumns, target: Region, index: int, operand: Operand, *, has_typed_units: bool
 ) -> Surroundings:
     column = resolved.values[index]
-    unit_column, qualifier_columns = resolved.companions[index]
-    if resolved.shares_units and not has_typed_units:
-        unit_column = None
-    if unit_column:
-        target.scan.require([unit_column])
+    companions = resolved.companions[index]
+    if not (resolved.needs_units or has_typed_units):
+        companions = replace(companions, unit=None, side=None)
+    target.scan.require(companions.columns)
     home = operand.region
     header = HeaderUnit()
     if (resolved.settings.unit or "").lower() != "none":
         header = unit_in_header(home.top_rows, home.header, operand.column)
     if home is target:
-        return Surroundings(target, column, unit_column, qualifier_columns, header, operand.row_map)
+        return Surroundings(target, column, companions, header, operand.row_map)
     # Its cells were copied into the target's rows.
     header = header._replace(row=target.header or 0, column=column)
-    return Surroundings(target, column, unit_column, qualifier_columns, header, SameRow())
+    return Surroundings(target, column, companions, header, SameRow())

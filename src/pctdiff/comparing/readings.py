@@ -51,6 +51,12 @@ class Stated(NamedTuple):
     number_format: str = formats.GENERAL
 
 
+class Objection(NamedTuple):
+    """This is why a value may not be judged, where a qualifier would have its meaning."""
+
+    value: str
+
+
 def unreadable(reason: str) -> Reading:
     return Reading(State.UNREADABLE, reason=reason)
 
@@ -79,7 +85,7 @@ class CellReader:
             return Reading(State.ERROR, reason=AN_ERROR)
         return unreadable((DATE if isinstance(cell, DateSerial) else WORDS).reason)
 
-    def qualified(self, reading: Reading, meaning: Meaning) -> Reading:
+    def qualified(self, reading: Reading, meaning: Meaning | Objection) -> Reading:
         """Returns the reading as the qualifiers in another column leave it."""
         if meaning is Meaning.USABLE or reading.state in (State.ERROR, State.UNREADABLE):
             return reading

@@ -1,217 +1,153 @@
-"""Finds the columns beside a value that say more of it: its unit, and its lab qualifiers."""
+"""Finds the columns that say more of a value: its unit, its side of a ledger, and its lab qualifiers."""
 
-import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pctdiff.regions import headers
-from pctdiff.regions.top_rows import ColumnMatch
-from pctdiff.values.qualifiers import is_codes
-from pctdiff.xlsx import size_caps
-from pctdiff.xlsx.model import Value
-
-# The columns that may be companions, each with the words by which its header says whose it is.
-_Candidates: TypeAlias = dict[int, set[str]]
-
-_KIND_NAMES = {
-    "unit": r"units? of measure(?:ment)?|units?|uom|currency|ccy|einheit|unité|dr cr|cr dr",
-    "qualifier": r"(?:non ?)?detect(?:ed)?(?: flag| y n|$)|qualifiers?|quals?|flags?|^q$",
-}
-_HEADERS = {
-    kind: re.compile(rf"(?P<before>.*?)\b(?:{names})\b(?P<after>.*)") for kind, names in _KIND_NAMES.items()
-}
-# "Result Unit" is about the values. "Business Unit" and "RL Unit" are not.
-_OF_ANY_VALUE = {
-    "result", "results", "lab", "laboratory", "report", "reported", "final", "data", "value", "conc", "code",
-    "concentration", "validator", "validation", "interpreted", "qc", "qa", "measure", "the",
-}  # fmt: skip
-_OF_ONE_VALUE = {
-    "sample", "primary", "parent", "original", "normal", "dup", "duplicate", "field", "replicate",
-}  # fmt: skip
-_FAVOURABLE_OR_NOT = {"F", "U"}  # an accountant's flags
+from pctdiff.regions.contents import Kind, kind_in_header, words_of
+from pctdiff.regions.owners import Owners, Ownership, Table
+from pctdiff.values import units
 
 
-class Companions(NamedTuple):
-    """The columns that hold one value's unit and its qualifiers."""
+@dataclass(frozen=True)
+class Companions:
+    """These are the columns that say more of one value."""
 
     unit: int | None = None
     qualifiers: tuple[int, ...] = ()
+    side: int | None = None
+    limit_units: tuple[int, ...] = ()  # of its limits in amounts, which must be its own
+    # These may be its own. The rows that they would change are to review.
+    doubtful_qualifiers: tuple[int, ...] = ()
+    doubtful_units: tuple[int, ...] = ()
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.unit, self.qualifiers))
+
+    @property
+    def unit_columns(self) -> list[int]:
+        """Returns the columns that together state its unit."""
+        return [column for column in (self.unit, self.side) if column]
+
+    @property
+    def watched(self) -> list[int]:
+        """Returns the columns that never change a value, but may keep its row from being judged."""
+        return [*self.limit_units, *self.doubtful_qualifiers, *self.doubtful_units]
 
     @property
     def columns(self) -> list[int]:
-        return [self.unit, *self.qualifiers] if self.unit else list(self.qualifiers)
+        return [*self.unit_columns, *self.qualifiers, *self.watched]
+
+    def moved(self, place_of: Callable[[int], int | None]) -> "Companions":
+        """Returns them as they stand on another sheet, which may lack some."""
+
+        def each(columns: Sequence[int]) -> tuple[int, ...]:
+            return tuple(filter(None, map(place_of, columns)))
+
+        return Companions(
+            unit=place_of(self.unit) if self.unit else None,
+            qualifiers=each(self.qualifiers),
+            side=place_of(self.side) if self.side else None,
+            limit_units=each(self.limit_units),
+            doubtful_qualifiers=each(self.doubtful_qualifiers),
+            doubtful_units=each(self.doubtful_units),
+        )
 
 
 def companions(
-    match: ColumnMatch, values: Sequence[int], specs: Mapping[str, Sequence[str] | None]
+    table: Table,
+    values: Sequence[int],
+    given: Mapping[Kind, Sequence[int | None]],
+    limits: Collection[int],
 ) -> list[Companions]:
     """Returns each value's companions.
 
-    `specs` has, for "unit" and for "qualifier", a column's name for each value, or None to look for them.
+    `given` has each value's column of UNITS or of QUALIFIERS, if the user has named them. `limits` are the
+    columns of the limits in amounts.
     """
-    units = _of_kind(match, values, "unit", specs["unit"])
-    qualifiers = _of_kind(match, values, "qualifier", specs["qualifier"])
-    return [
-        Companions(own_units[0] if own_units else None, tuple(own_qualifiers))
-        for own_units, own_qualifiers in zip(units, qualifiers, strict=True)
-    ]
+    taken = {column for columns in given.values() for column in columns}
+    unit_owners = _unit_owners(table, values, _of_kind(table, Kind.UNITS) - taken)
+    side_owners = Ownership(table, values, _of_kind(table, Kind.SIDES) - taken, is_symmetric=True).owners()
+    qualifier_owners = {} if Kind.QUALIFIERS in given else _qualifier_owners(table, values, taken)
+
+    each = []
+    for index, value in enumerate(values):
+        own = Companions(
+            unit=_nearest(_owned_by(value, unit_owners), value),
+            qualifiers=_owned_by(value, qualifier_owners),
+            side=_nearest(_owned_by(value, side_owners), value),
+            limit_units=tuple(column for limit in limits for column in _owned_by(limit, unit_owners)),
+            doubtful_qualifiers=_in_doubt(qualifier_owners),
+            doubtful_units=_in_doubt(unit_owners),
+        )
+        if Kind.UNITS in given:
+            own = _with_given_unit(own, table, given[Kind.UNITS][index])
+        if Kind.QUALIFIERS in given:
+            column = given[Kind.QUALIFIERS][index]
+            own = replace(own, qualifiers=(column,) if column else ())
+        each.append(own)
+    return each
 
 
 def is_companion(header: str) -> bool:
-    """Returns whether a header alone marks a companion: Unit and Dup qualifier do, Unit price does not."""
-    if header.casefold().startswith("units"):
-        return False
-    for kind in _HEADERS:
-        parts = _split_at_kind(header, kind)
-        if parts and len(parts["after"].strip()) < 2:
-            return True
-    return False
+    """Returns whether a header alone marks a companion: Unit and Dup Q do, Unit price and Q1 do not."""
+    words = words_of(header)
+    if len(words) > 1 and len(words[-1]) == 1 and not kind_in_header(words[-1]):  # Unit 1, unit_x
+        words = words[:-1]
+    return bool(kind_in_header(header) and kind_in_header(words[-1])) and words[0] != "units"
 
 
-def _of_kind(
-    match: ColumnMatch, values: Sequence[int], kind: str, specs: Sequence[str] | None
-) -> list[list[int]]:
-    """Returns each value's columns of one kind, as given or as found."""
-    if specs is None:
-        return _look_for(match, values, kind)
-    return [[] if spec.lower() == "none" else [match.top.column(spec, match.header)] for spec in specs]
+def _of_kind(table: Table, *kinds: Kind) -> set[int]:
+    return {column for column in table.beside_numbers if table.contents[column].kind in kinds}
 
 
-def _look_for(match: ColumnMatch, values: Sequence[int], kind: str) -> list[list[int]]:
-    """Returns each value's columns of one kind: by their headers if those tell, and else by their places."""
-    labels = match.top.labels(match.likely_header)
-    value_words = [_telling_words(_words(labels.get(column, ""))) for column in values]
-    candidates = _headed_candidates(match, values, value_words, kind)
-    if kind == "qualifier":
-        for column in _unheaded_codes(match, values):
-            candidates[column] = {"unheaded"}
-
-    by_header = _assigned_by_header(candidates, value_words)
-    if by_header is not None:
-        return by_header
-
-    # A stem is a header without the letter or digit that tells it from its namesakes.
-    stems = {column: re.sub(r" \w\b", "", _words(labels.get(column, ""))) for column in candidates}
-    are_all_alike = len(set(stems.values())) == 1
-    if len(candidates) > len(values) and are_all_alike and _stand_before(match, sorted(candidates), values):
-        return [[value - 1] for value in values]
-
-    by_place = _assigned_by_place(candidates, values, kind)
-    return [_without_far_namesakes(by_place[value], value, stems) for value in values]
+def _unit_owners(table: Table, values: Sequence[int], columns: set[int]) -> Owners:
+    """Returns the owners of the columns of units. One serves all values, unless a header has a unit."""
+    owners = Ownership(table, values, columns, is_symmetric=True).owners()
+    own = [column for column, owner in owners.items() if set(owner) & set(values)]
+    if len(own) == 1:
+        others = set(values) - set(owners[own[0]])
+        is_named = own[0] in table.named
+        if not (
+            is_named and any(units.in_header(table.headers.get(other, "")) != units.BARE for other in others)
+        ):
+            owners[own[0]] = tuple(values)
+    return owners
 
 
-def _headed_candidates(
-    match: ColumnMatch, values: Sequence[int], value_words: Sequence[set[str]], kind: str
-) -> _Candidates:
-    """Returns the columns whose headers name that kind, and speak of nothing but the values."""
-    known_words = _OF_ONE_VALUE.union(*value_words)
-    # In "Unit Price" beside "Old Price" and "New Price", the last word is what is measured.
-    measured = set.intersection(*value_words) - _OF_ONE_VALUE
-    candidates = {}
-    for column, header in match.top.labels(match.likely_header).items():
-        parts = _split_at_kind(header, kind)
-        if not parts or column in values:
-            continue
-        before = _telling_words(parts["before"])
-        after = {word for word in _telling_words(parts["after"]) if len(word) > 1}
-        is_about_values = (before | after) <= known_words and after.isdisjoint(measured)
-        if is_about_values and _could_describe(_cells(match, column)):
-            candidates[column] = before | after
-    return candidates
+def _qualifier_owners(table: Table, values: Sequence[int], taken: Collection[int | None]) -> Owners:
+    """Returns the owners of the columns of qualifiers. Mere codes must be sparse and beside a value."""
+    beside_values = {column for value in values for step in (-1, 1) for column in table.run(value, step)}
+    columns = _of_kind(table, Kind.QUALIFIERS, Kind.CODES) | (_of_kind(table, Kind.ODD_CODES) & beside_values)
+    owners = {}
+    for column, owner in (
+        Ownership(table, values, columns.difference(taken), is_symmetric=False).owners().items()
+    ):
+        contents = table.contents[column]
+        is_ours = not owner or not set(owner).isdisjoint(values)
+        is_sparse_beside = contents.kind is Kind.CODES and contents.is_sparse and column in beside_values
+        if owner and is_ours and (contents.kind is Kind.QUALIFIERS or is_sparse_beside):
+            owners[column] = owner
+        elif is_ours and contents.changes_results:
+            owners[column] = ()
+    return owners
 
 
-def _unheaded_codes(match: ColumnMatch, values: Sequence[int]) -> list[int]:
-    """Returns the columns right of a value that have no header and hold only lab codes."""
-    labels = match.top.labels(match.likely_header)
-    columns = []
-    for value in values:
-        if value + 1 not in labels:
-            cells = _cells(match, value + 1)
-            if cells and all(type(cell) is str and is_codes(cell) for cell in cells):
-                columns.append(value + 1)
-    return columns
+def _owned_by(value: int, owners: Owners) -> tuple[int, ...]:
+    return tuple(sorted(column for column, owner in owners.items() if value in owner))
 
 
-def _assigned_by_header(candidates: _Candidates, value_words: Sequence[set[str]]) -> list[list[int]] | None:
-    """Returns each value's columns if each header names just one value, as "Budget Unit" does."""
-    assigned = [
-        [column for column, words in candidates.items() if words and words <= own] for own in value_words
-    ]
-    is_each_used_once = sorted(column for columns in assigned for column in columns) == sorted(candidates)
-    return assigned if all(assigned) and is_each_used_once else None
+def _in_doubt(owners: Owners) -> tuple[int, ...]:
+    return tuple(sorted(column for column, owner in owners.items() if not owner))
 
 
-def _stand_before(match: ColumnMatch, columns: Sequence[int], values: Sequence[int]) -> bool:
-    """Returns whether each stands left of its value: Analyte, Flag, First, Flag, Second, Flag, Third."""
-    first_follows_values = any(map(headers.is_quantity, _cells(match, columns[0] - 1)))
-    return not first_follows_values and all(value - 1 in columns for value in values)
+def _nearest(columns: Sequence[int], value: int) -> int | None:
+    return min(columns, key=lambda column: (column < value, abs(column - value)), default=None)
 
 
-def _assigned_by_place(candidates: _Candidates, values: Sequence[int], kind: str) -> dict[int, list[int]]:
-    """Gives each column to the value on its left, unless there is one for all, or they stand apart in order.
-
-    Sample  Unit  Duplicate  Unit         each to its left
-    Sample  Duplicate  Unit               one for all
-    Sample  Duplicate  Unit 1  Unit 2     in order
-    """
-    columns = sorted(candidates)
-    values = sorted(values)
-    names_no_value = not any(candidates.values())
-
-    to_the_left: dict[int, list[int]] = {value: [] for value in values}
-    for column in columns:
-        owner = max((value for value in values if value < column), default=values[0])
-        to_the_left[owner].append(column)
-
-    if len(columns) == 1:
-        stands_between = values[0] < columns[0] < values[-1]
-        if names_no_value and (kind == "unit" or not stands_between):
-            return dict.fromkeys(values, columns)
-    elif len(columns) == len(values) and (not all(to_the_left.values()) or columns[0] < values[0]):
-        if kind == "qualifier" and names_no_value and columns[0] > values[-1]:
-            return dict.fromkeys(values, columns)
-        return {value: [column] for value, column in zip(values, columns, strict=True)}
-    return to_the_left
-
-
-def _without_far_namesakes(columns: Sequence[int], value: int, stems: Mapping[int, str]) -> list[int]:
-    """Drops a namesake that belongs to a value which is not compared: Second, Qual, Third, Qual."""
-    kept: list[int] = []
-    for column in sorted(columns, key=lambda column: (column < value, abs(column - value))):
-        is_namesake = any(stems[column] == stems[nearer] for nearer in kept)
-        if not is_namesake or column - 1 in kept:
-            kept.append(column)
-    return kept
-
-
-@lru_cache(maxsize=size_caps.COLUMNS)
-def _split_at_kind(header: str, kind: str) -> re.Match[str] | None:
-    """Returns the words before and after "unit" or "qualifier", however that is put."""
-    return _HEADERS[kind].fullmatch(_words(header))
-
-
-def _words(header: str) -> str:
-    """Returns a header's words and numbers in lower case: ResultUnit_2 is "result unit 2"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", header)
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", spaced)).casefold()
-
-
-def _telling_words(words: str) -> set[str]:
-    return set(words.split()) - _OF_ANY_VALUE
-
-
-def _cells(match: ColumnMatch, column: int) -> list[Value]:
-    """Returns what a column holds in the top rows under the header."""
-    rows = match.top.rows
-    header = match.likely_header or 0
-    cells = (headers.value_at(rows, number, column) for number in rows if number > header)
-    return [cell for cell in cells if cell not in (None, "")]
-
-
-def _could_describe(cells: Sequence[Value]) -> bool:
-    """Returns whether cells could be units or qualifiers. A column headed "Units" may count them."""
-    numbers = [cell for cell in cells if headers.as_number(cell) is not None]
-    if 2 * len(numbers) > len(cells):
-        return False
-    return {headers.label(cell) for cell in cells} != _FAVOURABLE_OR_NOT
+def _with_given_unit(own: Companions, table: Table, column: int | None) -> Companions:
+    if column is None:
+        return replace(own, unit=None, side=None, limit_units=(), doubtful_units=())
+    if column in table.contents and table.contents[column].kind is Kind.SIDES:
+        return replace(own, side=column, doubtful_units=())
+    return replace(own, unit=column, doubtful_units=())

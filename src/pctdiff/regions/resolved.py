@@ -2,12 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pctdiff.errors import ignoring
 from pctdiff.options.settings import Settings, sides
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.companions import Companions, companions
+from pctdiff.regions.contents import Kind
+from pctdiff.regions.region import Region
+from pctdiff.regions.table_survey import surveyed
 from pctdiff.regions.top_rows import ColumnMatch
 from pctdiff.values import quantities
 
@@ -46,9 +50,17 @@ class ResolvedColumns:
     date: int | None = None
 
     @property
-    def shares_units(self) -> bool:
-        """Whether all the values have one column of units, which then matters only beside typed units."""
-        return len(set(self.values)) > 1 and len({own.unit for own in self.companions}) == 1
+    def needs_units(self) -> bool:
+        """Returns whether the columns of units matter. A shared one does only beside typed units."""
+        is_shared = len(set(self.values)) > 1 and len({(own.unit, own.side) for own in self.companions}) == 1
+        return not is_shared or any(own.watched for own in self.companions)
+
+    def with_all_rows(self, region: Region) -> "ResolvedColumns":
+        """Returns the comparison with the companions that all its rows show, and not only the first."""
+        values = self.found.values
+        companions = beside(self.found, values, self.settings, range(len(values)), region)
+        by_value = dict(zip(values, companions, strict=True))
+        return replace(self, companions=[by_value[value] for value in self.values])
 
     @property
     def columns(self) -> list[int]:
@@ -57,31 +69,38 @@ class ResolvedColumns:
         if self.date:
             columns.append(self.date)
         for own in self.companions:
-            columns += own.qualifiers if self.shares_units else own.columns
+            columns += own.columns if self.needs_units else own.qualifiers
         columns += [where.column for where in self.filters]
         columns += [limit.column for limit in self.limits.values()]
         return columns
 
 
 def beside(
-    match: ColumnMatch, values: Sequence[int], settings: Settings, of_sides: Sequence[int]
+    match: ColumnMatch,
+    values: Sequence[int],
+    settings: Settings,
+    of_sides: Sequence[int],
+    region: Region | None = None,
 ) -> list[Companions]:
-    """Returns each value's unit and qualifier columns.
+    """Returns each value's companions, as the top rows show them or, with a `region`, as all rows do.
 
     `of_sides` says for each value which side of a COL=COL2 is its own. The last serves the rest.
     """
-    specs = {
-        "unit": _name_for_each(settings.unit, of_sides),
-        "qualifier": _name_for_each(settings.qualifier, of_sides),
-    }
-    return companions(match, values, specs)
+    given = {}
+    for kind, spec in ((Kind.UNITS, settings.unit), (Kind.QUALIFIERS, settings.qualifier)):
+        if spec:
+            names = sides(spec, spec.count("=") + 1)
+            given[kind] = [_named_column(match, names[min(side, len(names) - 1)]) for side in of_sides]
+    limits = limit_columns(match, settings)
+    in_amounts = {limit.column for key, limit in limits.items() if not LIMITS[key].is_percent}
+    found = companions(surveyed(match, [*values, *in_amounts], region), values, given, in_amounts)
+    if region:
+        region.scan.require(column for own in found for column in (*own.qualifiers, *own.watched))
+    return found
 
 
-def _name_for_each(spec: str | None, of_sides: Sequence[int]) -> list[str] | None:
-    if not spec:
-        return None
-    names = sides(spec, spec.count("=") + 1)
-    return [names[min(side, len(names) - 1)] for side in of_sides]
+def _named_column(match: ColumnMatch, name: str) -> int | None:
+    return None if name.lower() == "none" else match.top.column(name, match.header)
 
 
 def filters(match: ColumnMatch, settings: Settings) -> list[Filter]:

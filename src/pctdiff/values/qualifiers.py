@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import Enum
 from functools import lru_cache
 
-from pctdiff.values.units import BARE, Unit, clash
+from pctdiff.values.units import BARE, Unit, clash, is_known, stated
 
 
 class Meaning(Enum):
@@ -24,6 +24,14 @@ _NONDETECT = re.compile(r"[BJN]?U[B-FH-JL-NQTX-Z]{0,2}|<=?|≤|ND|BDL|BQL|LT")  
 _REJECTED = re.compile(r"[BJNU]?R[BJ]?|REJ|REJECTED")
 _OVER_RANGE = (">", "≥", "GT")
 _SPELT_OUT = re.compile(r"N\.D|(?:NOT|NON)[ -]?DETECT(?:ED)?")
+_A_LIMIT = r"(?:limit|detect|quanti|report|range|[lm]?(?:o[dq]|dl|rl|ql)\b)"
+_UNDER_A_LIMIT = re.compile(rf"\b(?:below|less than)\b.*\b{_A_LIMIT}|not quanti|undetected", re.IGNORECASE)
+_OVER_A_LIMIT = re.compile(
+    r"\b(?:above|greater than|over)\b.*\b(?:quanti|range|operating|upper)", re.IGNORECASE
+)
+_DETECTED = re.compile(r"detect(?:ed)?|present|quantified|estimated|not reported", re.IGNORECASE)
+_SIGN = re.compile(r"[<>]?=|[<>≤≥]")
+_UNMISTAKABLE = re.compile(r"ND|BDL|UJ.*|J[+-]")
 _A_UNIT = re.compile(r"U/(?:[MD]?L|[KM]?G)\b")
 _ASKS_IF_DETECTED = re.compile(r"(?P<negated>non[ _-]?)?detect", re.IGNORECASE)
 _YES = ("y", "yes", "true")
@@ -48,12 +56,37 @@ _LAB_UNIT = re.compile(
 )
 
 
+_COUNTS = re.compile(
+    r"ea(?:ch)?|pcs?|pieces?|box(?:es)?|packs?|cases?|dozen|ph units?|litres?|liters?", re.IGNORECASE
+)
+_OVER_A_SLASH = (
+    "#",
+    "col",
+    "count",
+    "org",
+    "umho",
+    "umhos",
+    "μmhos",
+    "us",
+    "ms",
+    "pci",
+    "meq",
+    "copies",
+    "cells",
+)
+_LONGEST_DIVISOR = 20
+
+
 @lru_cache(maxsize=1024)
 def meaning(text: str, header: str = "") -> Meaning:
     """Returns what some qualifiers mean. Under a header such as "Detected", they may be a yes or a no."""
     question = _ASKS_IF_DETECTED.search(header)
     if question and text.strip().lower() in (_YES if question["negated"] else _NO):
         return Meaning.NONDETECT
+    if _UNDER_A_LIMIT.search(text):
+        return Meaning.NONDETECT
+    if _OVER_A_LIMIT.search(text):
+        return Meaning.OVER_RANGE
     abbreviated = _SPELT_OUT.sub("ND", text.upper())
     codes = re.findall(r"[A-Z]+|[<>≤≥]", _A_UNIT.sub("", abbreviated))
     if any(_REJECTED.fullmatch(code) for code in codes):
@@ -70,10 +103,39 @@ def is_codes(text: str) -> bool:
     return bool(re.fullmatch(AFTER_A_NUMBER, text.strip()))
 
 
-def as_unit(code: str, typed: Iterable[Unit], stated: Iterable[Unit]) -> Unit:
+def is_sign(text: str) -> bool:
+    return bool(_SIGN.fullmatch(text.strip()))
+
+
+def is_unmistakable(code: str) -> bool:
+    """Returns whether a lab code is no grade, compass point or sample type as well."""
+    return is_sign(code) or bool(_UNMISTAKABLE.fullmatch(code))
+
+
+def is_detection_phrase(text: str) -> bool:
+    """Returns whether a text says in words if a result was detected, as "Present Below Limit" does."""
+    patterns = (_UNDER_A_LIMIT, _OVER_A_LIMIT)
+    is_spelt_out = _SPELT_OUT.fullmatch(text.strip().upper()) or _DETECTED.fullmatch(text.strip())
+    return bool(is_spelt_out) or any(pattern.search(text) for pattern in patterns)
+
+
+def is_unit(text: str) -> bool:
+    """Returns whether a cell of a column that may be of anything holds a unit or a currency."""
+    name = stated(text).name
+    if is_known(text) or _COUNTS.fullmatch(name):
+        return True
+    top, slash, bottom = name.partition("/")
+    if slash:  # and not N/A, a date or Soil/Water
+        return top.strip().casefold() in _OVER_A_SLASH or (
+            is_known(top.lower()) and len(bottom) <= _LONGEST_DIVISOR
+        )
+    return len(name) > 1 and bool(_LAB_UNIT.fullmatch(name))
+
+
+def as_unit(code: str, typed: Iterable[Unit], in_sheet: Iterable[Unit]) -> Unit:
     """Returns the unit that the code after a bare number stands for, or BARE if it is a qualifier.
 
-    `typed` are the units in the row's cells, and `stated` those in its headers and unit columns.
+    `typed` are the units in the row's cells, and `in_sheet` those in its headers and unit columns.
 
     100 J   120         a qualifier
     100 J   120 mg/L    a qualifier: labs report in that unit
@@ -86,7 +148,7 @@ def as_unit(code: str, typed: Iterable[Unit], stated: Iterable[Unit]) -> Unit:
     unit = Unit(name=code, after=f" {code}")
     if any(other != BARE and not _is_lab_unit(other) for other in typed):
         return unit
-    if any(clash(unit, other) and same_quantity.fullmatch(other.name) for other in stated):
+    if any(clash(unit, other) and same_quantity.fullmatch(other.name) for other in in_sheet):
         return unit
     return BARE
 

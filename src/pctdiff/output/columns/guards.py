@@ -9,10 +9,11 @@ from functools import cache
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.surroundings import typed_unit
 from pctdiff.functions import formulas
 from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Terms, all_of, unchanged_test
 from pctdiff.rules.measures import CHECK, NOTE, REVIEW
-from pctdiff.values import quantities, units
+from pctdiff.values import units
 from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.values.units import BARE, DURATION, Unit
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
@@ -56,16 +57,16 @@ class Guards:
     def __init__(self, plan: ComparisonPlan, terms: Terms) -> None:
         self._plan = plan
         self._terms = terms
-        self._qualifiers = [
-            (operand, column)
-            for operand, around in enumerate(plan.surroundings)
-            for column in around.qualifier_columns
+        each = list(enumerate(around.companions for around in plan.surroundings))
+        self._qualifiers = [(operand, column) for operand, own in each for column in own.qualifiers]
+        self._qualifiers += [(operand, column) for operand, own in each for column in own.doubtful_qualifiers]
+        self._units = [(operand, column) for operand, own in each for column in own.unit_columns]
+        watched = [
+            (operand, column) for operand, own in each for column in (*own.limit_units, *own.doubtful_units)
         ]
-        self._units = [
-            (operand, around.unit_column)
-            for operand, around in enumerate(plan.surroundings)
-            if around.unit_column
-        ]
+        # If each value has one column of units and no other counts, a row is sound while they are alike.
+        self._units_may_change = not watched and all(len(own.unit_columns) == 1 for _, own in each)
+        self._units += watched
         self._usable_codes = {column: self._codes_in(operand, column) for operand, column in self._qualifiers}
         self._of_sides = cache(self._side_tests)
         blanks = (None,) * len(self._qualifiers), (None,) * len(self._units)
@@ -80,7 +81,7 @@ class Guards:
             tests = [self._of_sides(*sides, False) for sides in zip(qualifiers, unit_cells, strict=True)]
         for offset in inputs.readings.keys() - inputs.repeats.keys():
             cells = inputs.cells(offset)
-            typed = [_typed_unit(cell) for cell in cells]
+            typed = [typed_unit(cell) for cell in cells]
             is_strict = any(unit != BARE for unit in typed) or self._has_bound_qualifier(inputs, offset)
             own = [self._of_sides(qualifiers[offset], unit_cells[offset], is_strict)]
             own += self._value_tests(inputs, offset, every=any(map(_binds_its_partner, typed)))
@@ -95,16 +96,19 @@ class Guards:
         ]
         return list(zip(*each, strict=True)) if each else [()] * len(rows)
 
-    def _codes_in(self, operand: int, column: int) -> list[str]:
+    def _codes_in(self, operand: int, column: int) -> list[str | bool]:
         """Returns qualifiers under which a number stands: the common ones, and some that a column has."""
         cells = dict.fromkeys(self._plan.surroundings[operand].cells[column].non_numeric_values)
         header = self._plan.target.name(column)
-        codes = dict.fromkeys(_ALWAYS_USABLE)
+        codes: list[str | bool] = [*_ALWAYS_USABLE]
         for cell in cells:
-            is_code = isinstance(cell, str) and cell != header and _is_short(cell)
-            if is_code and len(codes) < _MOST_USABLE_CODES and meaning(cell, header) is Meaning.USABLE:
-                codes[str(cell)] = None
-        return list(codes)
+            if len(codes) == _MOST_USABLE_CODES:
+                break
+            if not isinstance(cell, str | bool) or cell in (header, *codes):
+                continue
+            if _is_short(str(cell)) and meaning(str(cell), header) is Meaning.USABLE:
+                codes.append(cell)
+        return codes
 
     def _side_tests(
         self, qualifiers: tuple[Value, ...], unit_cells: tuple[Value, ...], is_strict: bool
@@ -117,7 +121,7 @@ class Guards:
         for (operand, column), cell in zip(self._qualifiers, qualifiers, strict=True):
             place = self._terms.place(operand, column)
             codes = self._usable_codes[column]
-            is_usable = f"OR({place}={{{','.join(map(formulas.text, codes))}}})"
+            is_usable = f"OR({place}={{{','.join(map(_literal, codes))}}})"
             if cell is None or cell is UNCACHED or cell in codes:
                 tests.append(is_usable)
             elif is_strict:
@@ -132,7 +136,7 @@ class Guards:
         places = [self._terms.place(operand, column) for operand, column in self._units]
         known = [None if cell is UNCACHED else cell for cell in cells]
         unchanged = all_of(map(same_test, places, known))
-        if is_strict or len(places) < len(self._plan.operands):
+        if is_strict or not self._units_may_change:
             return unchanged
         first, *others = dict.fromkeys(places)
         alike = all_of(f"EXACT({first},{other})" for other in others or [first])
@@ -142,7 +146,8 @@ class Guards:
     def _has_bound_qualifier(self, inputs: Inputs, offset: int) -> bool:
         """Returns whether a row has a qualifier that counts, and whose going its term would not notice."""
         for operand, around in enumerate(self._plan.surroundings):
-            is_simple = len(around.qualifier_columns) == 1 and offset not in inputs.others[operand]
+            is_simple = len(around.companions.qualifiers) == 1 and not around.companions.watched
+            is_simple = is_simple and offset not in inputs.others[operand]
             if offset in inputs.qualifiers[operand] and not is_simple:
                 return True
         return False
@@ -159,14 +164,13 @@ class Guards:
         return tests
 
 
+def _literal(code: str | bool) -> str:
+    return str(code).upper() if isinstance(code, bool) else formulas.text(code)
+
+
 def _is_short(code: str) -> bool:
     """Returns whether a code can stand in an array, which takes only plain literals."""
     return len(code) <= 20 and formulas.text(code) == f'"{code}"'
-
-
-def _typed_unit(cell: Value) -> Unit:
-    quantity = quantities.quantity_in(quantities.parse(cell)) if isinstance(cell, str) else None
-    return quantity.unit if quantity else BARE
 
 
 def _binds_its_partner(unit: Unit) -> bool:

@@ -193,11 +193,15 @@ class Terms:
         tests = []
         unit_cells = []
         for index, around in enumerate(self._plan.surroundings):
-            text = around.cells[around.unit_column][inputs.rows[offset]] if around.unit_column else None
-            if around.unit_column and isinstance(text, str) and units.stated(text) != units.BARE:
-                unit_cells.append(self.place(index, around.unit_column))
-                tests.append(unchanged_test(unit_cells[-1], text))
-            elif inputs.stated[index][offset].unit == around.header.unit != units.BARE:
+            cells = {
+                column: around.cells[column][inputs.rows[offset]] for column in around.companions.unit_columns
+            }
+            texts = {column: cell for column, cell in cells.items() if isinstance(cell, str)}
+            texts = {column: text for column, text in texts.items() if units.stated(text) != units.BARE}
+            tests += [unchanged_test(self.place(index, column), text) for column, text in texts.items()]
+            if len(cells) == len(texts) == 1:
+                unit_cells += [self.place(index, column) for column in texts]
+            elif not texts and inputs.stated[index][offset].unit == around.header.unit != units.BARE:
                 tests += self._header_tests(around.column)
         if len(unit_cells) == len(self.places) == 2:
             return f"NOT(EXACT({','.join(unit_cells)}))"
