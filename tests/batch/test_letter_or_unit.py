@@ -8,6 +8,7 @@ from support.judging import PASS, REVIEW, Sheet
 DIFFERENT = [
     *[("100 J", unit) for unit in ("cal", "kcal", "kJ", "Wh", "eV", "BTU", "ft-lb", "W", "kg", "kJ/kg", "€")],
     *[("100J", "cal"), ("100 EJ", "TWh"), ("100 B", "KiB"), ("100 B", "bits"), ("100 D", "weeks")],
+    *[("100 H", "mH"), ("100 H", "min"), ("100 P", "cP")],
 ]
 COMPARED = [
     *[("100 J", unit) for unit in ("", "J", "B", "mg/L", "µg/kg dry", "ppm", "NTU", "ug", "pCi/L", "BTU/lb")],

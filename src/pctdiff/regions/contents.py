@@ -41,7 +41,7 @@ _HEADER_WORDS = {
     Kind.UNITS: re.compile(r"units?|uom|currency|ccy"),
     Kind.QUALIFIERS: re.compile(r"qual(?:ifier)?s?|flags?|q|(?:non)?detect(?:ed)?"),
 }
-_QUARTER = re.compile(r"\bQ[1-4]\b|[1-4]Q")
+_QUARTER = re.compile(r"\bQ[1-4]\b|[1-4]Q", re.IGNORECASE)
 _SMALL_WORDS = {"of", "non"}
 _NOTHING = (None, "", "-", "--", UNCACHED)
 _NOT_DETECTED = {"ND", "N.D."}

@@ -44,6 +44,8 @@ _OF_THE_SAME_QUANTITY = {
     "EJ": _ENERGY,
     "B": re.compile(r"[kmgtp]i?b|[kmgt]?(?:bytes?|bits?)", re.IGNORECASE),
     "D": re.compile(r"h|hrs?|hours?|wks?|weeks?|months?|yrs?|years?", re.IGNORECASE),
+    "H": re.compile(r"[mμnp]H|s|secs?|seconds?|mins?|minutes?|d|days?|wks?|weeks?", re.IGNORECASE),
+    "P": re.compile(r"[cm]P|m?Pa[ ·.]?s"),
     "U": re.compile(r"[kmμ]u|[kmμ]?iu", re.IGNORECASE),
     "E": re.compile(r"[mμ]E"),
 }

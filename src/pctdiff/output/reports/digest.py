@@ -12,6 +12,7 @@ from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, measure_title
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.regions import headers
+from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, FileReport, RowCounts, SheetReport
 from pctdiff.rules.measures import CHECK
@@ -171,13 +172,14 @@ def _groups(annotation: Annotation, columns: Sequence[int]) -> Counter[tuple[str
     """Returns the count of rows by their group and verdict."""
     plan = annotation.plan
     counts = Counter[tuple[str | None, Value]]()
-    names: set[str] = set()
+    first_spellings: dict[str, str] = {}  # Lead, lead and LEAD are one group, as they are one series
     for position in plan.target.each_position(RowKind.DATA):
         name = ", ".join(filter(None, (_text(plan, column, position) for column in columns)))
-        if len(names) < MOST_COUNTED_GROUPS:
-            names.add(name)
+        key = key_text(name)
+        if len(first_spellings) < MOST_COUNTED_GROUPS:
+            first_spellings.setdefault(key, name)
         verdict = annotation.evaluation.value(CHECK, position) if plan.rule else ""
-        counts[name if name in names else None, verdict] += 1
+        counts[first_spellings.get(key), verdict] += 1
     return counts
 
 
