@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from importlib import metadata
 from pathlib import Path
 
 from support import ROOT, require
@@ -49,6 +50,10 @@ def python_with_project(folder):
     made = run(PYTHON, "-m", "venv", "--system-site-packages", "--without-pip", windows_path(folder))
     assert made.returncode == 0, made.stderr
     add_project(folder, windows_path(ROOT / "src"))
+    # The LibreOffice extension takes its version from the installed project.
+    description = folder / "Lib" / "site-packages" / "pctdiff.dist-info"
+    description.mkdir()
+    (description / "METADATA").write_bytes(metadata.distribution("pctdiff").read_text("METADATA").encode())
     return folder / "Scripts" / "python.exe"
 
 
