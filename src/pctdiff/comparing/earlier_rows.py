@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
@@ -10,14 +10,23 @@ from typing import NamedTuple
 from pctdiff.comparing.operands import Indexed
 from pctdiff.comparing.series_groups import grouped_rows, lone_groups, newest_first
 from pctdiff.errors import Message, WorkbookError, refusal
-from pctdiff.regions.date_cells import as_date, read_dates
+from pctdiff.regions.date_cells import as_date, read_column, series_of, without_strays
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.series import Series, runs
 from pctdiff.values.dates import Lag
+from pctdiff.values.period_forms import Grain
+from pctdiff.values.periods import Calendar, Dated, DoubtError, can_step
 from pctdiff.xlsx.model import Value
 
 TWICE, NO_DATE, NO_GROUP = "A date stands twice", "No usable date", "No group"
+_USUAL_LAGS = {
+    Grain.YEAR: "1y",
+    Grain.HALF: "6m or 1y",
+    Grain.QUARTER: "1q or 1y",
+    Grain.MONTH: "1m or 1y",
+    Grain.WEEK: "1w, 13w or 1y",
+}
 _NEAR = 16  # to unpack so many cells is quicker than to look one up
 
 
@@ -100,9 +109,21 @@ def _pairs(
         for rows in groups:
             yield from zip(rows[lag.steps :], rows, strict=False)
         return
-    moments = _moments(region, resolved.date)
+    periods = _periods(region, resolved.date)
+    distinct = {period for period in periods if period}
+    _check_lag(lag, {period.grain for period in distinct}, region.title(resolved.date))
+    calendar = Calendar(distinct)
     for rows in groups:
-        yield from _pairs_by_date(rows, moments, lag, resolved.date)
+        # Years, quarters and months may stand in one column, and each is a series of its own.
+        series: dict[Grain | None, list[tuple[int, Dated]]] = defaultdict(list)
+        for position in rows:
+            period = periods[position]
+            if period:
+                series[series_of(period)].append((position, period))
+            else:
+                yield position, Withheld(NO_DATE, resolved.date, (position,))
+        for dated_rows in series.values():
+            yield from _pairs_by_date(dated_rows, calendar, lag, resolved.date)
 
 
 def _nothing_paired(lag: Lag, *, is_grouped: bool) -> WorkbookError:
@@ -112,38 +133,49 @@ def _nothing_paired(lag: Lag, *, is_grouped: bool) -> WorkbookError:
     return refusal("nothing-paired", f"{cause}.", "Check --lag.")
 
 
-def _moments(region: Region, column: int) -> list[datetime | None]:
-    """Returns the date of each row, by its position."""
+def _periods(region: Region, column: int) -> list[Dated | None]:
+    """Returns the date or the period of each row, by its position."""
     cells = region.scan.columns[column].values(0, region.span.stop)
     distinct = {cells[position] for position in region.positions(RowKind.DATA)}
     as_dates = {cell: as_date(cell) for cell in distinct}
-    known, ambiguous = read_dates(set(as_dates.values()), region.scan.sheet.counts_from_1904)
-    if ambiguous:
-        cause = f'"{ambiguous}" in {region.title(column)} may have its day first or its month.'
-        raise refusal("dates", cause, "Make them real dates, or write them as 2024-03-31.")
+    try:
+        known = without_strays(read_column(set(as_dates.values()), region.scan.sheet.counts_from_1904))
+    except DoubtError as doubt:
+        raise refusal("dates", f"{region.title(column)} {doubt.cause}", doubt.way_out) from None
     if not known:
-        way_out = "--date takes real dates, 2024-03-31, 2024-03 or years."
+        way_out = (
+            "--date takes real dates, and text with its year: 2024-03-31, Mar-24, Q1 2024, 2024-W05, FY24 "
+            "or 2023/24. Without it, rows count in their order."
+        )
         raise refusal("dates", f"{region.title(column)} holds no dates.", way_out)
     return [known.get(as_dates.get(cell)) for cell in cells]
 
 
+def _check_lag(lag: Lag, grains: Collection[Grain | None], title: str) -> None:
+    """Refuses a lag that leads from no period to another, as one of a month does among years."""
+    if any(can_step(lag, grain) for grain in grains):
+        return
+    shortest = max(filter(None, grains), key=lambda grain: grain.value)
+    cause = f"{title} holds {shortest.plural}, so no row has a partner {lag} before it."
+    raise refusal("nothing-paired", cause, f"Give --lag a time such as {_USUAL_LAGS[shortest]}.")
+
+
 def _pairs_by_date(
-    rows: Sequence[int], moments: Sequence[datetime | None], lag: Lag, column: int
+    rows: Sequence[tuple[int, Dated]], calendar: Calendar, lag: Lag, column: int
 ) -> Iterator[tuple[int, int | Withheld]]:
+    """Yields the partners and the doubts within one series."""
     by_moment = defaultdict(list)
-    for position in rows:
-        moment = moments[position]
-        if moment is None:
-            yield position, Withheld(NO_DATE, column, (position,))
-        elif lag.unit:  # the calendar takes no notice of the time of day
-            by_moment[datetime(moment.year, moment.month, moment.day)].append(position)
-        else:
-            by_moment[moment].append(position)
+    grains = {}
+    for position, (moment, grain) in rows:
+        # The calendar takes no notice of the time of day.
+        start = datetime(moment.year, moment.month, moment.day) if lag.unit else moment
+        by_moment[start].append(position)
+        grains[start] = grain
     ordered = sorted(by_moment)
     for index, moment in enumerate(ordered):
         earlier = []
         if lag.unit:
-            earlier = lag.before(moment)
+            earlier = calendar.before(Dated(moment, grains[moment]), lag)
         elif index >= lag.steps:
             earlier = [ordered[index - lag.steps]]
         own = by_moment[moment]

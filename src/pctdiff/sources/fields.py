@@ -79,7 +79,7 @@ class Fields(Content):
             elif column not in keys:
                 self._numbers[column] = NumberSurvey(is_compared=False)
                 if column not in filtered:
-                    self._dates[column] = DateSurvey(periods=column in periods)
+                    self._dates[column] = DateSurvey(takes_months=column in periods)
         for columns in self._body():
             for column, numbers in self._numbers.items():
                 numbers.add(columns[column - 1])

@@ -4,7 +4,6 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import cache
 from typing import NamedTuple
 
 DAY_ZERO = datetime(1899, 12, 30)  # of a spreadsheet's serial numbers
@@ -39,14 +38,7 @@ _DAY_FORMS = (
     rf"(?P<day>\d\d?)[- ]{_NAME}[- ]{_YEAR}{_TIME}",
     rf"{_NAME} (?P<day>\d\d?),? {_YEAR}{_TIME}",
 )
-_PERIOD_FORMS = (
-    rf"{_YEAR}[-/m](?P<month>\d\d?)",
-    rf"(?P<month>\d\d?)[-/.]{_YEAR}",
-    rf"{_NAME}[- ]{_YEAR}",
-    rf"{_YEAR}[- ]?q(?P<quarter>[1-4])",
-    rf"q(?P<quarter>[1-4])[- /]?{_YEAR}",
-    rf"(?:fy ?)?{_YEAR}",
-)
+_DAYS = [re.compile(form, re.IGNORECASE) for form in _DAY_FORMS]
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?", re.ASCII)  # the quickest to read
 
 # In a header, a date stands among other words, and may lack its year: "Sales Jan 24", "Q1 actual".
@@ -135,12 +127,12 @@ class Order:
         return day.if_day_first if self.day_first else day.if_month_first
 
 
-def read(texts: Iterable[str], *, periods: bool) -> TypedDates:
+def read(texts: Iterable[str]) -> TypedDates:
     """Returns the dates among the texts of one column, all with the day first or all with the month."""
     days = {}
     order = Order()
     for text in texts:
-        day = day_in(text, periods=periods)
+        day = day_in(text)
         if day:
             days[text] = day
             order.add(text, day)
@@ -152,25 +144,16 @@ def read(texts: Iterable[str], *, periods: bool) -> TypedDates:
     return TypedDates(moments, order.ambiguous)
 
 
-def day_in(text: str, *, periods: bool) -> Day | None:
-    """Returns what a text says, if it has a date's form.
-
-    With `periods`, a month, a quarter or a year counts as its first day.
-    """
+def day_in(text: str) -> Day | None:
+    """Returns what a text says, if it has the form of a day with its year."""
     if _ISO.fullmatch(text):
         moment = _iso_moment(text)
         return Day(moment, moment)
-    for form in _forms(periods):
+    for form in _DAYS:
         match = form.fullmatch(text.strip())
         if match:
             return _day(match.groupdict())
     return None
-
-
-@cache
-def _forms(periods: bool) -> list[re.Pattern[str]]:
-    forms = (*_DAY_FORMS, *_PERIOD_FORMS) if periods else _DAY_FORMS
-    return [re.compile(form, re.IGNORECASE) for form in forms]
 
 
 def _day(parts: dict[str, str]) -> Day:
@@ -195,15 +178,10 @@ def _iso_moment(text: str) -> datetime | None:
 
 def _moment(parts: dict[str, str]) -> datetime | None:
     """Returns the moment that a form's groups name, or None if the calendar has none such."""
-    if "quarter" in parts:
-        month = 3 * int(parts["quarter"]) - 2
-    elif "name" in parts:
-        month = month_number(parts["name"])
-    else:
-        month = int(parts.get("month", 1))
+    month = month_number(parts["name"]) if "name" in parts else int(parts["month"])
     hour, minute, second = (int(parts.get(key) or 0) for key in ("hour", "minute", "second"))
     try:
-        moment = datetime(int(parts["year"]), month, int(parts.get("day", 1)), hour, minute, second)
+        moment = datetime(int(parts["year"]), month, int(parts["day"]), hour, minute, second)
     except ValueError:
         return None
     return moment if moment >= _FIRST_DAY else None
@@ -265,12 +243,22 @@ class Lag(NamedTuple):
         plural = "s" if self.steps > 1 else ""
         return f"{self.steps} {_UNIT_NAMES[self.unit]}{plural}"
 
+    @property
+    def months(self) -> int:
+        """The lag in months, or 0 if it is in weeks, days or rows."""
+        return self.steps * _MONTHS_IN.get(self.unit, 0)
+
+    @property
+    def days(self) -> int:
+        """The lag in days, or 0 if it is in years, quarters, months or rows."""
+        return self.steps * _DAYS_IN.get(self.unit, 0)
+
     def before(self, day: datetime) -> list[datetime]:
         """Returns the days that count as this far back, the likelier first."""
         try:
-            if self.unit in _DAYS_IN:
-                return [day - timedelta(days=self.steps * _DAYS_IN[self.unit])]
-            return _months_before(day, self.steps * _MONTHS_IN[self.unit])
+            if self.days:
+                return [day - timedelta(days=self.days)]
+            return _months_before(day, self.months)
         except (ValueError, OverflowError):  # before the calendar starts
             return []
 
