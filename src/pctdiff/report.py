@@ -61,6 +61,52 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class ValueRead:
+    """This is a compared column, with those that say more of it. Columns are given as letters."""
+
+    column: str
+    header: str | None
+    unit_in_header: str | None
+    unit_column: str | None
+    qualifier_columns: tuple[str, ...]
+    side_column: str | None
+
+
+@dataclass(frozen=True)
+class LimitRead:
+    """This is where a limit was read. One that was given as a number has no place."""
+
+    option: str
+    column: str | None = None
+    unit_columns: tuple[str, ...] = ()
+    cell: str | None = None
+    table: str | None = None  # the sheet of a table of limits
+    keys: tuple[str, ...] = ()  # the headers by which that is looked up
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    what: str
+    why: str
+
+
+@dataclass(frozen=True)
+class SheetRead:
+    """This is how a sheet was read for one comparison."""
+
+    header_row: int | None
+    values: tuple[ValueRead, ...]
+    limits: tuple[LimitRead, ...]
+    totals: tuple[int, ...]  # the numbers of the first 1,000 rows that were taken for totals
+    passed_over: tuple[PassedOver, ...]
+    guesses: tuple[str, ...]  # in words, whatever of this was guessed; a warning names the totals
+
+    def __str__(self) -> str:
+        """Returns the guesses as a sentence, or nothing where there were none."""
+        return f"How it was read: {'; '.join(self.guesses)}." if self.guesses else ""
+
+
+@dataclass(frozen=True)
 class SheetReport:
     """One comparison on one sheet. Columns are given as letters."""
 
@@ -77,6 +123,7 @@ class SheetReport:
     findings: tuple[Finding, ...] = ()  # the first 1,000
     operands: tuple[str, ...] = ()  # all the columns, of which a is the first and b the last
     title: str = ""
+    read: SheetRead | None = None
 
 
 @dataclass(frozen=True)

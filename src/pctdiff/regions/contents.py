@@ -57,6 +57,7 @@ class Contents(NamedTuple):
     is_sparse: bool = False
     has_only_signs: bool = False  # such as < and >, which stand before their number
     is_open: bool = False  # more rows may show it to be of another kind
+    is_empty: bool = False
     changes_results: bool = False  # it has a qualifier under which a number does not stand
 
 
@@ -108,8 +109,8 @@ def contents_of(cells: Counter[Value], header: str, known_words: Collection[str]
     if not filled:
         ends_in_kind = named and kind_in_header(words_of(header)[-1])
         if named and (is_believed or ends_in_kind):
-            return Contents(named, is_headed_so=True, is_sparse=True, is_open=named is Kind.QUALIFIERS)
-        return Contents(Kind.EMPTY, is_open=True)
+            return Contents(named, True, is_sparse=True, is_open=named is Kind.QUALIFIERS, is_empty=True)
+        return Contents(Kind.EMPTY, is_open=True, is_empty=True)
     if holds_numbers(filled):
         return Contents(Kind.NUMBERS)
 
@@ -132,7 +133,9 @@ def contents_of(cells: Counter[Value], header: str, known_words: Collection[str]
         return Contents(kind, named is kind, is_sparse, is_open=kind is Kind.OTHER and are_codes)
     changes_results = any(qualifiers.meaning(text, header) is not Meaning.USABLE for text in texts)
     has_only_signs = all(map(qualifiers.is_sign, texts))
-    return Contents(kind, named is kind, is_sparse, has_only_signs, True, changes_results)
+    return Contents(
+        kind, named is kind, is_sparse, has_only_signs, is_open=True, changes_results=changes_results
+    )
 
 
 def _filled(cells: Counter[Value], header: str) -> Counter[Value]:

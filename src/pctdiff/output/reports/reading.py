@@ -1,0 +1,151 @@
+"""Gathers how a comparison's sheet was read, for every place that shows its result."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from pctdiff.comparing.limits import Constant, Lookup, PerRow
+from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.statistics import CellList
+from pctdiff.pass_rule.rule import LIMITS
+from pctdiff.regions.contents import Kind
+from pctdiff.regions.region import Region, RowKind
+from pctdiff.regions.table_survey import surveyed
+from pctdiff.report import LimitRead, PassedOver, SheetRead, ValueRead
+from pctdiff.values.units import BARE
+from pctdiff.xlsx.references import letters
+
+_MOST_TOTALS = 1000
+_MOST_COLUMNS = 5  # of those that were passed over
+
+
+def reading_of(plan: ComparisonPlan) -> SheetRead:
+    region = plan.target
+    totals = [region.scan.row_numbers[position] for position in region.positions(RowKind.TOTAL)]
+    passed_over = (*_columns_passed_over(plan), *_rows_passed_over(region))
+    guesses = [*_guessed_headers(plan), *_guessed_companions(plan), *_guessed_limits(plan)]
+    guesses += [f"passed over {item.what} ({item.why})" for item in passed_over]
+    return SheetRead(
+        header_row=region.header,
+        values=tuple(_value(plan, index) for index in range(len(plan.operands))),
+        limits=tuple(_limit(plan, key) for key in plan.limits),
+        totals=tuple(totals[:_MOST_TOTALS]),
+        passed_over=passed_over,
+        guesses=tuple(guesses),
+    )
+
+
+def _value(plan: ComparisonPlan, index: int) -> ValueRead:
+    companions = plan.resolved.companions[index]
+    in_header = plan.surroundings[index].header.unit
+    return ValueRead(
+        column=letters(plan.columns[index]),
+        header=plan.target.names.get(plan.columns[index]) or None,
+        unit_in_header=None if in_header == BARE else str(in_header),
+        unit_column=letters(companions.unit) if companions.unit else None,
+        qualifier_columns=_letters(companions.qualifiers),
+        side_column=letters(companions.side) if companions.side else None,
+    )
+
+
+def _limit(plan: ComparisonPlan, key: str) -> LimitRead:
+    source = plan.limits[key]
+    if isinstance(source, PerRow):
+        unit_columns = () if LIMITS[key].is_percent else _letters(_limit_units(plan))
+        return LimitRead(key, column=letters(source.operand.column), unit_columns=unit_columns)
+    if isinstance(source, Lookup):
+        return LimitRead(key, table=source.index.table.sheet, keys=_key_names(source))
+    assert isinstance(source, Constant)
+    return LimitRead(key, cell=source.cell.seen_from(None) if source.cell else None)
+
+
+def _limit_units(plan: ComparisonPlan) -> list[int]:
+    return sorted({column for own in plan.resolved.companions for column in own.limit_units})
+
+
+def _key_names(source: Lookup) -> tuple[str, ...]:
+    return tuple(source.index.table.names[column] for column in source.index.keys)
+
+
+def _letters(columns: Sequence[int]) -> tuple[str, ...]:
+    return tuple(map(letters, columns))
+
+
+def _named(region: Region, columns: Sequence[int]) -> str:
+    """Returns some columns as a reader finds them: C ("Qual") and E."""
+    names = []
+    for column in sorted(set(columns)):
+        header = region.names.get(column)
+        names.append(f'{letters(column)} ("{header}")' if header else letters(column))
+    return " and ".join(names)
+
+
+def _guessed_headers(plan: ComparisonPlan) -> Iterator[str]:
+    """Yields where each header was found, unless it was given or is the first row."""
+    if plan.settings.header_row:
+        return
+    for region in dict.fromkeys(operand.region for operand in plan.operands):
+        of_file = "" if region is plan.target else f" of {PurePath(region.source.name or 'a file').name}"
+        if not region.header:
+            yield f"no header{of_file}"
+        elif region.header > 1:
+            yield f"header in row {region.header}{of_file}"
+
+
+def _guessed_companions(plan: ComparisonPlan) -> Iterator[str]:
+    """Yields the columns of units, sides and qualifiers that were found."""
+    region, each = plan.target, plan.resolved.companions
+    if not plan.settings.unit:
+        if units := [own.unit for own in each if own.unit]:
+            yield f"units in {_named(region, units)}"
+        if sides := [own.side for own in each if own.side]:
+            yield f"debit and credit in {_named(region, sides)}"
+    if plan.settings.qualifier:
+        return
+    if len({own.qualifiers for own in each}) == 1:
+        if each[0].qualifiers:
+            yield f"qualifiers in {_named(region, each[0].qualifiers)}"
+        return
+    for column, own in zip(plan.columns, each, strict=True):
+        if own.qualifiers:
+            yield f"qualifiers of {letters(column)} in {_named(region, own.qualifiers)}"
+
+
+def _guessed_limits(plan: ComparisonPlan) -> Iterator[str]:
+    if columns := _limit_units(plan):
+        yield f"the limits' units in {_named(plan.target, columns)}"
+    for source in plan.limits.values():
+        if isinstance(source, Lookup) and source.index.keys and not source.index.table.is_from_recipe:
+            yield f"limits by {' and '.join(_key_names(source))}"
+            return
+
+
+def _columns_passed_over(plan: ComparisonPlan) -> list[PassedOver]:
+    """Returns the columns that look as if they could change a value, and were not taken for a value's."""
+    region, resolved = plan.target, plan.resolved
+    is_own_table = plan.operands[0].region is region
+    table = surveyed(resolved.found, resolved.values, region if is_own_table else None)
+    doubtful = {
+        column for own in resolved.companions for column in (*own.doubtful_qualifiers, *own.doubtful_units)
+    }
+    passed_over = [
+        PassedOver(f"column {_named(region, [column])}", "in doubt") for column in sorted(doubtful)
+    ]
+    if plan.settings.is_one_of_many:  # the other pairs have theirs
+        return passed_over
+    used = {*resolved.columns, *(column for own in resolved.companions for column in own.columns)}
+    for column in sorted(table.beside_numbers - used):
+        contents = table.contents[column]
+        if contents.changes_results or (contents.kind in (Kind.UNITS, Kind.SIDES) and not contents.is_empty):
+            why = f"{contents.kind.value}, but not of a compared value"
+            passed_over.append(PassedOver(f"column {_named(region, [column])}", why))
+    return passed_over[:_MOST_COLUMNS]
+
+
+def _rows_passed_over(region: Region) -> list[PassedOver]:
+    """Returns the rows under the header that hold something, and are neither data nor totals."""
+    numbers = []
+    for position in region.each_position(RowKind.IGNORED):
+        if not region.scan.filled[position].isdisjoint(region.extent.data_columns):
+            numbers.append(region.scan.row_numbers[position])
+    rows = CellList.of([number for number in numbers if number != region.header])
+    return [PassedOver(rows.rows, "no data, but headings or notes")] if rows.count else []
