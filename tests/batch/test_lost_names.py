@@ -58,6 +58,7 @@ def test_each_shape_is_renewed_and_marked_again(tmp_path, shape, write):
 
 
 @pytest.mark.parametrize("name", STORED)
+@pytest.mark.slow
 def test_a_workbook_of_the_last_release_is_renewed_even_without_stored_results(tmp_path, name):
     book = shutil.copyfile(FOLDER / f"{name}.xlsx", tmp_path / "q.xlsx")
     edit(delete_hidden_names(book), lambda sheet: None)

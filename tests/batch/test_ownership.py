@@ -176,6 +176,7 @@ def test_a_remark_in_an_added_row_survives_a_sort(tmp_path):
 @pytest.mark.parametrize("add", ["absdiff", "absdiff,pctdiff"])
 @pytest.mark.parametrize("remark", ["mine", 77, "=B5*3"])
 @pytest.mark.parametrize("runs_before_sorting", [0, 1])
+@pytest.mark.slow
 def test_a_remark_survives_every_sort_and_run(book, write, add, remark, runs_before_sorting):
     options = {"write": write, "add": add, "force": True}
     again(book, **options)
@@ -209,6 +210,7 @@ def test_force_still_mends_a_lone_column_after_a_sort(book, write):
         {"qualifier": "none=D"},
         {"group": "D"},
         {"b": "D"},
+        {"b": ["C", "D"]},
     ],
 )
 def test_an_empty_column_named_by_letter_is_refused(tmp_path, options):
@@ -223,6 +225,23 @@ def test_a_column_of_ours_cannot_be_its_own_limit(book, name):
     again(book, limit=20)
     with pytest.raises(WorkbookError, match="--abs-limit names column D, which holds results"):
         again(book, limit=20, abs_limit=name)
+
+
+def test_a_cell_of_ours_cannot_be_its_own_limit(book):
+    again(book, limit=20)
+    with pytest.raises(WorkbookError, match="--abs-limit names D2, which is a result"):
+        again(book, limit=20, abs_limit="D2")
+
+
+def test_an_empty_key_of_a_table_of_limits_is_refused(book, tmp_path):
+    (tmp_path / "r.toml").write_text('version = 1\n[limits]\nby = "D"\n[limits.values]\nLead = 20\n')
+    with pytest.raises(WorkbookError, match="--limits names column D, which is empty"):
+        again(book, recipe=tmp_path / "r.toml")
+
+
+def test_match_does_not_take_its_own_column_for_a_limit(book, tmp_path):
+    with pytest.raises(WorkbookError, match="--abs-limit names column F, which is empty"):
+        pctdiff.match(book, book, key="ID", value="First=Second", abs_limit="F", output=tmp_path / "m.xlsx")
 
 
 def test_a_limit_column_with_only_a_header_is_not_written_to(tmp_path):

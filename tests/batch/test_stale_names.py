@@ -62,10 +62,9 @@ def test_refresh_compares_first_with_second_after_a_column_was_inserted(tmp_path
 
 @pytest.mark.parametrize("command", ["refresh", "annotate"])
 @pytest.mark.parametrize("write", ["formulas", "values"])
-@pytest.mark.parametrize(
-    "change", [pytest.param(name, marks=() if "among" in name else pytest.mark.slow) for name in CHANGES]
-)
+@pytest.mark.parametrize("change", CHANGES)
 @pytest.mark.parametrize("name", RUNS)
+@pytest.mark.slow
 def test_the_result_is_that_of_a_first_run_on_the_changed_sheet(tmp_path, name, change, write, command):
     book, expected = make(tmp_path / "q.xlsx", LAB), make(tmp_path / "expected.xlsx", LAB)
     run(book, **RUNS[name], limit=15, write=write)

@@ -178,6 +178,7 @@ TIED_TO_ROWS = {
 
 @pytest.mark.parametrize("is_live", [False, True])
 @pytest.mark.parametrize("change", TIED_TO_ROWS)
+@pytest.mark.slow
 def test_what_is_tied_to_its_rows_makes_the_summary_the_users(tmp_path, change, is_live):
     path, warnings = refreshed(tmp_path, TIED_TO_ROWS[change], is_live)
     assert (warnings, load(path).parent.sheetnames) == (["summary-changed"], ["Data", "Summary", "Summary 2"])

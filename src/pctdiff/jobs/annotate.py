@@ -1,6 +1,6 @@
 """Annotates a book: a file, a text file's table, or a live worksheet's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TypeAlias
@@ -17,8 +17,8 @@ from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.columns.layout import SheetLayout
-from pctdiff.output.columns.run_record import named_columns
-from pctdiff.output.ownership import own_sheets, roles
+from pctdiff.output.columns.named_inputs import check_not_empty
+from pctdiff.output.ownership import own_sheets
 from pctdiff.output.ownership.title_forms import rule_options
 from pctdiff.regions.choices import comparisons, left_over
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, decimal_style
@@ -119,7 +119,8 @@ def _lay_out(
         if not plans and settings.is_one_of_many:
             cause = f"Passed over, with no data: {' against '.join(settings.columns)}."
             source.warnings.append(message("no-data", cause))
-        _check_not_empty(list(plans.values()))
+        if plans:
+            check_not_empty(list(plans.values()))
         candidates = earlier.candidates([(blocks[block], block.values) for block in blocks], settings.lag)
         for resolved, own in zip(blocks, candidates, strict=True):
             if plan := plans.get(resolved):
@@ -177,28 +178,6 @@ def _check_distinct(requests: Requests) -> None:
             raise bad_option("among", f"has column {letters(twice)} twice.", "Give each once.")
         if twice:
             raise bad_option("a b", f"are both column {letters(twice)}.", "Give two different columns.")
-
-
-def _check_not_empty(plans: Sequence[ComparisonPlan]) -> None:
-    """Refuses an option that names a column with neither a header nor a cell, where ours might then go.
-
-    `plans` are those of one comparison's blocks.
-    """
-    if not plans:
-        return
-    settings = plans[0].settings
-    named = named_columns(plans[0])
-    if not (settings.all_sheets or settings.is_one_of_many):
-        options = ["among"] * len(settings.among) or ["a", "b"]
-        named |= {f"{option}{index}": plans[0].columns[index] for index, option in enumerate(options)}
-    for role, column in named.items():
-        if not any(_is_in_use(plan.target, column) for plan in plans):
-            fault = f"names column {letters(column)}, which is empty."
-            raise bad_option(roles.option_of(role), fault, "`pctdiff inspect` lists the columns in use.")
-
-
-def _is_in_use(region: Region, column: int) -> bool:
-    return bool(region.names.get(column)) or any(column in region.scan.filled[row] for row in region.span)
 
 
 def _with_data(blocks: _Blocks) -> list[ResolvedColumns]:

@@ -5,15 +5,11 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from pctdiff.comparing.evaluation import Evaluation
-from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.errors import bad_option
+from pctdiff.output.columns.named_inputs import check_not_ours, input_columns
 from pctdiff.output.columns.recognition import Unmarked, recognise
-from pctdiff.output.columns.run_record import named_columns
-from pctdiff.output.ownership import roles
 from pctdiff.output.ownership.candidates import Candidate, Candidates
 from pctdiff.output.ownership.earlier_columns import EarlierColumn, claim
 from pctdiff.output.ownership.markers import Marker
-from pctdiff.xlsx.references import letters
 
 HeaderRows: TypeAlias = Callable[[int], Sequence[int]]  # for a column, the positions that get its header
 
@@ -55,8 +51,8 @@ def claim_columns(
             unavailable.add(column.column)
         if places[0].fits or marker.key in claims.columns:
             claims.outdated.append(marker)
-    named = named_columns(evaluation.plan)
-    _check_not_named(evaluation.plan, claims)
+    named = input_columns(evaluation.plan)
+    check_not_ours(evaluation.plan, {earlier.column for earlier in claims.columns.values()})
     if unmarked.columns and len(claims.columns) < len(evaluation.columns):
         # While a marker is true, a column elsewhere that looks like ours is the user's copy.
         marked = {*claims.columns, *(marker.key for marker in claims.outdated if not marker.is_stale)}
@@ -75,15 +71,3 @@ def _add_recognised(claims: Claims, column: EarlierColumn, stale_markers: Sequen
     for marker in stale_markers:
         if marker.header == column.marker.header and marker.rows[0] in column.marker.rows:
             claims.outdated.append(marker)
-
-
-def _check_not_named(plan: ComparisonPlan, claims: Claims) -> None:
-    """Refuses an option that names a column which this comparison writes, and so would read itself."""
-    own = {earlier.column for earlier in claims.columns.values()}
-    for role, column in named_columns(plan).items():
-        if column in own:
-            raise bad_option(
-                roles.option_of(role),
-                f"names column {letters(column)}, which holds results of this same comparison.",
-                "Name a column of your own.",
-            )

@@ -8,6 +8,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.output.columns import placement
 from pctdiff.output.columns.annotation import Annotation, NewColumn, fill_cells
 from pctdiff.output.columns.claims import claim_columns
+from pctdiff.output.columns.named_inputs import check_not_empty
 from pctdiff.output.columns.recognition import Unmarked
 from pctdiff.output.columns.row_formulas import Formulas
 from pctdiff.output.columns.styles import CellStyles
@@ -37,6 +38,8 @@ class SheetLayout:
     def add(self, evaluation: Evaluation, candidates: Candidates, unmarked: Unmarked | None = None) -> None:
         """Gives a comparison its columns: those of an earlier run where they are ours, and else new ones."""
         plan = evaluation.plan
+        if plan.operands[0].region is not plan.target:  # the sheet of `match`, which has one block
+            check_not_empty([plan])
         taken = {new.column for new in self._columns_beside(plan)}
         header_rows = partial(self._header_rows, plan)
         claims = claim_columns(evaluation, candidates, unmarked or Unmarked(), taken, header_rows)

@@ -29,6 +29,16 @@ def named_columns(plan: ComparisonPlan) -> dict[str, int]:
     return columns | _named_companions(resolved)
 
 
+def limit_cells(plan: ComparisonPlan) -> dict[str, Location]:
+    """Returns, by option, the single cells that limits are read from."""
+    cells = {}
+    for option, source in plan.limits.items():
+        constant = source.default if isinstance(source, Lookup) else source
+        if isinstance(constant, Constant) and constant.cell:
+            cells[option] = constant.cell
+    return cells
+
+
 def headers_to_remember(plan: ComparisonPlan, run: StoredRun) -> dict[str, str]:
     """Returns, by role, the headers of the columns that were given by letter.
 
@@ -50,11 +60,7 @@ def headers_to_remember(plan: ComparisonPlan, run: StoredRun) -> dict[str, str]:
 def _places(plan: ComparisonPlan) -> dict[str, str]:
     """Returns, by option, the references that a spreadsheet is to keep current."""
     settings = plan.settings
-    places = {}
-    for key, source in plan.limits.items():
-        constant = source.default if isinstance(source, Lookup) else source
-        if isinstance(constant, Constant) and constant.cell and not constant.cell.name:
-            places[key] = constant.cell.seen_from(None)
+    places = {option: cell.seen_from(None) for option, cell in limit_cells(plan).items() if not cell.name}
     if settings.limits:
         places["limits"] = f"{quoted(settings.limits.sheet)}!$A:$XFD"
     area = plan.resolved.found.top.area
