@@ -13,6 +13,7 @@ from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT
 from pctdiff.comparing.results import Results
+from pctdiff.comparing.surroundings import IN_DOUBT
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, RowCounts
 from pctdiff.rules.measures import CHECK, FAIL, PASS, REVIEW
@@ -104,7 +105,7 @@ def _unreadable_cells(plan: ComparisonPlan, inputs: Inputs) -> list[UnreadableCe
     cells = []
     for offset, readings in inputs.readings.items():
         for operand, reading in zip(plan.operands, readings, strict=True):
-            if reading.reason not in ("", NO_RESULT):
+            if reading.reason not in ("", NO_RESULT) and not reading.reason.startswith(IN_DOUBT):
                 cells.append(UnreadableCell(operand, inputs.rows[offset], reading.reason))
     for reason, column, positions in inputs.withheld.values():
         if reason:

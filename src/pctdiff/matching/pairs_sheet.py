@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from math import inf
 from typing import Any, NamedTuple
 
@@ -73,12 +74,14 @@ class PairsSheet:
         return self._values[index]
 
     def companions(self, index: int) -> list[Companions]:
-        each_side = []
-        for side, (table, _) in enumerate(self._sides):
-            unit, qualifiers = table.companions[index]
-            places = (self._places.get((side, column)) for column in qualifiers)
-            each_side.append(Companions(self._places.get((side, unit or 0)), tuple(filter(None, places))))
-        return each_side
+        """Returns the columns that say more of one compared value, for each side."""
+        return [
+            table.companions[index].moved(partial(self._place, side))
+            for side, (table, _) in enumerate(self._sides)
+        ]
+
+    def _place(self, side: int, column: int) -> int | None:
+        return self._places.get((side, column))
 
     def _add(self, name: str, side: int, cells: Cells) -> int:
         """Adds a column, and returns its place."""

@@ -30,10 +30,11 @@ def read_table(
     keys = columns.columns[: -len(values)]
     with located(place(source, sheet)):
         where = _filters(columns, run, may_lack_filters)
-        companions = beside(columns, columns.values, run, [file] * len(values))
+        of_sides = [file] * len(values)
+        by_top_rows = beside(columns, columns.values, run, of_sides)
         asked = [
             ResolvedColumns(settings, columns, (column,), [around], where, keys=keys)
-            for settings, column, around in zip(values, columns.values, companions, strict=True)
+            for settings, column, around in zip(values, columns.values, by_top_rows, strict=True)
         ]
         regions = RegionFinder(source, sheet, _refuse_block, _our_columns(source, sheet)).find(
             asked, whole=True
@@ -41,6 +42,7 @@ def read_table(
         check_filters(regions)
         region = regions[asked[0]]
         check_quantities(region, columns.values)
+        companions = beside(columns, columns.values, run, of_sides, region)
     _keep_only_values(region, columns.values)
     own_keys, roles = keys[: len(run.key)], keys[len(run.key) :]
     return MatchedTable(region, own_keys, roles, columns.values, values, companions, bool(where))
