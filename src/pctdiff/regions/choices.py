@@ -1,6 +1,7 @@
 """Spells out ranges and patterns of columns into the comparisons that they stand for."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -10,14 +11,17 @@ from pctdiff.errors import WorkbookError, bad_option, ignoring, refusal
 from pctdiff.options.settings import Settings
 from pctdiff.regions import headers
 from pctdiff.regions.companions import is_companion
+from pctdiff.regions.contents import Kind, contents_of
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.top_rows import WHOLE_COLUMN, TopRows, listed, whole_column
+from pctdiff.values.quantities import Nondetect, parse
 
 # A name for each column, by the text that a * stands for, or else by its place in a range.
 Names: TypeAlias = dict[int | str, str]
 
 MOST_AMONG = 50
 _MOST_COLONS = 4
+_COMPANION_KINDS = (Kind.UNITS, Kind.SIDES, Kind.QUALIFIERS, Kind.CODES)
 
 
 def comparisons(top: TopRows, settings: Settings, ours: Collection[int]) -> list[Settings]:
@@ -105,7 +109,9 @@ def _between(top: TopRows, first: str, last: str, ours: Collection[int]) -> Name
     step = 1 if start < end else -1
     columns = [start]
     for column in range(start + step, end, step):
-        if column in names and column not in ours and not is_companion(names[column]):
+        if column not in names or column in ours or is_companion(names[column]):
+            continue
+        if not _holds_companions(top, header, column):
             columns.append(column)
     if end != start:
         columns.append(end)
@@ -122,7 +128,7 @@ def _matching(top: TopRows, pattern: str, ours: Collection[int]) -> Names:
         if column in ours:
             continue
         stem = _stem(form, top.stacked_labels(header)[column])
-        if not stem or is_companion(stem):
+        if not stem or is_companion(stem) or _holds_companions(top, header, column):
             continue
         if stem in names:
             cause = f'two columns fit "{pattern}" with "{stem}".'
@@ -131,6 +137,16 @@ def _matching(top: TopRows, pattern: str, ours: Collection[int]) -> Names:
     if not names:
         raise WorkbookError(top.missing(pattern, header))
     return names
+
+
+def _holds_companions(top: TopRows, header: int | None, column: int) -> bool:
+    """Returns whether a column holds units, qualifiers or the sides of a ledger, whatever its header."""
+    numbers = [number for number in top.rows if number > (header or 0)]
+    cells = Counter(headers.value_at(top.rows, number, column) for number in numbers)
+    # "Not detected" may be the result itself, unless it stands only beside some rows.
+    if all(isinstance(cell, str) and isinstance(parse(cell), Nondetect) for cell in cells):
+        return False
+    return contents_of(cells, top.labels(header).get(column, "")).kind in _COMPANION_KINDS
 
 
 def _stem(form: re.Pattern[str], stacked: Sequence[str]) -> str | None:
