@@ -14,8 +14,7 @@ from pctdiff.xlsx.model import DateSerial, Value
 _LIKELY_SERIALS = range(20_000, 80_000)  # 1954 to 2119
 _RUN_TOGETHER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)?")
 
-# S101, P1-10 and 2024A are periods only in a column that is known to hold those.
-_MAY_BE_AN_ID = re.compile(r"[a-z]\d+|[a-pr-z]?\d\d?\W\d\d|\d+[a-z]", re.IGNORECASE)
+_ID = re.compile(r"[a-z]\d+|[a-pr-z]?\d\d?\W\d\d|\d+[a-z]", re.IGNORECASE)
 
 
 def as_date(cell: Value) -> Value:
@@ -30,13 +29,18 @@ def as_date(cell: Value) -> Value:
 
 def read_dates(cells: set[Value], counts_from_1904: bool) -> tuple[dict[Value, datetime], str | None]:
     """Returns the dates and periods in a column that may hold anything, and any doubt about them."""
-    no_ids = [cell for cell in cells if not _MAY_BE_AN_ID.fullmatch(headers.label(cell))]
+    no_ids = [cell for cell in cells if not may_be_an_id(cell)]
     try:
         dated = read_column(no_ids, counts_from_1904)
     except DoubtError as doubt:
         likely = dates.read(cell for cell in cells if isinstance(cell, str)).moments
         return {cell: likely[cell] for cell in cells if isinstance(cell, str) and cell in likely}, doubt.cause
     return {cell: period.start for cell, period in dated.items()}, None
+
+
+def may_be_an_id(cell: Value) -> bool:
+    """Returns whether a cell is like S101, P1-10 or 2024A, which are periods only under --date."""
+    return bool(_ID.fullmatch(headers.label(cell)))
 
 
 def read_column(cells: Collection[Value], counts_from_1904: bool) -> dict[Value, Dated]:

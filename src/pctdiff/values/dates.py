@@ -45,11 +45,12 @@ _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?", re.ASCII
 _ISO_IN_HEADER = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")
 _NUMBERS_IN_HEADER = re.compile(r"(?<!\d)(?P<first>\d\d?)[./-](?P<other>\d\d?)[./-](?P<year>(?:19|20)\d\d)")
 _YEAR_IN_HEADER = re.compile(
-    r"(?<!\d)(?P<full>(?:19|20)\d\d)(?!\d)|(?:\b(?:fy|cy) ?|'|[a-z]{3}-)(?P<short>\d\d)(?!\d)"
+    r"(?<!\d)(?P<full>(?:19|20)\d\d)(?!\d)"
+    r"|(?:\b(?:fy|cy) ?|'|[a-z]{3}-|\b[qh][1-4][ -]|\b[1-4][qh] ?)(?P<short>\d\d)(?!\d)"
 )
 _MONTH_IN_HEADER = re.compile(rf"\b{MONTH_NAME}(?![a-z])")
 _DAY_IN_HEADER = re.compile(r"(?<![\d-])\b(\d\d?)(?:st|nd|rd|th)?\b")
-_QUARTER_IN_HEADER = re.compile(r"(?<![a-z])[qh]([1-4])(?!\d)")
+_QUARTER_IN_HEADER = re.compile(r"\b([1-4])(?:q(?![a-z])|h(?=\d\d))|(?<![a-z])[qh]0?([1-4])(?!\d)")
 
 _LAG = re.compile(
     r"(?P<steps>[1-9]\d{0,5}) ?(?P<unit>y(?:ears?|r)?|q(?:uarters?)?|m(?:onths?|o)?|w(?:eeks?)?|d(?:ays?)?|)"
@@ -212,7 +213,7 @@ def period_in(header: str, is_month_first: bool = False) -> Period:
         day_number = _DAY_IN_HEADER.search(text)
         return Period(year, month_number(month_name[0]), int(day_number[1]) if day_number else 0)
     quarter = _QUARTER_IN_HEADER.search(text)
-    return Period(year, 3 * int(quarter[1]) if quarter else 0, 0)
+    return Period(year, 3 * int(quarter[1] or quarter[2]) if quarter else 0, 0)
 
 
 def shows_month_first(text: str) -> bool:

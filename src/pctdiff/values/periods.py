@@ -48,8 +48,8 @@ class Dated(NamedTuple):
 def read_periods(texts: Iterable[str], days: Collection[datetime] = ()) -> dict[str, Dated]:
     """Returns the periods among the texts of one column, in which `days` stand too. May raise DoubtError."""
     parts = {text: written(text) for text in texts}
-    column = {text: period for text, period in parts.items() if period}
-    column = _with_bare_ends_decided(column, has_other_days=not all(map(may_be_split_year, days)))
+    named = {text: period for text, period in parts.items() if period}
+    column = _with_bare_ends_decided(named, has_other_days=not all(map(may_be_split_year, days)))
     _check_one_calendar(column)
     _check_no_days(column)
     years = _full_years({period.year for period in column.values()})
