@@ -64,6 +64,13 @@ SHEETS = {
         *[["x", 10, None, 10, None, PASS]] * 150,
         ["late", 10, None, 10, "U", REVIEW],
     ),
+    "under a stray, and only after a hundred rows": Sheet(
+        ["Item", "r1", "First", "r2", "Second", HEADER],
+        ["width", "12s", 12, "12s", 12, PASS],
+        *[["x", None, 10, None, 10, PASS]] * 120,
+        *[["late", "<", 10, None, 10, REVIEW]] * 5,
+        *[["late", None, 10, "<", 10, REVIEW]] * 5,
+    ),
     "units under any header": Sheet(
         ["Item", "First", "Einheit", "Second", None, HEADER],
         ["a", 10, "mg/L", 10, "ug/L", REVIEW],
@@ -98,6 +105,7 @@ HARMLESS = {
     "sexes": ["M", "F", "U"],
     "states": ["ND", "UT", "NJ", "CA", "TX"],
     "traffic lights": ["R", "A", "G"],
+    "countries": ["US", "US"],
     "sizes": ["S", "M", "L"],
     "an analyte that was never found": ["ND", "ND", "ND"],
     "comments": ["below average", "not reported yet", "<- check", None],

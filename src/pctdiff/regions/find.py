@@ -15,6 +15,7 @@ from pctdiff.regions.region import Extent, Region, RowKind
 from pctdiff.regions.resolved import Filter, ResolvedColumns
 from pctdiff.regions.rows import Classifier
 from pctdiff.regions.scan import Observer, SheetScan
+from pctdiff.regions.table_survey import open_columns
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, listed
 from pctdiff.regions.totals import TotalLabels, find_totals
 from pctdiff.sources.source import Source
@@ -61,7 +62,7 @@ class RegionFinder:
             _convert(self._source.fields, wanted)
         groups = [wanted] if whole else _by_table(wanted)
         total_labels = [TotalLabels(_value_columns(group), self._ours) for group in groups]
-        columns = _scanned_columns(wanted)
+        columns = _scanned_columns(wanted) | (open_columns(wanted[0].found) - self._ours)
         scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *total_labels], whole)
         regions: dict[ResolvedColumns, Region] = {}
         for group, labels in zip(groups, total_labels, strict=True):

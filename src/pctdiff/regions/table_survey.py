@@ -11,6 +11,7 @@ from pctdiff.regions.series import runs
 from pctdiff.regions.top_rows import ColumnMatch, TopRows
 from pctdiff.xlsx.model import Value
 
+_FEWEST_CELLS = 3  # fewer in the top rows may be strays, such as a second header
 _DATA = (int(RowKind.DATA), int(RowKind.FILTERED))
 
 # Hundreds of comparisons may ask about one table.
@@ -33,6 +34,11 @@ def surveyed(match: ColumnMatch, values: Collection[int], region: Region | None 
     return Table(table.headers, {**table.contents, **dict.fromkeys(values, Contents(Kind.NUMBERS))})
 
 
+def open_columns(match: ColumnMatch) -> set[int]:
+    """Returns the columns that the top rows do not settle. Scanning them at once spares a pass."""
+    return {column for column, contents in surveyed(match, ()).contents.items() if contents.is_open}
+
+
 def _of_top_rows(top: TopRows, header: int | None) -> Table:
     labels = top.labels(header)
     cells = {column: Counter[Value]() for column in labels}
@@ -52,6 +58,9 @@ def _of_top_rows(top: TopRows, header: int | None) -> Table:
     contents = {
         column: contents_of(own, labels.get(column, ""), known_words) for column, own in cells.items()
     }
+    for column, own in cells.items():
+        if own.total() - own[None] - own[""] < min(_FEWEST_CELLS, len(rows) / 2):
+            contents[column] = contents[column]._replace(is_open=True)
     return Table(labels, contents)
 
 

@@ -131,7 +131,8 @@ def is_unit(text: str) -> bool:
         return top.strip().casefold() in _OVER_A_SLASH or (
             is_known(top.lower()) and len(bottom) <= _LONGEST_DIVISOR
         )
-    return len(name) > 1 and bool(_LAB_UNIT.fullmatch(name))
+    is_a_code = len(name) <= 2 and name.isalpha() and name.isupper()  # US and MS are no siemens
+    return not is_a_code and bool(_LAB_UNIT.fullmatch(name))
 
 
 def as_unit(code: str, typed: Iterable[Unit], in_sheet: Iterable[Unit]) -> Unit:

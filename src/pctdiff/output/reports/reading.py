@@ -133,9 +133,13 @@ def _columns_passed_over(plan: ComparisonPlan) -> list[PassedOver]:
     if plan.settings.is_one_of_many:  # the other pairs have theirs
         return passed_over
     used = {*resolved.columns, *(column for own in resolved.companions for column in own.columns)}
+    lacks_units = not all(own.unit_columns for own in resolved.companions)
     for column in sorted(table.beside_numbers - used):
         contents = table.contents[column]
-        if contents.changes_results or (contents.kind in (Kind.UNITS, Kind.SIDES) and not contents.is_empty):
+        could_be_its_unit = (
+            contents.kind in (Kind.UNITS, Kind.SIDES) and lacks_units and not contents.is_empty
+        )
+        if contents.changes_results or could_be_its_unit:
             why = f"{contents.kind.value}, but not of a compared value"
             passed_over.append(PassedOver(f"column {_named(region, [column])}", why))
     return passed_over[:_MOST_COLUMNS]
