@@ -10,13 +10,16 @@ from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers, places
+from pctdiff.regions.limit_sheet import unit_in_format
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import LimitColumn, ResolvedColumns, is_number, multiple
 from pctdiff.rules.limit_table import LimitTable
 from pctdiff.values.quantities import DecimalStyle
-from pctdiff.values.units import Unit, clash, shared_unit
+from pctdiff.values.scales import PERCENT_SIGN, scale_of
+from pctdiff.values.units import BARE, Unit, clash, in_header, shared_unit
 from pctdiff.xlsx import formats
-from pctdiff.xlsx.model import UNCACHED
+from pctdiff.xlsx.model import UNCACHED, Sheet
+from pctdiff.xlsx.references import Area
 
 
 def limit_sources(
@@ -82,7 +85,12 @@ def _typed(key: str, spec: str, style: DecimalStyle, units: set[Unit]) -> Consta
     if reading.state is not State.NUMBER or other_unit:
         cause = f"the data is in {other_unit}" if other_unit else reading.reason
         raise bad_option(key, f'"{spec}" cannot be used: {cause}.', "Give a plain number.")
-    return Constant(reading.number, style, reading.unit.name == "%")
+    scaled = next((unit for unit in units if scale_of(unit) != scale_of(reading.unit)), None)
+    if scaled and reading.unit not in (BARE, PERCENT_SIGN):
+        cause = f'"{spec}" cannot be used: it is in {reading.unit}, and the data in {scaled}.'
+        in_scale = reading.number * scale_of(reading.unit) / scale_of(scaled)
+        raise bad_option(key, cause, f"Give a plain number in the data's unit: {in_scale:.15g}.")
+    return Constant(reading.number, style, reading.unit.name == "%", unit=reading.unit)
 
 
 def _cell(key: str, spec: str, resolved: ResolvedColumns, region: Region, first: Operand) -> Constant:
@@ -104,6 +112,17 @@ def _cell(key: str, spec: str, resolved: ResolvedColumns, region: Region, first:
         cause = f'"{spec}" cannot be used: it is no column, and that cell {content}.'
         raise bad_option(key, cause, "Type a plain number there, or name a column.")
     scale = 100 if is_percent and LIMITS[key].is_percent else 1
-    return Constant(
-        times(factor * scale, value), DecimalStyle([]), is_percent, place if is_here else None, factor
-    )
+    unit = unit_in_format(book.number_format(style))
+    if not is_percent:
+        unit = _unit_in_label(place.sheet or home, place.area) or unit
+    limit = times(factor * scale, value)
+    return Constant(limit, DecimalStyle([]), is_percent, place if is_here else None, factor, unit)
+
+
+def _unit_in_label(sheet: Sheet, cell: Area) -> Unit | None:
+    """Returns the unit that a label left of a limit's cell names, as "Tolerance (EUR)" does."""
+    if cell.left == 1:
+        return None
+    label = places.cell_at(sheet, cell._replace(left=cell.left - 1)).value
+    unit = in_header(label) if isinstance(label, str) else BARE
+    return None if unit == BARE else unit

@@ -36,6 +36,7 @@ class Constant:
     is_percentage: bool = False  # typed with %, or in percent format
     cell: Location | None = None
     factor: float = 1.0  # of that cell
+    unit: Unit = BARE  # as typed, or as the cell's format or label shows it
 
     def limits(self, rows: range, units: Mapping[int, Unit]) -> list[Limit]:
         return [self.value] * len(rows)

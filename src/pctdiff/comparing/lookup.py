@@ -1,8 +1,9 @@
 """Finds each row's line in a table of limits, as the formulas will."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TypeAlias
 
 from pctdiff.errors import ignoring, refusal
 from pctdiff.regions.headers import label
@@ -13,6 +14,7 @@ from pctdiff.values.cells import CellError
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 
 NO_LINE, UNKNOWN_LINE, ERROR_LINE = 0, -1, -2
+Key: TypeAlias = tuple[str, ...]  # a text for each key column, as compared; empty for any
 
 
 def key_columns(table: LimitTable, data: ColumnMatch) -> dict[int, int]:
@@ -37,12 +39,13 @@ class TableIndex:
     keys: dict[int, int]  # as from `key_columns`
 
     @cached_property
-    def _lines(self) -> dict[tuple[str, ...], int]:
-        lines: dict[tuple[str, ...], int] = {}
+    def line_by_key(self) -> dict[Key, int]:
+        """Returns the number of the first row that has each key."""
+        lines: dict[Key, int] = {}
         rows = self.table.rows
         limits = self.table.limits.values()
         for number, row in rows.items():
-            key = tuple(_as_compared(row.get(column)) for column in self.keys)
+            key = self.key_of(row)
             if not any(key) and row.keys().isdisjoint(limits):
                 continue
             earlier = rows[lines.setdefault(key, number)]
@@ -56,35 +59,48 @@ class TableIndex:
     @cached_property
     def patterns(self) -> list[tuple[bool, ...]]:
         """Returns which keys the lines fill, the closest first: more keys, then those further left."""
-        patterns = {tuple(map(bool, key)) for key in self._lines}
+        patterns = {tuple(map(bool, key)) for key in self.line_by_key}
         return sorted(patterns, key=lambda pattern: (sum(pattern), pattern), reverse=True)
 
     @cached_property
     def has_gaps(self) -> bool:
         """Returns whether rows that are no line, or repeat one, stand among the lines."""
-        return len(self._lines) <= max(self.table.rows) - min(self.table.rows)
+        return len(self.line_by_key) <= max(self.table.rows) - min(self.table.rows)
 
     def lines(self, region: Region, rows: range) -> list[int]:
         """Returns the number of each row's line, or else NO_LINE, UNKNOWN_LINE or ERROR_LINE."""
-        columns = [region.scan.columns[column].values(rows.start, rows.stop) for column in self.keys.values()]
-        keys = list(zip(*columns, strict=True)) if columns else [()] * len(rows)
-        by_key = {key: self._line(key) for key in set(keys)}
+        keys = self.key_cells(region, rows)
+        by_key = {key: self.line(key) for key in set(keys)}
         return [by_key[key] for key in keys]
 
-    def _line(self, cells: Sequence[Value]) -> int:
+    def key_of(self, row: Mapping[int, Value]) -> Key:
+        """Returns the key of one of the table's rows."""
+        return tuple(as_compared(row.get(column)) for column in self.keys)
+
+    def rank(self, key: Key) -> int:
+        """Returns the place of a line's pattern among all, which is 0 for the closest."""
+        return self.patterns.index(tuple(map(bool, key)))
+
+    def key_cells(self, region: Region, rows: range) -> list[tuple[Value, ...]]:
+        """Returns what each of the data's rows holds in the key columns."""
+        columns = [region.scan.columns[column].values(rows.start, rows.stop) for column in self.keys.values()]
+        return list(zip(*columns, strict=True)) if columns else [()] * len(rows)
+
+    def line(self, cells: Sequence[Value]) -> int:
+        """Returns what `lines` does, for one row's key cells."""
         if UNCACHED in cells:
             return UNKNOWN_LINE
         if any(isinstance(cell, CellError) for cell in cells):
             return ERROR_LINE
-        texts = list(map(_as_compared, cells))
+        texts = list(map(as_compared, cells))
         for pattern in self.patterns:
             key = tuple(text if is_filled else "" for text, is_filled in zip(texts, pattern, strict=True))
-            if key in self._lines:
-                return self._lines[key]
+            if key in self.line_by_key:
+                return self.line_by_key[key]
         return NO_LINE
 
 
-def _as_compared(cell: Value) -> str:
+def as_compared(cell: Value) -> str:
     """Returns what TRIM makes of a cell, in one letter case."""
     if isinstance(cell, CellError):
         return "\0"  # equal to nothing

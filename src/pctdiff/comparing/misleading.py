@@ -1,15 +1,27 @@
 """Finds the rows whose results are right, and may yet mislead a reader."""
 
+import re
+from collections.abc import Sequence
+
 from pctdiff import core
 from pctdiff.comparing.inputs import Inputs
+from pctdiff.comparing.limits import Constant, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results
+from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE
+from pctdiff.pass_rule.level import LEVEL
+from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rule import Rule
 from pctdiff.rules.measures import CHECK, FAIL, PASS, PCT_CHANGE, PCT_DIFF
+from pctdiff.xlsx.model import Value
 
 _RESIDUE = 1e-14  # a number that is this small a share of the others is what rounding left of a zero
 _SAMPLE_SIZE = 200
+_MANY_TIMES = 10
+_REPORTING_LIMIT = re.compile(
+    r"(?<![a-z])(?:m?[rd]l|lo[dqr]|[pe]ql|detect|report|quanti[tf][ai][tc])", re.IGNORECASE
+)
 
 
 def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
@@ -31,11 +43,48 @@ def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
     ]
 
 
+def swamped(plan: ComparisonPlan, results: Results) -> list[int]:
+    """Returns the rows that pass only by an absolute limit many times their own size.
+
+    A row with a zero has no size to go by. With no percent limit, the whole table must be that small.
+    """
+    if not plan.rule or ABSOLUTE.key not in plan.limits or _is_meant_for_small_values(plan):
+        return []
+    values = results.numbers.values
+    by_percent: Sequence[Value] = [FAIL] * len(values.first)
+    least_size = 0.0
+    if PERCENT.key in plan.limits:
+        by_percent = results.limits.verdicts(plan.rule.with_limits([PERCENT.key]), values)
+    else:
+        least_size = typical_size(plan)
+    offsets = []
+    for offset, verdict in enumerate(results.columns[CHECK]):
+        if verdict == PASS and by_percent[offset] == FAIL and offset not in results.inputs.kinds:
+            first, last = values.first[offset], values.last[offset]
+            size = max(abs(first), abs(last), least_size)
+            limit = results.limits.of_row(offset).get(ABSOLUTE.key, 0.0)
+            if first and last and first != last and limit >= _MANY_TIMES * size:
+                offsets.append(offset)
+    return offsets
+
+
+def _is_meant_for_small_values(plan: ComparisonPlan) -> bool:
+    """Returns whether the absolute limit is a lab's allowance for results near its reporting limit."""
+    limit = plan.limits[ABSOLUTE.key]
+    if not isinstance(limit, Lookup) and limit.factor != 1:
+        return True
+    if isinstance(limit, PerRow) and _REPORTING_LIMIT.search(limit.operand.label):
+        return True
+    if LEVEL.key in plan.limits:
+        return plan.settings.judged.key != PCT_CHANGE.key
+    return plan.settings.preset == "duplicates" and not isinstance(limit, Constant)
+
+
 def doubtful_arithmetic(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[int]]:
     """Returns the rows with opposite signs, and those whose denominator is rounding residue."""
     if not plan.settings.shape.has_order:
         return {}
-    typical = _typical_size(plan)
+    typical = typical_size(plan)
     smallest = min(map(min, inputs.numbers))
     largest = max(typical, *map(max, inputs.numbers))
     if smallest > 2 * _RESIDUE * largest:  # all are positive, and of a kind
@@ -55,7 +104,7 @@ def doubtful_arithmetic(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[
     return {"opposite-signs": opposite, "residue": residue}
 
 
-def _typical_size(plan: ComparisonPlan) -> float:
+def typical_size(plan: ComparisonPlan) -> float:
     """Returns the median size of a sample of the values that are not zero."""
     span = plan.target.span
     step = len(span) // _SAMPLE_SIZE + 1

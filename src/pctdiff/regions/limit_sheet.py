@@ -1,21 +1,25 @@
 """Reads a table of limits from a sheet."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from pctdiff.errors import WorkbookError, refusal
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import WHOLE_SHEET
 from pctdiff.rules.limit_table import LIMITS, LimitTable
-from pctdiff.values import limit_text
+from pctdiff.values import limit_text, units
 from pctdiff.values.cells import is_blank
 from pctdiff.values.quantities import DecimalStyle, Quantity, parse
-from pctdiff.values.units import BARE
+from pctdiff.values.scales import PERCENT_SIGN, scale_of
+from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED, Book, Row, Sheet, Value
 from pctdiff.xlsx.references import letters
 
 MOST_ROWS = 50_000
+_MOST_WORDS_IN_A_KEY = 3
 # Each group has the name of a limit's option.
 _HEADER = re.compile(
     r"(?:(?P<limit>(?:rpd |percent |pct |% ?)?limit)|(?P<abs_limit>abs(?:olute|\.)?[ _-]limit)"
@@ -53,10 +57,54 @@ def read_limits(book: Book, sheet: Sheet, *, is_in_result: bool) -> LimitTable:
     filled = {column for entry in entries.values() for column in entry}
     if filled.isdisjoint(limit_columns.values()):
         raise _bad("the table of limits has no limit in it.", "Add a row under its header.")
+    table = LimitTable(
+        key_names,
+        limit_columns,
+        entries,
+        sheet.name,
+        reader.has_percent_format,
+        unheaded=_unheaded_columns(labels, [rows[number] for number in entries]),
+        units={option: _shown_units(book, header, rows, column) for option, column in limit_columns.items()},
+    )
     if is_in_result:  # where an empty column may be filled later
-        return LimitTable(key_names, limit_columns, entries, sheet.name, reader.has_percent_format)
+        return table
     used = {option: column for option, column in limit_columns.items() if column in filled}
-    return LimitTable(key_names, used, entries, "", reader.has_percent_format)
+    return replace(table, limits=used, sheet="")
+
+
+def is_prose(cells: Sequence[Value]) -> bool:
+    """Returns whether most of a column's cells are remarks, which have more words than a key."""
+    remarks = [cell for cell in cells if isinstance(cell, str) and len(cell.split()) > _MOST_WORDS_IN_A_KEY]
+    return 2 * len(remarks) > len(cells)
+
+
+def unit_in_format(code: str) -> Unit:
+    """Returns the unit that a number format shows. A scale is none: the format divides the number by it."""
+    if formats.is_percent(code):
+        return PERCENT_SIGN
+    shown = formats.shown_unit(code)
+    if not units.is_known(shown):
+        return BARE
+    unit = units.stated(shown)
+    return Unit(unit.currency) if scale_of(unit) > 1 else unit
+
+
+def _unheaded_columns(labels: Mapping[int, str], rows: Sequence[Row]) -> list[str]:
+    """Returns the names of the columns with no header that hold more than remarks."""
+    cells: dict[int, list[Value]] = defaultdict(list)
+    for row in rows:
+        for column in row.keys() - labels.keys():
+            cells[column].append(row[column].value)
+    return [f"column {letters(column)}" for column in sorted(cells) if not is_prose(cells[column])]
+
+
+def _shown_units(book: Book, header: Row, rows: Mapping[int, Row], column: int) -> frozenset[Unit]:
+    """Returns the units that a column of limits shows in its formats, and a percent sign in its texts."""
+    cells = [row[column] for row in rows.values() if column in row]
+    shown = {unit_in_format(book.number_format(style)) for style in {cell.style for cell in cells}}
+    if any(isinstance(cell.value, str) and "%" in cell.value for cell in (header[column], *cells)):
+        shown.add(PERCENT_SIGN)
+    return frozenset(shown - {BARE})
 
 
 class _LimitReader:

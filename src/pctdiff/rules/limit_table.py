@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pctdiff.pass_rule.rule import LIMITS as _TESTS
+from pctdiff.values.units import Unit
 from pctdiff.xlsx.model import Value
 
 HEADERS = {key: test.table_header for key, test in _TESTS.items()}
 LIMITS = tuple(HEADERS)
+LIMITS_IN_AMOUNTS = tuple(key for key, test in _TESTS.items() if not test.is_percent)
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +22,8 @@ class LimitTable:
     sheet: str = ""  # where the workbook's formulas find it; empty until that is settled
     in_percent_format: bool = False  # of the percent limits on that sheet
     is_from_recipe: bool = False
+    unheaded: Sequence[str] = ()  # such as "column D": those that hold more than remarks, under no header
+    units: Mapping[str, frozenset[Unit]] = field(default_factory=dict)  # that each kind of limit is shown in
 
     @classmethod
     def by_one_column(cls, by: str, entries: Mapping[str, Mapping[str, float]]) -> LimitTable:
