@@ -87,6 +87,9 @@ def test_school_years_are_not_october_to_december(tmp_path):
         ("2010-11|2011-12|2012-13", "1y", [None, "2010-11", "2011-12"]),
         ("Dec-22|Dec-23|Dec-24", "1y", [None, "Dec-22", "Dec-23"]),
         ("Dec-23|Jan-24|Mar-24", "1m", [None, "Dec-23", None]),
+        ("31-Dec-99|31-Jan-00", "1m", [None, "31-Dec-99"]),
+        ("1/31/24|2/29/24", "1m", [None, "1/31/24"]),
+        ("31.01.24|29.02.24", "1m", [None, "31.01.24"]),
         ("FY50|FY49", "1y", ["FY49", None]),
         ("FY24|FY2023", "1", ["FY2023", None]),
         (
@@ -147,6 +150,8 @@ def test_a_stray_is_to_review(tmp_path, periods):
         ("Jan-30|Jan-31|Feb-01", "1", "look like days without their year"),
         ("30-Dec|31-Dec|01-Jan|02-Jan", "1", "look like days without their year"),
         ("Jan-19|Jan-26|Feb-02|Feb-09", "1", "look like days without their year"),
+        ("24/01/31|24/02/29", "1m", "may have its year first or last"),
+        ("1/2/24|1/3/24", "1m", "may have its day first or its month"),
         ("Dec FY24|Jan FY24", "1m", "holds no dates"),
         ("Jan|Feb", "1m", "text with its year"),
         ("2009-10|2010-11", "1m", "holds years, so no row has a partner 1 month before it. Give --lag .* 1y"),

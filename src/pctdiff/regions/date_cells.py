@@ -14,7 +14,14 @@ from pctdiff.xlsx.model import DateSerial, Value
 _LIKELY_SERIALS = range(20_000, 80_000)  # 1954 to 2119
 _RUN_TOGETHER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)?")
 
-_ID = re.compile(r"[a-z]\d+|[a-pr-z]?\d\d?\W\d\d|\d+[a-z]", re.IGNORECASE)
+_ID = re.compile(r"[a-z]\d+|[a-pr-z]?\d\d?\W\d\d|\d\d?[-.]\d\d?[-.]\d\d|\d+[a-z]", re.IGNORECASE)
+
+_SHORT_YEAR = re.compile(
+    rf"(?P<day>\d\d?(?:[-/.]\d\d?[-/.]|[- ]{dates.MONTH_NAME}[- ]))(?P<year>\d\d)(?P<time>(?: [\d:]+)?)",
+    re.IGNORECASE,
+)
+_MAY_START_WITH_YEAR = re.compile(r"\d\d[-/](?:0?[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])")
+_WRITE_IN_FULL = "Make them real dates, or write them as 2024-03-31."
 
 
 def as_date(cell: Value) -> Value:
@@ -45,12 +52,12 @@ def may_be_an_id(cell: Value) -> bool:
 
 def read_column(cells: Collection[Value], counts_from_1904: bool) -> dict[Value, Dated]:
     """Returns when each cell is that holds a date or names a period. May raise DoubtError."""
-    texts = {cell: headers.label(cell) for cell in cells if isinstance(cell, str | float)}
+    texts = _with_centuries({cell: headers.label(cell) for cell in cells if isinstance(cell, str | float)})
     in_order = sorted(texts.values())
     typed = dates.read(in_order)
     if typed.ambiguous:
         cause = f'holds "{typed.ambiguous}", which may have its day first or its month.'
-        raise DoubtError(cause, "Make them real dates, or write them as 2024-03-31.")
+        raise DoubtError(cause, _WRITE_IN_FULL)
     days = _real_dates(cells, counts_from_1904)
     days |= {cell: typed.moments[text] for cell, text in texts.items() if text in typed.moments}
 
@@ -74,6 +81,18 @@ def without_strays(dated: Mapping[Value, Dated]) -> dict[Value, Dated]:
     if len(counts) < 2:
         return dict(dated)
     return {cell: period for cell, period in dated.items() if counts[series_of(period)] > 1} or dict(dated)
+
+
+def _with_centuries(texts: Mapping[Value, str]) -> dict[Value, str]:
+    """Returns the texts with the year of 31-Jan-24 and 1/31/24 in full. 24/01/31 may have its year first."""
+    forms = {cell: _SHORT_YEAR.fullmatch(text) for cell, text in texts.items()}
+    short = {cell: form for cell, form in forms.items() if form}
+    if short and all(_MAY_START_WITH_YEAR.match(form[0]) for form in short.values()):
+        cause = f'holds "{min(form[0] for form in short.values())}", which may have its year first or last.'
+        raise DoubtError(cause, _WRITE_IN_FULL)
+    years = periods.full_years({int(form["year"]) for form in short.values()})
+    in_full = {cell: f"{form['day']}{years[int(form['year'])]}{form['time']}" for cell, form in short.items()}
+    return {**texts, **in_full}
 
 
 def _real_dates(cells: Collection[Value], counts_from_1904: bool) -> dict[Value, datetime]:

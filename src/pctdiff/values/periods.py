@@ -52,7 +52,7 @@ def read_periods(texts: Iterable[str], days: Collection[datetime] = ()) -> dict[
     column = _with_bare_ends_decided(named, has_other_days=not all(map(may_be_split_year, days)))
     _check_one_calendar(column)
     _check_no_days(column)
-    years = _full_years({period.year for period in column.values()})
+    years = full_years({period.year for period in column.values()})
     return {text: Dated(_start(years[period.year], period), period.grain) for text, period in column.items()}
 
 
@@ -143,7 +143,7 @@ def _unwrapped(points: Collection[int], cycle: int) -> list[int]:
     return sorted(first + (point - first) % cycle for point in ordered)
 
 
-def _full_years(years: Collection[int]) -> dict[int, int]:
+def full_years(years: Collection[int]) -> dict[int, int]:
     """Returns each year with its century, which is chosen to keep those of two digits close together."""
     full = {year: year for year in years if year >= _CENTURY}
     short = [year for year in years if year < _CENTURY]
