@@ -4,9 +4,10 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.chart.label import DataLabelList
 from openpyxl.comments import Comment
 from openpyxl.formatting.rule import CellIsRule
-from openpyxl.styles import Font, PatternFill
+from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
 from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
@@ -172,6 +173,9 @@ TIED_TO_ROWS = {
     "link": lambda sheet: setattr(sheet["A1"], "hyperlink", Hyperlink("A1", location="Data!A1")),
     "page break": lambda sheet: sheet.row_breaks.append(Break(5)),
     "chart title": lambda sheet: setattr(sheet._charts[0], "title", "March"),
+    "alignment": lambda sheet: setattr(sheet["C12"], "alignment", Alignment("center")),
+    "chart labels": lambda sheet: setattr(sheet._charts[0].series[0], "dLbls", DataLabelList(showVal=True)),
+    "chart scale": lambda sheet: setattr(sheet._charts[0].y_axis.scaling, "max", 50),
     "chart moved": lambda sheet: setattr(sheet._charts[0], "anchor", "K2"),
 }
 

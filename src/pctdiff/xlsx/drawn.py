@@ -90,7 +90,8 @@ class Appearance(NamedTuple):
     bold: bool
     underlined: bool
     is_slanted_or_struck: bool
-    is_boxed: bool  # it has a border at a side
+    is_boxed: bool  # it has a border at a side or above
+    horizontal: str  # its alignment
     number_format: str
 
 
@@ -100,6 +101,7 @@ class ChartOutline(NamedTuple):
     title: str
     bar_colours: Sequence[str]  # one for each series of bars
     anchor: Area | None
+    has_extras: bool  # a legend, a title of an axis, labels on the bars, a trend line or a fixed scale
 
 
 @dataclass

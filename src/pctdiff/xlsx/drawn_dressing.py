@@ -83,7 +83,10 @@ def _appearance(styles: Element, style: int, number_format: str) -> Appearance:
         bold=_is_on(font, "b"),
         underlined=_is_on(font, "u"),
         is_slanted_or_struck=_is_on(font, "i") or _is_on(font, "strike"),
-        is_boxed=any(_attribute(border, side, "style") not in ("", "none") for side in ("left", "right")),
+        is_boxed=any(
+            _attribute(border, side, "style") not in ("", "none") for side in ("left", "right", "top")
+        ),
+        horizontal=_attribute(cell_format, "alignment", "horizontal"),
         number_format=number_format,
     )
 
@@ -105,10 +108,17 @@ def _chart_outlines(package: Package, drawing: str) -> list[ChartOutline]:
         chart = package.tree(part)
         title = "".join(text.text or "" for text in chart.iterfind("{*}chart/{*}title//{*}t"))
         bars = chart.iterfind(".//{*}barChart/{*}ser")
-        outlines.append(
-            ChartOutline(title, [_attribute(bar, "srgbClr", "val").upper() for bar in bars], anchor)
-        )
+        colours = [_attribute(bar, "srgbClr", "val").upper() for bar in bars]
+        outlines.append(ChartOutline(title, colours, anchor, _has_extras(chart)))
     return outlines
+
+
+def _has_extras(chart: Element) -> bool:
+    has_labels = any(markup.is_set(switch, "val") for switch in markup.descendants(chart, "showVal"))
+    has_axis_title = len(markup.descendants(chart, "title")) > 1
+    return (
+        has_labels or has_axis_title or bool(markup.descendants(chart, "legend", "trendline", "min", "max"))
+    )
 
 
 def _first_anchor(drawing: Element) -> Area | None:

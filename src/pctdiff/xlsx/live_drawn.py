@@ -154,7 +154,8 @@ def _appearance(cell: Any) -> Appearance:
         bold=bool(font.b),
         underlined=bool(font.u),
         is_slanted_or_struck=bool(font.i or font.strike),
-        is_boxed=any(side and side.style for side in (cell.border.left, cell.border.right)),
+        is_boxed=any(side and side.style for side in (cell.border.left, cell.border.right, cell.border.top)),
+        horizontal=cell.alignment.horizontal or "",
         number_format=cell.number_format,
     )
 
@@ -172,7 +173,21 @@ def _outline(chart: Any) -> ChartOutline:
     if isinstance(chart.anchor, TwoCellAnchor):
         corners: Any = chart.anchor
         anchor = Area(corners._from.row + 1, corners._from.col + 1, corners.to.row + 1, corners.to.col + 1)
-    return ChartOutline(title, [_bar_colour(series) for series in bars], anchor)
+    return ChartOutline(
+        title, [_bar_colour(series) for series in bars], anchor, bool(bars) and _has_extras(chart)
+    )
+
+
+def _has_extras(chart: Any) -> bool:
+    """Returns whether a bar chart has a legend, an axis title, labels, a trend line or a fixed scale."""
+    labels = [chart.dataLabels, *(series.dLbls for series in chart.series)]
+    scale = chart.y_axis.scaling
+    return (
+        any(label and label.showVal for label in labels)
+        or any(series.trendline for series in chart.series)
+        or any(part is not None for part in (chart.legend, chart.x_axis.title, chart.y_axis.title))
+        or (scale.min, scale.max) != (None, None)
+    )
 
 
 def _bar_colour(series: Any) -> str:

@@ -121,10 +121,10 @@ def _is_our_chart(charts: Sequence[ChartOutline], rows: Rows) -> bool:
     """Returns whether there is no chart, or ours as we drew it: in the gap below the worst rows."""
     if not charts:
         return True
-    title, bar_colours, anchor = charts[0]
+    title, bar_colours, anchor, has_extras = charts[0]
     if len(charts) > 1 or not title.startswith(f"{WORST_ROWS}: ") or list(bar_colours) != [palette.NAVY]:
         return False
-    if anchor is None:
+    if anchor is None or has_extras:
         return False
     # A corner on the edge of a cell may be stored in that cell or in the one before.
     is_in_gap = any(anchor.top - gap in rows for gap in (1, 2))
@@ -140,6 +140,9 @@ def _is_our_appearance(appearance: Appearance, row: Sequence[Value], column: int
     if column > len(row) or row[column - 1] is None:
         return appearance.fill is None or (is_header and appearance.fill == palette.MIST)
     if appearance.is_slanted_or_struck or appearance.font != FONT:
+        return False
+    is_text_column = column in (1, COLUMNS)
+    if len(row) > 1 and appearance.horizontal != ("left" if is_text_column else "right"):
         return False
     if is_header:
         return (appearance.fill, appearance.colour, appearance.size) == (palette.MIST, palette.INK, 11)
