@@ -43,6 +43,13 @@ class LiveSheet:
             protected=bool(self._sheet.protection.sheet),
         )
 
+    @property
+    def is_hidden(self) -> bool:
+        return bool(self._sheet.sheet_state != "visible")
+
+    def hidden_columns(self) -> set[int]:
+        return {column for column in {column for _, column in self._cells} if not self._width_of(column)}
+
     def page(self) -> model.Page:
         sheet = self._sheet
         setup = sheet.page_setup

@@ -271,6 +271,12 @@ class Sheet(Hashable, Protocol):
     def obstacles(self) -> Obstacles:
         """Returns what is in the way of new cells, which is known once `batches` has run to its end."""
 
+    @property
+    def is_hidden(self) -> bool: ...
+
+    def hidden_columns(self) -> set[int]:
+        """Returns the columns that the user does not see. No row is read for it."""
+
     def page(self) -> Page: ...
 
     def apply(self, edit: Edit) -> None: ...

@@ -72,6 +72,10 @@ class NewRows:
         )
         return markup.parse(text.encode(), self._sheet.title)
 
+    @property
+    def opening(self) -> Element:
+        return self.frame
+
     def read(self, only: Collection[int] | None = None) -> Iterator[NewBatch]:
         for batch in self._batches():
             if only is None or any(number in only for number in batch.row_numbers):

@@ -46,6 +46,7 @@ class Records:
         self._prefixes: list[str | None] = []
         self._closed = False  # whether the container's end was met
         self.prefix = b""
+        self.end_tags = b""  # those that make a whole document of the head
         self.head = self._read_head()  # all before the first record
 
     def batches(
@@ -181,6 +182,8 @@ class Records:
                 self._context = b"".join(tag[0] for tag in tags)
                 self.prefix = tags[-1][1].removesuffix(self._container[-1].encode())
                 self._closed = tags[-1][0].endswith(b"/>")
+                still_open = tags[:-1] if self._closed else tags
+                self.end_tags = b"".join(b"</%s>" % tag[1] for tag in reversed(still_open))
                 return self.take(tags[-1].end())
             if len(self._buffer) > size_caps.RECORD_BYTES:
                 raise exceeded(f"{self.part} holds over {size_caps.RECORD_BYTES >> 20} MB before its data")

@@ -57,6 +57,12 @@ class SheetRows:
         return self._frame
 
     @property
+    def opening(self) -> Element:
+        """Returns what stands before the rows, without a pass over them."""
+        records = Records(self._chunks(), self._part, _CONTAINER)
+        return markup.parse(records.head + records.end_tags, self._part)
+
+    @property
     def shared_numbers(self) -> set[int]:
         """Returns the numbers of the sheet's shared formulas, which are known after a pass."""
         return {markup.integer(number) for number in (*self._decoder.shared, *self._decoder.without_text)}

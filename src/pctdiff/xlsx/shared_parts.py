@@ -34,6 +34,11 @@ class SharedParts:
         return [markup.decode_text(entry.get("name", "")) for entry in self._sheet_entries()]
 
     @property
+    def hidden_sheet_names(self) -> set[str]:
+        entries = zip(self.sheet_names, self._sheet_entries(), strict=True)
+        return {name for name, entry in entries if entry.get("state", "visible") != "visible"}
+
+    @property
     def is_signed(self) -> bool:
         return bool(self.package.related("", "origin"))
 

@@ -32,6 +32,10 @@ class RowStore(Protocol):
     def frame(self) -> Element:
         """Gives the sheet without its rows."""
 
+    @property
+    def opening(self) -> Element:
+        """Gives at least what stands before the rows, without reading them."""
+
     def read(self, only: Collection[int] | None = None) -> Iterator[RowBatch]: ...
 
     def rewrite(self, patches: Patches, writer_for: WriterFor) -> Iterator[bytes]: ...
@@ -65,6 +69,18 @@ class FileSheet:
             floating=[area for part in self._related("drawing") for area in self._anchors(part)],
             protected=any(markup.is_set(protection, "sheet") for protection in protections),
         )
+
+    @property
+    def is_hidden(self) -> bool:
+        return self.name in self._book.hidden_sheet_names
+
+    def hidden_columns(self) -> set[int]:
+        hidden = set[int]()
+        for element in markup.find_all(self._rows.opening, "cols", "col"):
+            if markup.is_set(element, "hidden") or element.get("width") == "0":
+                last = min(markup.integer(element.get("max")), size_caps.COLUMNS)
+                hidden.update(range(max(markup.integer(element.get("min")), 1), last + 1))
+        return hidden
 
     def page(self) -> Page:
         print_areas = self._own_names(_PRINT_AREA)
