@@ -2,13 +2,14 @@
 
 import cProfile
 import datetime
+import os
 import pstats
 import shlex
 
 import pytest
 
 import pctdiff
-from support import ROOT, SHARED, require
+from support import ROOT, SHARED, cli, require
 from support.books import make
 
 
@@ -79,17 +80,20 @@ def test_no_command_for_a_public_workbook_is_refused():
     require((SHARED / "corpus").exists(), "the public corpus is not beside the checkout")
     commands = 0
     for path in sorted((SHARED / "corpus").glob("*.xl*")):
-        for view in filter(lambda view: view.command, pctdiff.inspect(path).sheets):
-            assert pctdiff.annotate(path, dry_run=True, **options(view)).files[0].sheets
-            commands += 1
+        for view in pctdiff.inspect(path).sheets:
+            for command in filter(None, (view.command, *view.other_commands)):
+                run = cli(
+                    *shlex.split(command.replace("\\", "/") if os.name == "nt" else command)[1:], "--dry-run"
+                )
+                assert run.returncode in (0, 1), (command, run.stderr)
+                commands += 1
     assert commands
 
 
 @pytest.mark.slow
-def test_a_sheet_of_1500_columns_gets_its_suggestions():
+def test_a_sheet_of_1500_columns_gets_its_suggestion():
     (view,) = pctdiff.inspect(ROOT / "tests" / "data" / "faults" / "files" / "wide1500.xlsx").sheets
-    assert view.command.endswith(" --among c0:c49")
-    assert [command.split()[-4:] for command in view.other_commands] == [["-a", "First", "-b", "Second"]]
+    assert view.command.endswith(" -a First -b Second")
 
 
 WIDE_HEADERS = {

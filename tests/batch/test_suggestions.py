@@ -14,21 +14,37 @@ from support.books import make, rows
 
 DAYS = [(datetime.date(2024, month, 1), "mmm yy") for month in (1, 2, 3)]
 SHAPES = {
-    "-b Sales --date Month --lag 1": [["Month", "Sales"], *zip(DAYS, (1, 2, 3), strict=True)],
-    "-b Sales --date Year --lag 1": [["Year", "Sales"], [2024, 5], [2023, 4], [2022, 3]],
-    "-b Sales --date Month --group Site --lag 1": [
+    "-b Sales --date Month --lag 1 --preset variance": [
+        ["Month", "Sales"],
+        *zip(DAYS, (1, 2, 3), strict=True),
+    ],
+    "-b Sales --date Year --lag 1 --preset variance": [["Year", "Sales"], [2024, 5], [2023, 4], [2022, 3]],
+    "-b Sales --date Month --group Site --lag 1 --preset variance": [
         ["Site", "Month", "Sales"],
         *([x, f"2024-0{n}", n] for n in (1, 2) for x in ("North", "South")),
     ],
-    "--across Nov:Feb": [["Line", "Nov", "Dec", "Jan", "Feb", "Total"], ["Rent", 1, 2, 3, 4, 10]],
-    "--across 2022:2024": [["Line", 2024, 2023, 2022], ["Rent", 1, 2, 3], ["Fees", 1, 2, 3]],
-    "--across 2024-01-01:2024-03-01": [["Line", *DAYS], ["Rent", 1, 2, 3]],
-    "--among 'Rep 1:Rep 3'": [["ID", "Mass", "Rep 1", "Rep 2", "Rep 3"], ["S", 9, 1, 2, 3]],
-    "-a '* 2023' -b '* 2024'": [
+    "--across Nov:Feb --preset variance": [
+        ["Line", "Nov", "Dec", "Jan", "Feb", "Total"],
+        ["Rent", 1, 2, 3, 4, 10],
+    ],
+    "--across 2022:2024 --preset variance": [
+        ["Line", 2024, 2023, 2022],
+        ["Rent", 1, 2, 3],
+        ["Fees", 1, 2, 3],
+    ],
+    "--across 2024-01-01:2024-03-01 --preset variance": [["Line", *DAYS], ["Rent", 1, 2, 3]],
+    "--among 'Rep 1:Rep 3' --preset duplicates": [
+        ["ID", "Mass", "Rep 1", "Rep 2", "Rep 3"],
+        ["S", 9, 1, 2, 3],
+    ],
+    "-a '* 2023' -b '* 2024' --preset variance": [
         ["ID", "Sales 2024", "Sales 2023", "Cost 2024", "Cost 2023"],
         ["N", 1, 2, 3, 4],
     ],
-    "-a '*' -b '* dup'": [["ID", "Lead", "Lead dup", "Zinc", "Zinc dup"], ["S", 1, 2, 3, 4]],
+    "-a '*' -b '* dup' --preset duplicates": [
+        ["ID", "Lead", "Lead dup", "Zinc", "Zinc dup"],
+        ["S", 1, 2, 3, 4],
+    ],
     "-a First -b Second": [["Day", "First", "Second"], *([day, 1, 2] for day in DAYS)],
 }
 

@@ -16,7 +16,9 @@ from support.books import parts
 
 CSV = b"ID,First,Second\nS1,90,110\nS2,100,121\n"
 PAIR = {"a": "First", "b": "Second"}
-WITHOUT_A_PAIR = ("marks-new.csv", "marks-old.csv", "units.csv")
+WITHOUT_A_PAIR = (
+    "keys-new.csv", "keys-old.xlsx", "marks-new.csv", "marks-old.csv", "qualifier.csv", "units.csv",
+)  # fmt: skip
 FLAG = re.compile(r"(?<![\w-])--?[a-z]|`|\b[a-z]+_[a-z]+\b")
 
 

@@ -29,5 +29,10 @@ def show_sheets(report: "pctdiff.InspectReport", as_json: bool) -> None:
             ]
         )
         if view.command:
-            show("\n  ".join(["To compare them, for example:", view.command, *view.other_commands]))
+            show("Not sure what to compare. A guess:" if view.doubt else "To compare them, for example:")
+            show(f"  {view.command}")
+        if view.doubt:
+            show(view.doubt)
+        if view.other_commands:
+            show("\n  ".join(["Or:", *view.other_commands]))
         show()

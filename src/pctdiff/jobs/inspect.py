@@ -1,14 +1,16 @@
 """Says what a workbook holds that could be compared: the `inspect` command."""
 
-from collections import defaultdict
-from collections.abc import Collection
+from dataclasses import replace
 from typing import NamedTuple
 
-from pctdiff.jobs.suggestions import Suggestion, likely_options
+from pctdiff.jobs.suggesting.columns import Column
+from pctdiff.jobs.suggesting.ranking import suggestions_for
+from pctdiff.jobs.suggesting.roles import Role
+from pctdiff.jobs.suggesting.table import Table
+from pctdiff.jobs.suggestions import Suggestion
 from pctdiff.output.ownership import markers, own_sheets
 from pctdiff.output.ownership.candidates import Watch, places
 from pctdiff.regions import headers
-from pctdiff.regions.arrangements import Options
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.report import NumericColumn, SheetView
 from pctdiff.sources.source import Source
@@ -32,51 +34,39 @@ def inspect_book(source: Source) -> tuple[SheetView, ...]:
 
 def inspect_sheets(source: Source) -> list[Inspection]:
     """Returns the view and the suggestions of each sheet that holds the user's data."""
-    return [_inspect(source, sheet) for sheet in own_sheets.data_sheets(source.book)]
+    tables = [_table(source, sheet) for sheet in own_sheets.data_sheets(source.book)]
+    return [_inspection(source, table, suggestions_for(table, tables)) for table in tables]
 
 
-def _inspect(source: Source, sheet: Sheet) -> Inspection:
+def _table(source: Source, sheet: Sheet) -> Table:
     top = TopRows.of(sheet)
     ours = Watch(places(markers.read(source.book, sheet), top.rows)).ours
-    amounts = _amounts_by_column(top, ours)
+    return Table(source.book, sheet, top, ours)
 
-    on_sheet: Options = {"sheet": sheet.name} if len(source.book.sheets) > 1 else {}
-    suggestions = [
-        Suggestion("annotate", on_sheet | options) for options in likely_options(top, amounts, ours)
-    ]
+
+def _inspection(source: Source, table: Table, suggestions: list[Suggestion]) -> Inspection:
+    if len(source.book.sheets) > 1:
+        on_sheet = {"sheet": table.sheet.name}
+        suggestions = [replace(job, options={**on_sheet, **job.options}) for job in suggestions]
     commands = [suggestion.command_line(source.name or "FILE") for suggestion in suggestions]
 
-    names = top.names(top.header)
-    numeric_columns = []
-    for column, values in amounts.items():
-        examples = tuple(_example(value) for value in values[:_EXAMPLES])
-        numeric_columns.append(NumericColumn(letters(column), names.get(column) or None, examples))
-
+    numeric = [column for column in table.columns if column.is_numeric]
     view = SheetView(
-        sheet=sheet.name,
-        header_row=top.header,
-        numeric_columns=tuple(numeric_columns),
+        sheet=table.sheet.name,
+        header_row=table.top.header,
+        numeric_columns=tuple(
+            _view(column) for column in numeric if table.roles[column] is not Role.COMPANION
+        ),
         command=commands[0] if commands else None,
         other_commands=tuple(commands[1:]),
+        doubt=suggestions[0].doubt if suggestions else None,
     )
     return Inspection(view, tuple(suggestions))
 
 
-def _amounts_by_column(top: TopRows, ours: Collection[int]) -> dict[int, list[Value]]:
-    """Returns the quantities of each of the user's columns in which at least half the cells hold one."""
-    cells: dict[int, list[Value]] = defaultdict(list)
-    for number, row in top.rows.items():
-        if number > (top.header or 0):
-            for column, cell in row.items():
-                if cell.value not in (None, "") and column not in ours:
-                    cells[column].append(cell.value)
-
-    numeric = {}
-    for column in sorted(cells):
-        amounts = [value for value in cells[column] if headers.is_quantity(value)]
-        if 2 * len(amounts) >= len(cells[column]):
-            numeric[column] = amounts
-    return numeric
+def _view(column: Column) -> NumericColumn:
+    examples = tuple(_example(column.cells[offset]) for offset in sorted(column.quantity_rows)[:_EXAMPLES])
+    return NumericColumn(letters(column.number), column.name or None, examples)
 
 
 def _example(value: Value) -> str:

@@ -1,108 +1,91 @@
-"""Recognises how a sheet's values stand, and gives the options that compare them."""
+"""Recognises how a sheet's values stand: in a run of periods or replicates, in pairs, or down a column."""
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from itertools import combinations, groupby, pairwise
-from typing import NamedTuple, TypeAlias
+from statistics import median
+from typing import NamedTuple
 
-from pctdiff.errors import ignoring
 from pctdiff.regions import headers
-from pctdiff.regions.choices import MOST_AMONG, named, spelling
+from pctdiff.regions.choices import MOST_AMONG
 from pctdiff.regions.date_cells import read_dates
 from pctdiff.regions.periods import older_first
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.values.dates import period_in
 from pctdiff.xlsx.model import EMPTY, Value
 
-Options: TypeAlias = dict[str, str | list[str]]  # keywords of `annotate`; a list is a repeated option
-
 _NUMBERED = re.compile(r"(.*?[^\W\d])[ #_-]*(?:\d\d?|(?<=[ _-])[A-Z])( ?[(\[].*)?")
 _NAMES_A_YEAR = re.compile("year|fy|period|jahr", re.IGNORECASE)
-_FEWEST_IN_A_ROW = 3
+_ENDS_IN_A_PERIOD = re.compile(r"\b(?:w|wk|week|kw|day|month|period|year|yr)$", re.IGNORECASE)
 _FEWEST_PAIRS = 2
 _MOST_VARIANTS = 20
 _MOST_GROUP_COLUMNS = 2
+_USUAL_STEP = 0.15  # by how much a step may differ from the median, as February does
 
 
 class DatedSeries(NamedTuple):
-    """Values that run down a column, with the options that compare each with the one before."""
+    """The column of dates that orders the rows, and those that split them into series."""
 
     date_column: int
-    options: Options
+    groups: tuple[int, ...]
+    is_regular: bool  # most steps from one date to the next are alike
 
 
-def side_by_side(top: TopRows, numeric_columns: Collection[int], ours: Collection[int]) -> Iterator[Options]:
-    """Yields the options for each way in which three or more columns belong together, the likeliest first."""
-    numeric = set(numeric_columns)
-    names = {column: name for column, name in top.names(top.header).items() if name and column in numeric}
+class Patterns(NamedTuple):
+    """Two patterns with the older first, and the columns that they pair."""
 
-    periods = _range_of(top, _longest_run_of_periods(names), ours)
-    if periods:
-        yield {"across": periods}
-
-    replicates = _range_of(top, _longest_run_of_replicates(names), ours)
-    if replicates:
-        yield {"among": [replicates]}
-
-    patterns = _likeliest_patterns(top, names)
-    if patterns:
-        with ignoring("no-column", "several-columns"):
-            if all(named(top, pattern, ours) for pattern in patterns):
-                yield {"a": patterns[0], "b": patterns[1]}
+    a: str
+    b: str
+    pairs: list[tuple[int, int]]
 
 
-def down_a_column(top: TopRows, numeric_columns: Sequence[int]) -> DatedSeries | None:
-    """Returns the first column of dates that orders the rows, for the first of the numeric columns.
+def down_a_column(top: TopRows, values: Collection[int], labels: Collection[int]) -> DatedSeries | None:
+    """Returns the first of the `labels` that holds dates which order the rows with `values`.
 
     Month    Region  Sales
     2024-01  North   100
     2024-01  South   80
     2024-02  North   110
     """
-    numeric = set(numeric_columns)
-    cells = _cells_of_data_rows(top, numeric)
-    names = headers.column_names(top.rows, top.header)
-    word_columns = [column for column, values in cells.items() if all(map(headers.is_words, values))]
+    cells = _cells_of_data_rows(top, set(values), labels)
+    names = top.names(top.header)
+    word_columns = [column for column, own in cells.items() if all(map(headers.is_words, own))]
 
-    for date_column, values in cells.items():
-        value_column = next((column for column in numeric_columns if column != date_column), None)
-        if value_column is None:
-            continue
+    for date_column, own in cells.items():
         # Numbers such as 2024 are years only under a header that says so.
-        if date_column in numeric and not _NAMES_A_YEAR.search(names.get(date_column, "")):
+        is_numeric = 2 * sum(map(headers.is_quantity, own)) >= len(own)
+        if is_numeric and not _NAMES_A_YEAR.search(names.get(date_column, "")):
             continue
-        dates = _dates_by_offset(values)
+        dates = _dates_by_offset(own)
         if not dates:
             continue
         candidates = [column for column in word_columns[: _MOST_VARIANTS + 1] if column != date_column]
         groups = _group_columns(cells, candidates[:_MOST_VARIANTS], dates)
         if groups is not None:
-            return DatedSeries(date_column, _lag_options(top, value_column, date_column, groups))
+            return DatedSeries(date_column, groups, _is_regular(cells, groups, dates))
     return None
 
 
-def _cells_of_data_rows(top: TopRows, numeric: set[int]) -> dict[int, list[Value]]:
-    """Returns each column's values in the rows below the header that have a cell in a numeric column."""
+def _cells_of_data_rows(top: TopRows, values: set[int], columns: Collection[int]) -> dict[int, list[Value]]:
+    """Returns the columns' cells in the rows below the header that have a cell in a column of values."""
     below = (row for number, row in top.rows.items() if number > (top.header or 0))
-    rows = [row for row in below if not numeric.isdisjoint(row)]
-    columns = sorted({column for row in rows for column in row})
+    rows = [row for row in below if not values.isdisjoint(row)]
     return {column: [row.get(column, EMPTY).value for row in rows] for column in columns}
 
 
-def _dates_by_offset(values: Sequence[Value]) -> dict[int, Hashable]:
+def _dates_by_offset(values: Sequence[Value]) -> dict[int, datetime]:
     """Returns the dates among the values, or none unless most are dates and all can be read for certain."""
     known, ambiguous = read_dates(set(values), False)
-    dates: dict[int, Hashable] = {
-        offset: known[value] for offset, value in enumerate(values) if value in known
-    }
+    dates = {offset: known[value] for offset, value in enumerate(values) if value in known}
     if ambiguous or 2 * len(dates) <= len(values):
         return {}
     return dates
 
 
 def _group_columns(
-    cells: Mapping[int, Sequence[Value]], candidates: Sequence[int], dates: Mapping[int, Hashable]
+    cells: Mapping[int, Sequence[Value]], candidates: Sequence[int], dates: Mapping[int, datetime]
 ) -> tuple[int, ...] | None:
     """Returns the fewest columns that split the rows into series in which no date repeats."""
     for size in range(_MOST_GROUP_COLUMNS + 1):
@@ -115,41 +98,35 @@ def _group_columns(
     return None
 
 
-def _lag_options(top: TopRows, value_column: int, date_column: int, groups: Sequence[int]) -> Options:
-    options: Options = {
-        "b": spelling(top, top.header, value_column),
-        "date": spelling(top, top.header, date_column),
-    }
-    if groups:
-        options["group"] = [spelling(top, top.header, group) for group in groups]
-    options["lag"] = "1"
-    return options
+def _is_regular(
+    cells: Mapping[int, Sequence[Value]], groups: Sequence[int], dates: Mapping[int, datetime]
+) -> bool:
+    """Returns whether most steps within the series are of one length, which those of postings are not."""
+    series = defaultdict(list)
+    for offset, date in dates.items():
+        series[tuple(cells[group][offset] for group in groups)].append(date)
+    steps = [
+        (later - earlier).total_seconds()
+        for own in series.values()
+        for earlier, later in pairwise(sorted(own))
+    ]
+    usual = median(steps)
+    return 3 * sum(abs(step - usual) <= _USUAL_STEP * usual for step in steps) >= 2 * len(steps)
 
 
-def _range_of(top: TopRows, run: Sequence[int], ours: Collection[int]) -> str | None:
-    """Returns a range such as Jan:Dec, if the run is long enough and the range means just its columns."""
-    if len(run) < _FEWEST_IN_A_ROW:
-        return None
-    first, last = (spelling(top, top.header, column).partition(":")[0] for column in (run[0], run[-1]))
-    spec = f"{first}:{last}"
-    with ignoring("no-column", "several-columns"):
-        if len(named(top, spec, ours)) == len(run):
-            return spec
-    return None
-
-
-def _longest_run_of_periods(names: Mapping[int, str]) -> list[int]:
-    """Returns the columns of the longest run of months, quarters or years, the earliest first."""
+def longest_run_of_periods(names: Mapping[int, str]) -> list[int]:
+    """Returns the columns of the longest run of weeks, months, quarters or years, the earliest first."""
 
     def direction_of(neighbours: tuple[int, int]) -> int:
         left, right = neighbours
         return _direction(names[left], names[right])
 
-    longest: list[int] = []
+    numbered = (run for stem, run in _numbered_runs(names) if _ENDS_IN_A_PERIOD.search(stem))
+    longest = max((run for run in numbered if _count_up(names, run)), key=len, default=[])
     for direction, group in groupby(pairwise(names), direction_of):
         steps = list(group)
         run = [steps[0][0], *(right for _, right in steps)]
-        if direction and len(run) > len(longest):
+        if direction and len(run) >= len(longest):
             longest = run[::direction]
     return longest
 
@@ -165,8 +142,14 @@ def _direction(left: str, right: str) -> int:
     return 1 if is_forward else -1
 
 
-def _longest_run_of_replicates(names: Mapping[int, str]) -> list[int]:
+def longest_run_of_replicates(names: Mapping[int, str]) -> list[int]:
     """Returns the columns of the longest run such as Rep 1, Rep 2, Rep 3, or Quote A to Quote C."""
+    runs = [run for stem, run in _numbered_runs(names) if not _ENDS_IN_A_PERIOD.search(stem)]
+    return max(runs, key=len, default=[])[:MOST_AMONG]
+
+
+def _numbered_runs(names: Mapping[int, str]) -> list[tuple[str, list[int]]]:
+    """Returns each run of headers that differ only in a number or a letter, with what stands before that."""
 
     def stem_of(column: int) -> tuple[str, ...] | None:
         numbered = _NUMBERED.fullmatch(names[column])
@@ -174,11 +157,16 @@ def _longest_run_of_replicates(names: Mapping[int, str]) -> list[int]:
             return numbered.groups()
         return None
 
-    runs = [list(run) for stem, run in groupby(names, stem_of) if stem]
-    return max(runs, key=len, default=[])[:MOST_AMONG]
+    return [(stem[0], list(run)) for stem, run in groupby(names, stem_of) if stem]
 
 
-def _likeliest_patterns(top: TopRows, names: Mapping[int, str]) -> tuple[str, str] | None:
+def _count_up(names: Mapping[int, str], run: Sequence[int]) -> bool:
+    """Returns whether the numbers in a run of headers rise from left to right."""
+    numbers = [[int(digits) for digits in re.findall(r"\d+", names[column])] for column in run]
+    return all(earlier < later for earlier, later in pairwise(numbers))
+
+
+def likeliest_patterns(top: TopRows, names: Mapping[int, str]) -> Patterns | None:
     """Returns the two patterns that pair the most headers, the older first.
 
     Sales 2023, Cost 2023, Sales 2024, Cost 2024     "* 2023" and "* 2024"
@@ -196,7 +184,10 @@ def _likeliest_patterns(top: TopRows, names: Mapping[int, str]) -> tuple[str, st
         older, newer = older_first(top, (left, right))
         headers_give_order = older_first(top, (right, left)) == (older, newer)
         ranks[pattern_at[older], pattern_at[newer]] = (headers_give_order, len(stems))
-    return max(ranks, key=lambda patterns: ranks[patterns], default=None)
+    if not ranks:
+        return None
+    a, b = max(ranks, key=lambda patterns: ranks[patterns])
+    return Patterns(a, b, [(column, fits[b][stem]) for stem, column in fits[a].items() if stem in fits[b]])
 
 
 def _columns_by_pattern(names: Mapping[int, str]) -> dict[str, dict[str, int]]:

@@ -74,12 +74,10 @@ def _filled_columns(top: TopRows) -> list[int]:
 
 
 def _likely_pair(top: TopRows, suggestions: Sequence[Suggestion]) -> list[str]:
-    """Returns the two columns to start with, or none. Plain pairs are suggested after patterns, and win."""
-    for suggestion in reversed(suggestions):
-        if "a" in suggestion.options:
-            with ignoring(*_UNFITTING):
-                specs = [str(suggestion.options[side]) for side in ("a", "b")]
-                return [_columns_named(top, spec)[0] for spec in specs]
+    """Returns the first two columns that are suggested side by side, or none."""
+    for suggestion in suggestions:
+        if len(suggestion.columns) > 1:
+            return [spelling(top, top.header, column) for column in suggestion.columns[:2]]
     return []
 
 

@@ -1,0 +1,1 @@
+"""Works out what a person would compare on a sheet."""

@@ -1,0 +1,105 @@
+"""Finds the columns by which a duplicate's row names its parent's."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting.columns import Column
+
+_MOST_COLUMNS = 40
+_LONGEST_SUFFIX = 16
+_SUFFIX = re.compile(r"[-_ ./]*\(?[a-z]+(?:[-_ ][a-z]+)?\d?\)?")
+_SHORT_SUFFIX = re.compile(r"[-_ ./]*[a-z]{1,2}")
+
+
+class Link(NamedTuple):
+    """A column of IDs, and each duplicate's parent: from a column of parents, or from suffixes."""
+
+    ids: Column
+    parent_of: dict[str, str]  # by the duplicate's ID
+    parents: Column | None = None
+    suffixes: tuple[str, ...] = ()
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the header or the suffix says that the rows are duplicates."""
+        if self.parents:
+            return self.parents.says(says.PARENT)
+        return all(says.words_in(suffix) & says.DUPLICATE for suffix in self.suffixes)
+
+
+def link_in(columns: Sequence[Column]) -> Link | None:
+    """Returns the likeliest link, if the table has one."""
+    candidates = [column for column in columns[:_MOST_COLUMNS] if _may_hold_ids(column)]
+    links = [*_by_parent(candidates), *_by_suffix(candidates)]
+    return max(links, key=lambda link: link.is_named, default=None)
+
+
+def _may_hold_ids(column: Column) -> bool:
+    if column.says(says.FLAG) or column.holds_dates:
+        return False
+    if column.is_numeric and column.says(says.OF_A_VALUE - says.REPLICATE | says.RESULT):
+        return False
+    return not column.numbers or all(number.is_integer() for number in column.numbers.values())
+
+
+def _by_parent(columns: Sequence[Column]) -> Iterator[Link]:
+    """Yields a link for each column that holds other rows' IDs, and is empty or its own ID elsewhere."""
+    for ids, parents in permutations(columns, 2):
+        known = parents.spellings.keys() & ids.spellings.keys()
+        if not known or 10 * len(ids.filled) < 9 * len(ids.cells):
+            continue
+        rows = set(zip(ids.keys, parents.keys, strict=True))
+        named = {(own, parent) for own, parent in rows if parent not in ("", own)}
+        parent_of = {own: parent for own, parent in named if parent in known}
+        has_one_parent_each = len({own for own, _ in named}) == len(named)
+        has_chains = 2 * sum(parent in parent_of for parent in parent_of.values()) > len(parent_of)
+        if not parent_of or not has_one_parent_each or has_chains or len(named) == len(rows):
+            continue
+        link = Link(ids, parent_of, parents)
+        if parents.is_numeric:
+            is_link = len(parent_of) == len(named) and _numbers_are_ids(ids, parents, parent_of)
+        else:
+            is_link = link.is_named or 2 * len(parent_of) > len(named)
+        if is_link:
+            yield link
+
+
+def _numbers_are_ids(ids: Column, parents: Column, parent_of: dict[str, str]) -> bool:
+    """Returns whether whole numbers name parents. Two columns of results share numbers too, by chance."""
+    if parents.says({"parent", "of"}) and ids.says(says.IDENTIFIER | says.NUMBER | {"sample"}):
+        return True
+    is_sparse = 2 * len(parents.filled) <= len(ids.filled)
+    has_several_parents = len(set(parent_of.values())) > max(1, len(parent_of) / 2)
+    return is_sparse and has_several_parents and not parents.says(says.DUPLICATE)
+
+
+def _by_suffix(columns: Sequence[Column]) -> Iterator[Link]:
+    """Yields a link for each column in which some IDs are others with letters added, as MW-1-DUP is."""
+    for ids in columns:
+        if ids.says(says.ANALYTE):
+            continue
+        endings = {own: _ending(own, ids) for own in ids.spellings}
+        named = {own: ending for own, ending in endings.items() if says.words_in(ending) & says.DUPLICATE}
+        short = {own: ending for own, ending in endings.items() if _is_short_mark(own, ending)}
+        chosen = named or short
+        if chosen:
+            parent_of = {own: own.removesuffix(ending) for own, ending in chosen.items()}
+            typed = {ending: ids.spellings[own][-len(ending) :] for own, ending in chosen.items()}
+            yield Link(ids, parent_of, suffixes=tuple(typed.values()))
+
+
+def _ending(own: str, ids: Column) -> str:
+    """Returns the shortest suffix without which an ID is another row's, or else nothing."""
+    for length in range(1, min(len(own), _LONGEST_SUFFIX)):
+        if own[:-length] in ids.spellings and _SUFFIX.fullmatch(own[-length:]):
+            return own[-length:]
+    return ""
+
+
+def _is_short_mark(own: str, ending: str) -> bool:
+    """Returns whether a suffix is a letter or two after a numbered ID, as in BH1-D, and names no spike."""
+    is_numbered = own.removesuffix(ending)[-1].isdigit()
+    return is_numbered and bool(_SHORT_SUFFIX.fullmatch(ending)) and not says.words_in(ending) & says.SPIKE

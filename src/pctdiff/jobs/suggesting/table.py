@@ -1,0 +1,146 @@
+"""Reads the table of a sheet as far as a suggestion needs it."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from statistics import median
+
+from pctdiff.errors import ignoring
+from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting.columns import Column, columns_of
+from pctdiff.jobs.suggesting.links import link_in
+from pctdiff.jobs.suggesting.roles import Role, roles_of
+from pctdiff.jobs.suggestions import Options, can_be_pasted
+from pctdiff.regions import headers
+from pctdiff.regions.choices import Names, named, spelling
+from pctdiff.regions.top_rows import TopRows, whole_column
+from pctdiff.xlsx.model import Book, Row, Sheet
+
+# A long table may have its first duplicate, or its second period, far down.
+_OF_A_LONG_TABLE = says.OF_A_LAB | says.ACCOUNT | {"parent", "scenario", "supplier", "vendor"}
+_MOST_ROWS = 5000
+_MOST_CELLS = 100_000
+_CURRENCY = re.compile("[$£€¥₹]")
+_LOCALE = re.compile(r"\[\$-[^\]]*\]")
+_SMALLEST_BARE_LIMIT = (
+    5  # under a header that does not say "percent", a smaller one may be in the data's unit
+)
+_LARGEST_LIMIT = 100
+
+
+class Table:
+    """The columns of a sheet that the user made and sees, each with its role."""
+
+    def __init__(self, book: Book, sheet: Sheet, top: TopRows, ours: Collection[int]) -> None:
+        """`ours` are the columns of earlier runs."""
+        self.sheet = sheet
+        self.top = top
+        self._ours = ours
+        self._book = book
+        left_out = {*ours, *sheet.hidden_columns()}
+        self.columns = columns_of(_data_rows(sheet, top), top.names(top.header), left_out)
+        self.link = link_in(self.columns)
+        identifiers = [self.link.ids, self.link.parents] if self.link else []
+        self.roles = roles_of(self.columns, [column for column in identifiers if column])
+        self.values = self.having(Role.VALUE)
+        self.labels = self.having(Role.LABEL)
+
+    def having(self, role: Role) -> list[Column]:
+        """Returns the columns of one role, from the left."""
+        return [column for column in self.columns if self.roles[column] is role]
+
+    @cached_property
+    def is_of_a_lab(self) -> bool:
+        """Whether it has samples or analytes, reporting limits, or non-detects."""
+        if any(column.says(says.OF_A_LAB) for column in self.labels):
+            return True
+        if any(column.says(says.REPORTING_LIMIT | says.DETECTION | {"rpd"}) for column in self.columns):
+            return True
+        return any(_has_nondetects(column) for column in self.values)
+
+    @cached_property
+    def lists_goods(self) -> bool:
+        """Whether its rows are things that one buys."""
+        return any(label.says(says.GOODS) for label in self.labels) and not self.is_of_a_lab
+
+    def holds_prices(self, column: Column) -> bool:
+        """Returns whether a column's header, cells or format speak of money."""
+        first = headers.label(column.cells[min(column.quantity_rows)])
+        code = _LOCALE.sub("", self._book.number_format(column.style))
+        return column.says(says.MONEY) or bool(_CURRENCY.search(column.name + first + code))
+
+    @cached_property
+    def limit(self) -> Options:
+        """The option for the one column that evidently holds percent limits, or none."""
+        columns = [column for column in self.having(Role.LIMIT) if self._holds_percent_limits(column)]
+        return {"limit": self.spec(columns[0])} if len(columns) == 1 else {}
+
+    def spec(self, column: Column) -> str:
+        """Returns a column's header if it can be pasted and names nothing else, and else its letter."""
+        spec = spelling(self.top, self.top.header, column.number)
+        # To `match`, = parts one file's column from the next.
+        return spec if can_be_pasted(spec) and "=" not in spec else whole_column(column.number)
+
+    def specs(self, columns: Sequence[Column]) -> list[str]:
+        """Returns the headers if a run would find these very columns by them, and else letters."""
+        specs = [self.spec(column) for column in columns]
+        numbers = tuple(column.number for column in columns)
+        with ignoring("no-column", "several-columns"):
+            if self.top.find(specs).columns == numbers:
+                return specs
+        return [whole_column(number) for number in numbers]
+
+    def named(self, spec: str) -> Names:
+        """Returns the columns of a range or a pattern, as a run would."""
+        return named(self._below_header, spec, self._ours)
+
+    @cached_property
+    def _below_header(self) -> TopRows:
+        """The top rows with their header settled, so that no name is looked for in the data."""
+        return TopRows(self.top.rows, [self.top.header]) if self.top.header else self.top
+
+    def _holds_percent_limits(self, column: Column) -> bool:
+        numbers = column.numbers.values()
+        if (
+            not numbers
+            or column.says(says.BOUND | {"credit"})
+            or min(numbers) <= 0
+            or max(numbers) > _LARGEST_LIMIT
+        ):
+            return False
+        first = headers.label(column.cells[min(column.quantity_rows)])
+        if "%" in first + self._book.number_format(column.style):
+            return True
+        if column.says(says.PERCENT):
+            return max(numbers) >= 1
+        is_only_a_limit = column.words <= says.LIMIT | {"qc", "control", "max"}
+        return is_only_a_limit and column.is_whole and median(numbers) >= _SMALLEST_BARE_LIMIT
+
+
+def _has_nondetects(column: Column) -> bool:
+    return any(
+        isinstance(column.cells[offset], str) for offset in column.quantity_rows - column.numbers.keys()
+    )
+
+
+def _data_rows(sheet: Sheet, top: TopRows) -> list[Row]:
+    """Returns the rows below the header, but not headings and notes, which have one cell and no number."""
+    rows = [row for number, row in top.rows.items() if number > (top.header or 0)]
+    names = top.names(top.header).values()
+    if len(top.rows) >= headers.TOP_ROWS and any(says.words_in(name) & _OF_A_LONG_TABLE for name in names):
+        most = min(_MOST_ROWS, _MOST_CELLS // len(names))
+        rows = list(islice(_rows_below(sheet, top.header or 0), max(most, len(rows))))
+    return [row for row in rows if _is_data(row)]
+
+
+def _rows_below(sheet: Sheet, header: int) -> Iterator[Row]:
+    for batch in sheet.batches():
+        for position, number in enumerate(batch.row_numbers):
+            if number > header:
+                yield headers.with_usual_dates(sheet, batch.row(position))
+
+
+def _is_data(row: Row) -> bool:
+    filled = [cell.value for cell in row.values() if cell.value not in (None, "")]
+    return len(filled) > 1 or any(map(headers.is_quantity, filled))
