@@ -1,8 +1,7 @@
 """Finds the columns that say more of a value: its unit, its side of a ledger, and its lab qualifiers."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from pctdiff.regions.contents import Kind, kind_in_header, words_of
 from pctdiff.regions.owners import Owners, Ownership, Table
@@ -20,9 +19,6 @@ class Companions:
     # These may be its own. The rows that they would change are to review.
     doubtful_qualifiers: tuple[int, ...] = ()
     doubtful_units: tuple[int, ...] = ()
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.unit, self.qualifiers))
 
     @property
     def unit_columns(self) -> list[int]:

@@ -1,5 +1,6 @@
 """Gathers how a comparison's sheet was read, for every place that shows its result."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
@@ -15,7 +16,6 @@ from pctdiff.values.units import BARE
 from pctdiff.xlsx.references import letters
 
 _MOST_TOTALS = 1000
-_MOST_COLUMNS = 5  # of those that were passed over
 
 
 def reading_of(plan: ComparisonPlan) -> SheetRead:
@@ -134,15 +134,19 @@ def _columns_passed_over(plan: ComparisonPlan) -> list[PassedOver]:
         return passed_over
     used = {*resolved.columns, *(column for own in resolved.companions for column in own.columns)}
     lacks_units = not all(own.unit_columns for own in resolved.companions)
+    others = defaultdict(list)
     for column in sorted(table.beside_numbers - used):
         contents = table.contents[column]
-        could_be_its_unit = (
-            contents.kind in (Kind.UNITS, Kind.SIDES) and lacks_units and not contents.is_empty
+        if contents.changes_results:
+            others["qualifiers"].append(column)
+        elif contents.kind in (Kind.UNITS, Kind.SIDES) and lacks_units and not contents.is_empty:
+            others[contents.kind.value].append(column)
+    for kind, columns in others.items():
+        what = "column" if len(columns) == 1 else "columns"
+        passed_over.append(
+            PassedOver(f"{what} {CellList.of(_letters(columns))}", f"{kind}, but of no compared value")
         )
-        if contents.changes_results or could_be_its_unit:
-            why = f"{contents.kind.value}, but not of a compared value"
-            passed_over.append(PassedOver(f"column {_named(region, [column])}", why))
-    return passed_over[:_MOST_COLUMNS]
+    return passed_over
 
 
 def _rows_passed_over(region: Region) -> list[PassedOver]:
