@@ -67,13 +67,13 @@ def refresh(
 
     stored, given, option_files = _request("refresh", options)
     preparing.load_limits(stored, given)
-    accepted = options_of("refresh")
-    changes = {key: value for key, value in {**stored, **given}.items() if key in accepted}
-    changes["in_place"] = changes.get("in_place") or "output" not in changes
-    settings = Settings.read(changes)
+    changes, untaken = recipe.for_refresh(stored, given)
+    settings = recipe.merged({}, {}, changes)
     for_workers = {**changes, "report": "report" in changes}
     job = batch.Job(
-        partial(commands.refresh_file, for_workers), partial(remembered, changes=for_workers), is_refresh=True
+        partial(commands.refresh_file, for_workers, untaken),
+        partial(remembered, changes=for_workers, untaken=untaken),
+        changed=changes,
     )
     return batch.run(source, settings, job, option_files, progress)
 

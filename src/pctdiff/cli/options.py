@@ -1,12 +1,14 @@
 """Makes a command's flags from the one declaration of the options."""
 
+from collections import Counter
 from collections.abc import Callable
 from inspect import Parameter, signature
 from typing import Annotated, Any, TypeVar
 
 import typer
-from typer.core import TyperCommand
+from typer.core import TyperCommand, TyperOption
 
+from pctdiff.cli.terminal import tell
 from pctdiff.errors import flag
 from pctdiff.options.settings import OPTIONS, Settings, options_of
 
@@ -42,6 +44,16 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 class GroupedHelp(TyperCommand):
     """A command whose help lists its options under the headings of their groups."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Parses as usual, and names each option that takes one value but was given several."""
+        values, _, in_order = self.make_parser(ctx).parse_args(list(args))
+        for parameter, times in Counter(in_order).items():
+            takes_one = isinstance(parameter, TyperOption) and not (parameter.multiple or parameter.is_flag)
+            if takes_one and times > 1:
+                last = values[str(parameter.name)]
+                tell(f'pctdiff: {parameter.opts[0]} takes one value, so only the last, "{last}", is used.')
+        return super().parse_args(ctx, args)
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         headings = ["Arguments", *(option.group for option in OPTIONS.values()), "Other"]

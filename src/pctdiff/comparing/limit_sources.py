@@ -15,7 +15,7 @@ from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import LimitColumn, ResolvedColumns, is_number, multiple
 from pctdiff.rules.limit_table import LimitTable
 from pctdiff.values.quantities import DecimalStyle
-from pctdiff.values.scales import PERCENT_SIGN, scale_of
+from pctdiff.values.scales import scale_of
 from pctdiff.values.units import BARE, Unit, clash, in_header, shared_unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED, Sheet
@@ -86,7 +86,7 @@ def _typed(key: str, spec: str, style: DecimalStyle, units: set[Unit]) -> Consta
         cause = f"the data is in {other_unit}" if other_unit else reading.reason
         raise bad_option(key, f'"{spec}" cannot be used: {cause}.', "Give a plain number.")
     scaled = next((unit for unit in units if scale_of(unit) != scale_of(reading.unit)), None)
-    if scaled and reading.unit not in (BARE, PERCENT_SIGN):
+    if scaled and reading.unit != BARE:
         cause = f'"{spec}" cannot be used: it is in {reading.unit}, and the data in {scaled}.'
         in_scale = reading.number * scale_of(reading.unit) / scale_of(scaled)
         raise bad_option(key, cause, f"Give a plain number in the data's unit: {in_scale:.15g}.")

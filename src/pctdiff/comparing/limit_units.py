@@ -36,12 +36,12 @@ class LimitUnits:
                 stated |= _units_in_column(plan.target, companions.unit)
         if stated <= {BARE}:
             stated = {unit for column in plan.columns for unit in _units_in_formats(plan.target, column)}
-        return {unit for unit in stated if unit != BARE and not units.ledger_side(unit)}
+        return {unit for unit in _plain(stated) if not units.ledger_side(unit)}
 
     def warnings(self) -> Iterator[Message]:
         """Yields a warning for each limit whose unit is not the one that it is taken in."""
         for key, source in self._plan.limits.items():
-            shown = _shown_units(key, source) - {BARE}
+            shown = _plain(_shown_units(key, source))
             if not shown:
                 continue
             if LIMITS[key].is_percent:
@@ -56,9 +56,8 @@ class LimitUnits:
         plan = self._plan
         if True in plan.percent_shares or typical_size(plan) <= 1:
             return
-        if not isinstance(source, Constant) and PERCENT_SIGN in self.of_data:
-            return
-        if isinstance(source, Constant) and not source.is_percentage and PERCENT_SIGN in self.of_data:
+        is_a_fraction = isinstance(source, Constant) and source.is_percentage
+        if PERCENT_SIGN in self.of_data and not is_a_fraction:  # both are headed %, and count points
             return
         cause = f"The {_NAMES[key]} is shown as a percentage, but it was taken as a plain amount"
         if isinstance(source, Constant) and isinstance(source.value, float):
@@ -82,6 +81,11 @@ class LimitUnits:
                 others = " and ".join(sorted({str(own) for own in self.of_data if not _fits(unit, own)}))
                 cause = f"The {_NAMES[key]} is in {unit}, and data in {others}. Nothing was converted."
                 yield message("limit-unit", cause, "Give limits in the data's unit.")
+
+
+def _plain(stated: set[Unit]) -> set[Unit]:
+    """Returns the units that say something, without the spacing that they were typed with."""
+    return {Unit(unit.currency, unit.name) for unit in stated} - {BARE}
 
 
 def _amounts_as_percentages(shown: set[Unit]) -> Iterator[Message]:

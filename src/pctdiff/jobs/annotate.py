@@ -1,6 +1,6 @@
 """Annotates a book: a file, a text file's table, or a live worksheet's."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TypeAlias
@@ -10,12 +10,15 @@ from pctdiff.comparing.evaluation import Evaluation, evaluate_all
 from pctdiff.comparing.lookup import key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.errors import WorkbookError, bad_option, ignoring, located, message, refusal
+from pctdiff.errors import Message, WorkbookError, bad_option, ignoring, located, message, refusal
 from pctdiff.jobs.earlier_output import EarlierOutput
 from pctdiff.jobs.finishing import Finished, finish
+from pctdiff.jobs.idle_options import idle_options, keys_of_other_commands, recipe_warnings
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
+from pctdiff.jobs.new_columns import newcomer_warnings
 from pctdiff.jobs.progress import Meter
-from pctdiff.options.settings import Comparisons, Settings
+from pctdiff.options.recipe import NAMING_OPTIONS
+from pctdiff.options.settings import OPTIONS, Comparisons, Settings
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.columns.named_inputs import check_not_empty
 from pctdiff.output.ownership import own_sheets
@@ -37,8 +40,13 @@ from pctdiff.xlsx.references import letters
 _Blocks: TypeAlias = Mapping[ResolvedColumns, Region]  # the tables of one comparison, from the top down
 
 
-def annotate_book(source: Source, pairs: Comparisons, meter: Meter) -> Finished:
-    """Adds the comparisons' columns. Everything is checked and worked out before the book is changed."""
+def annotate_book(
+    source: Source, pairs: Comparisons, meter: Meter, changed: Collection[str] | None = None
+) -> Finished:
+    """Adds the comparisons' columns. Everything is checked and worked out before the book is changed.
+
+    In a refresh, `changed` are the options that the user gave. The workbook remembered the others.
+    """
     book = source.book
     pairs = with_limit_sheets(book, with_tables(source, pairs, is_in_result=True))
     limit_sheets = {pair.limits.sheet for pair in pairs if pair.limits}
@@ -57,16 +65,33 @@ def annotate_book(source: Source, pairs: Comparisons, meter: Meter) -> Finished:
             targets.setdefault(sheet, []).extend(requests)
     passes = 1 if pairs[0].dry_run else 2
     meter.expect(passes * sum(sheet.size for sheet in targets))
+    are_columns_named = changed is None or not NAMING_OPTIONS.isdisjoint(changed)
     layouts = []
     for sheet, requests in targets.items():
         _, first_match = requests[0]
+        earlier = earlier_output(sheet, first_match.top)
         with located(place(source, sheet)):
-            layout = _lay_out(source, sheet, requests, earlier_output(sheet, first_match.top), meter)
+            if not are_columns_named:
+                source.warnings.extend(newcomer_warnings(sheet, requests, earlier.columns))
+            layout = _lay_out(source, sheet, requests, earlier, meter)
         if layout.annotations:
             layouts.append(layout)
+        elif any(settings.all_sheets for settings, _ in requests):
+            sheets.left_out.append((sheet.name, "these columns hold no numbers."))
     if not layouts:
         raise refusal("no-data", "no sheet has data in these columns.", "`pctdiff inspect` lists them.")
+    plans = [annotation.plan for layout in layouts for annotation in layout.annotations]
+    source.warnings.extend(_left_out_warnings(sheets.left_out, {layout.sheet.name for layout in layouts}))
+    source.warnings.extend(idle_options(source, plans, OPTIONS if changed is None else changed))
+    source.warnings.extend(recipe_warnings("annotate", keys_of_other_commands(pairs)))
     return finish(book, layouts, source.warnings)
+
+
+def _left_out_warnings(left_out: Iterable[tuple[str, str]], annotated: Collection[str]) -> Iterator[Message]:
+    """Yields a warning for each sheet that was left out, whole or for some of its comparisons."""
+    for name, reason in left_out:
+        extent = "left out of one comparison" if name in annotated else "left out"
+        yield message("sheet-left-out", f'The sheet "{name}" was {extent}: {reason}')
 
 
 def with_other_columns(resolved: ResolvedColumns, ours: frozenset[int] = frozenset()) -> ResolvedColumns:

@@ -1,15 +1,17 @@
 """Turns what a workbook remembers into the settings of another run, for `refresh`."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, TypeAlias
 
 from pctdiff.errors import Message, WorkbookError, flag, located, message, refusal
+from pctdiff.jobs.idle_options import recipe_warnings
+from pctdiff.jobs.new_columns import asked_anew, with_named_columns
 from pctdiff.jobs.recovery import format_1_options, unmarked_options
 from pctdiff.options import recipe
-from pctdiff.options.combinations import check_rule
+from pctdiff.options.combinations import check_columns, check_rule
 from pctdiff.options.settings import Settings
 from pctdiff.output.ownership import own_sheets, roles
 from pctdiff.output.ownership.marked_runs import MarkedRun, marked_runs
@@ -28,37 +30,87 @@ from pctdiff.xlsx.model import Sheet
 from pctdiff.xlsx.references import Area, letters
 
 _Options: TypeAlias = dict[str, Any]
+_BySheet: TypeAlias = Mapping[Sheet, Sequence[_Options]]
 _Comparison: TypeAlias = list[tuple[Marker, MarkedRun]]  # its columns from left to right
 _AGAIN = "Run annotate on it, with all its options."
 
 
-def remembered(source: Source, changes: Mapping[str, Any]) -> list[Settings]:
-    """Returns the settings of each comparison. Any doubts about them join the source's warnings."""
-    picked = [headers.normalise_name(name) for name in Settings.read(changes).sheet]
+def remembered(source: Source, changes: Mapping[str, Any], untaken: Sequence[str] = ()) -> list[Settings]:
+    """Returns the settings of each comparison. Any doubts about them join the source's warnings.
+
+    `untaken` are the keys of the recipe that are not among the changes.
+    """
+    names = recipe.merged({}, {}, changes).sheet
+    picked = [headers.normalise_name(name) for name in names]
     sheets = [source.book.active] if source.is_live else source.book.sheets
     if picked:
         sheets = [sheet for sheet in sheets if headers.normalise_name(sheet.name) in picked]
     data_sheets = own_sheets.data_sheets(source.book)
     has_summary = len(data_sheets) < len(source.book.sheets)
 
-    def settings_on(sheet: Sheet, read: Callable[[Sheet], Sequence[_Options]]) -> list[Settings]:
-        with located(place(source, sheet)):
-            given = {**changes, "sheet": sheet.name}
-            return [recipe.merged(options | {"summary": has_summary}, {}, given) for options in read(sheet)]
+    def options_on(sheets: Sequence[Sheet], read: Callable[[Sheet], Sequence[_Options]]) -> _BySheet:
+        by_sheet = {}
+        for sheet in sheets:
+            with located(place(source, sheet)):
+                by_sheet[sheet] = [options | {"summary": has_summary} for options in read(sheet)]
+        return {sheet: all_options for sheet, all_options in by_sheet.items() if all_options}
 
-    by_markers = partial(_marked_options, source, changes)
-    pairs = [pair for sheet in sheets for pair in settings_on(sheet, by_markers)]
-    if not pairs:  # beside marked sheets, an unmarked one is the user's copy
-        by_columns = partial(unmarked_options, source)
-        pairs = [pair for sheet in sheets if sheet in data_sheets for pair in settings_on(sheet, by_columns)]
-    if not pairs:
+    stored = options_on(sheets, partial(_marked_options, source, changes))
+    if not stored:  # beside marked sheets, an unmarked one is the user's copy
+        stored = options_on(
+            [sheet for sheet in sheets if sheet in data_sheets], partial(unmarked_options, source)
+        )
+    if not stored:
         subject = "these sheets have" if picked else "it has"
         raise refusal(
             "not-annotated", f"{subject} no columns that pctdiff added.", "Run annotate on it first."
         )
+    refreshed = {headers.normalise_name(sheet.name) for sheet in stored}
+    for name in names:
+        if headers.normalise_name(name) not in refreshed:
+            cause = f'There is no sheet "{name}" with columns that pctdiff added.'
+            source.warnings.append(message("sheet-left-out", cause))
+    source.warnings.extend(recipe_warnings("refresh", untaken))
+    pairs = _changed(source, stored, changes)
     for pair in pairs:
         check_rule(pair)
     return pairs
+
+
+def _changed(source: Source, stored: _BySheet, changes: Mapping[str, Any]) -> list[Settings]:
+    """Returns the stored comparisons with the changes, and those that the changes name besides.
+
+    Such columns must be on one of the sheets. The other sheets are refreshed as they are.
+    """
+    naming = changes.keys() & {*recipe.NAMING_OPTIONS, "lag"}
+    pairs = []
+    refusals = []
+    for sheet, all_options in stored.items():
+        given = {**changes, "sheet": sheet.name}
+        with located(place(source, sheet)):
+            kept = [_with_changes(options, given, naming) for options in all_options]
+        if not naming:
+            pairs += kept
+            continue
+        try:
+            pairs += with_named_columns(source, sheet, kept, asked_anew(all_options, given))
+        except WorkbookError as error:
+            if error.message.code != "no-column":
+                raise
+            refusals.append(error.message)
+            pairs += kept
+    if len(refusals) == len(stored):
+        raise WorkbookError(refusals[0])
+    source.warnings.extend(refusals)
+    if "date" in changes and not any(pair.lag for pair in pairs):
+        check_columns(replace(pairs[0], date=changes["date"]))
+    return pairs
+
+
+def _with_changes(options: _Options, changes: Mapping[str, Any], naming: Collection[str]) -> Settings:
+    """Returns a stored comparison with the changes, but for those that name columns or fit only a series."""
+    unfit = {*naming} if options.get("lag") else {*naming, "date"}
+    return recipe.merged(options, {}, {key: value for key, value in changes.items() if key not in unfit})
 
 
 def _marked_options(source: Source, changes: Mapping[str, Any], sheet: Sheet) -> list[_Options]:

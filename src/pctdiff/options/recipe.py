@@ -7,7 +7,7 @@ from typing import Any
 
 from pctdiff.errors import WorkbookError, bad_option, refusal
 from pctdiff.options.kinds import LARGEST_LIMIT, nearest
-from pctdiff.options.settings import OPTIONS, Settings, sides
+from pctdiff.options.settings import OPTIONS, Settings, options_of, sides
 from pctdiff.rules.limit_table import LIMITS, LimitTable
 from pctdiff.values import quantities
 from pctdiff.values.units import BARE
@@ -17,6 +17,7 @@ LARGEST_BYTES = 1 << 20
 _KEYS = [key for key, option in OPTIONS.items() if option.commands and key != "recipe"]
 _PAIR_KEYS = [key for key in _KEYS if OPTIONS[key].per_pair]
 _STORED_KEYS = {*_PAIR_KEYS, "summary", "is_one_of_many"} - {"value", "sheet", "all_sheets", "limits"}
+NAMING_OPTIONS = frozenset({"a", "b", "among", "across"})  # each says which columns are compared
 TABLE_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".csv", ".tsv", ".txt")
 # A flag also sets aside the recipe's setting that contradicts it.
 _OPPOSITES = {
@@ -45,7 +46,7 @@ def for_annotate(recipe: Mapping[str, Any], given: Mapping[str, Any]) -> list[Se
 def _picked_pairs(recipe: Mapping[str, Any], flags: Mapping[str, Any]) -> list[Mapping[str, Any]]:
     """Returns the recipe's pairs that apply: all of them, unless the flags name columns of their own."""
     pairs: list[Mapping[str, Any]] = recipe.get("pairs", [{}])
-    if flags.keys().isdisjoint({"a", "b", "among", "across"}):
+    if flags.keys().isdisjoint(NAMING_OPTIONS):
         return pairs
     if "a" in flags or "b" in flags:
         picked = [pair for pair in pairs if _columns_of(pair) == _columns_of(flags)]
@@ -82,6 +83,17 @@ def _each_pair(options: Mapping[str, Any]) -> list[dict[str, Any]]:
             pair["is_one_of_many"] = True
         pairs.append(pair)
     return pairs
+
+
+def for_refresh(recipe: Mapping[str, Any], given: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """Returns the options that change a workbook's own, and the keys of the recipe that do not.
+
+    What a workbook compares is changed only by the given options, for one recipe serves many workbooks.
+    """
+    taken = options_of("refresh").keys() - {*NAMING_OPTIONS, "lag", "date"}
+    changes = {key: value for key, value in recipe.items() if key in taken} | dict(given)
+    changes["in_place"] = changes.get("in_place") or "output" not in changes
+    return changes, [key for key in recipe if key not in taken]
 
 
 def for_match(recipe: Mapping[str, Any], given: Mapping[str, Any]) -> list[Settings]:

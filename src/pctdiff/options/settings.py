@@ -34,7 +34,7 @@ def _option(*arguments: Any, default: Any = None, **details: Any) -> Any:
 
 _first = partial(_option, group="Start with")
 _pairing = partial(_option, group="Pairing", commands="match", per_pair=False)
-_shaping = partial(_option, group="Other ways to compare", commands="annotate")
+_shaping = partial(_option, group="Other ways to compare", commands="annotate refresh")
 _reading = partial(_option, group="Reading")
 _judging = partial(_option, group="Limits")
 _adding = partial(_option, group="What is added")
@@ -47,13 +47,13 @@ class Settings:
     """These are the options of one comparison, with those of the run that it is part of."""
 
     a: str = _first(
-        COLUMN_OF_PAIR, "COL", "The first (old) column: a header or a letter.", commands="annotate"
+        COLUMN_OF_PAIR, "COL", "The first (old) column: a header or a letter.", commands="annotate refresh"
     )
     b: str = _first(
         COLUMN_OF_PAIR,
         "COL",
         'The second (new) column. Both also take a range, Jan:Jun, or a pattern, "* 2024".',
-        commands="annotate",
+        commands="annotate refresh",
     )
     key: tuple[str, ...] = _pairing(TEXTS, "COL", "A column that identifies a row.", group="Start with")
     value: tuple[str, ...] = _first(TEXTS, "COL[=COL2]", "A column to compare.", commands="match")

@@ -1,14 +1,15 @@
 """Picks the sheets that a request means."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache
 from typing import TypeAlias
 
-from pctdiff.errors import WorkbookError, bad_option, ignoring, located, refusal
+from pctdiff.errors import WorkbookError, bad_option, located, parts_of, refusal
 from pctdiff.options.kinds import nearest
 from pctdiff.options.settings import Settings
 from pctdiff.regions import places
+from pctdiff.regions.limit_sheet import has_limits
 from pctdiff.regions.places import Location
 from pctdiff.regions.top_rows import WHOLE_COLUMN, WHOLE_SHEET, ColumnMatch, TopRows, letter_column, listed
 from pctdiff.sources.source import Source
@@ -16,6 +17,7 @@ from pctdiff.xlsx.model import Sheet
 
 Requests: TypeAlias = list[tuple[Settings, ColumnMatch]]
 Look: TypeAlias = Callable[[Sheet, TopRows], Requests]  # refuses a sheet that lacks the columns
+_LIMITS_TITLE = re.compile(r"Limits(?: \d+)?", re.IGNORECASE)
 _RANGE_OF_LETTERS = re.compile(r"\s*\$?[A-Z]{1,2}:\$?[A-Z]{1,2}\s*")
 
 
@@ -33,6 +35,7 @@ class Sheets:
         self._top_rows = cache(TopRows.of)
         self._offered = [source.book.active] if source.is_live else source.book.sheets
         self._searched = [sheet for sheet in searched if sheet in self._offered]
+        self.left_out: list[tuple[str, str]] = []  # where all sheets were asked for: a name, and why
 
     def find(self, specs: Sequence[str], settings: Settings, look: Look) -> dict[Sheet, Requests]:
         """Returns what `look` finds on the named sheets, or on the one or all that have the columns."""
@@ -51,6 +54,9 @@ class Sheets:
         are_whole_columns = all(WHOLE_COLUMN.fullmatch(spec.strip()) for spec in specs)
         if not named and are_whole_columns and not settings.all_sheets:
             named = [self._source.book.active]
+        if named and settings.all_sheets:
+            others = [sheet for sheet in self._searched if sheet not in named]
+            self.left_out += [(sheet.name, f'the range is on "{named[0].name}".') for sheet in others]
         if named:
             return {sheet: look_at(sheet) for sheet in named}
 
@@ -66,17 +72,45 @@ class Sheets:
     ) -> dict[Sheet, Requests]:
         """Returns the sheets that have the columns by name, or for `all_sheets` at least by letter."""
         fitting = {}
+        lacks = {}
         for sheet in self._searched:
-            with ignoring("no-column"):
+            try:
                 fitting[sheet] = look_at(sheet)
+            except WorkbookError as error:
+                if error.message.code != "no-column":
+                    raise
+                lacks[sheet] = parts_of(error.message).fault
         by_name = {
             sheet: requests for sheet, requests in fitting.items() if not _is_by_letter(specs, requests)
         }
         if settings.all_sheets:
-            return by_name or fitting
+            taken = by_name or fitting
+            self.left_out += self._reasons(specs, taken, lacks).items()
+            return taken
         if len(by_name) > 1:
             raise _several_sheets(list(by_name), settings)
         return by_name
+
+    def _reasons(
+        self, specs: Sequence[str], taken: Collection[Sheet], lacks: Mapping[Sheet, str]
+    ) -> dict[str, str]:
+        """Returns, by its name, why each sheet that may hold data was not taken."""
+        reasons = {}
+        for sheet in self._searched:
+            if sheet in taken:
+                continue
+            if not self._top_rows(sheet, None, WHOLE_SHEET).rows:
+                reasons[sheet.name] = "there is nothing in it."
+            elif sheet not in lacks:
+                reasons[sheet.name] = f"there is no such header as {listed(specs)}."
+            elif not _is_sheet_of_limits(sheet):
+                reasons[sheet.name] = lacks[sheet].partition(" The headers are ")[0]
+        book = self._source.book
+        if self._source.is_live:
+            others = [name for name in book.sheet_names if name != book.active.name]
+            return dict.fromkeys(others, "only the live worksheet that was given is changed.")
+        worksheets = {sheet.name for sheet in book.sheets}
+        return reasons | {name: "it has no cells." for name in book.sheet_names if name not in worksheets}
 
     def _likeliest(self, specs: Sequence[str], top_of: Callable[[Sheet], TopRows]) -> Sheet:
         """Returns the sheet whose headers are most like the names, and among equals the active one."""
@@ -114,6 +148,11 @@ class Sheets:
         names = [sheet.name for sheet in self._offered]
         cause = f'there is no worksheet "{name}".{nearest(name, names)}'
         raise refusal("no-sheet", f"{cause} The worksheets are {listed(names)}.")
+
+
+def _is_sheet_of_limits(sheet: Sheet) -> bool:
+    """Returns whether a sheet is a table of limits, under a name such as we give to a copy."""
+    return bool(_LIMITS_TITLE.fullmatch(sheet.name)) and has_limits(sheet)
 
 
 def _several_sheets(sheets: Sequence[Sheet], settings: Settings) -> WorkbookError:

@@ -1,7 +1,7 @@
 """Does one job on whatever was given: paths and folders, a file object, or a live worksheet."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from pctdiff.errors import WorkbookError, refusal
@@ -20,7 +20,11 @@ class Job(NamedTuple):
 
     on_file: FileJob
     comparisons_of: Callable[[Source], Comparisons]  # for a live worksheet
-    is_refresh: bool = False
+    changed: Collection[str] | None = None  # the options that a refresh was given
+
+    @property
+    def is_refresh(self) -> bool:
+        return self.changed is not None
 
 
 def run(
@@ -35,7 +39,7 @@ def run(
         outcome = job.on_file(source, target, progress)
     else:
         planning.check_single([], None, settings, option_files)
-        outcome = commands.edit_worksheet(source, settings, job.comparisons_of, progress)
+        outcome = commands.edit_worksheet(source, settings, job.comparisons_of, progress, job.changed)
     report_file.write(settings, [outcome])
     return Report((outcome.report,))
 

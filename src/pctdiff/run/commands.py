@@ -1,6 +1,6 @@
 """Takes each job from its input to its output."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from pctdiff.errors import bad_option, message, refusal
 from pctdiff.jobs.annotate import annotate_book
 from pctdiff.jobs.progress import Meter, Progress
+from pctdiff.options import recipe
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.columns.embedding import clashes, embed_functions
 from pctdiff.output.reports.digest import FileOutcome
@@ -28,12 +29,13 @@ def annotate_file(comparisons: Comparisons, file: Any, target: Any, progress: Pr
 
 
 def refresh_file(
-    changes: Mapping[str, Any], file: Any, target: Any, progress: Progress | None
+    changes: Mapping[str, Any], untaken: Sequence[str], file: Any, target: Any, progress: Progress | None
 ) -> FileOutcome:
     """Runs again, with these changes, what one file was annotated with, and returns its outcome."""
     from pctdiff.jobs.refresh import remembered
 
-    return _edit(file, target, Settings.read(changes), partial(remembered, changes=changes), progress)
+    comparisons_of = partial(remembered, changes=changes, untaken=untaken)
+    return _edit(file, target, recipe.merged({}, {}, changes), comparisons_of, progress, changes)
 
 
 def _edit(
@@ -42,6 +44,7 @@ def _edit(
     settings: Settings,
     comparisons_of: Callable[[Source], Comparisons],
     progress: Progress | None,
+    changed: Collection[str] | None = None,
 ) -> FileOutcome:
     meter = Meter(progress)
     with streams.opened(file) as opened:
@@ -49,7 +52,7 @@ def _edit(
             _check_target(opened, target, settings)
         source, book = open_source(opened.file, opened.name, settings.encoding)
         _check_misnamed(book, opened, settings)
-        sheets, digests = annotate_book(source, comparisons_of(source), meter)
+        sheets, digests = annotate_book(source, comparisons_of(source), meter, changed)
         if not settings.dry_run:
             streams.save(book, target, [opened], overwrite=_may_replace_target(settings))
     meter.finish()
@@ -62,6 +65,7 @@ def edit_worksheet(
     settings: Settings,
     comparisons_of: Callable[[Source], Comparisons],
     progress: Progress | None,
+    changed: Collection[str] | None = None,
 ) -> FileOutcome:
     """Annotates a live openpyxl worksheet where it is, and returns its outcome."""
     from pctdiff.xlsx.live import LiveBook  # brings in openpyxl
@@ -71,7 +75,7 @@ def edit_worksheet(
         cause = "a live worksheet is changed where it is."
         raise refusal("bad-option", cause, "Leave out output=, and save its workbook.")
     meter = Meter(progress)
-    sheets, digests = annotate_book(source, comparisons_of(source), meter)
+    sheets, digests = annotate_book(source, comparisons_of(source), meter, changed)
     meter.finish()
     return FileOutcome(FileReport(None, None, None, sheets), digests)
 

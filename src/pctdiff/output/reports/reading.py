@@ -7,10 +7,12 @@ from pathlib import PurePath
 from pctdiff.comparing.limits import Constant, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.statistics import CellList
+from pctdiff.comparing.table_use import table_use
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.contents import Kind
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.table_survey import surveyed
+from pctdiff.regions.top_rows import listed
 from pctdiff.report import LimitRead, PassedOver, SheetRead, ValueRead
 from pctdiff.values.units import BARE
 from pctdiff.xlsx.references import letters
@@ -29,7 +31,7 @@ def reading_of(plan: ComparisonPlan) -> SheetRead:
         values=tuple(_value(plan, index) for index in range(len(plan.operands))),
         limits=tuple(_limit(plan, key) for key in plan.limits),
         totals=tuple(totals[:_MOST_TOTALS]),
-        passed_over=passed_over,
+        passed_over=(*passed_over, *_limits_passed_over(plan)),  # a warning names those that matter
         guesses=tuple(guesses),
     )
 
@@ -147,6 +149,17 @@ def _columns_passed_over(plan: ComparisonPlan) -> list[PassedOver]:
             PassedOver(f"{what} {CellList.of(_letters(columns))}", f"{kind}, but of no compared value")
         )
     return passed_over
+
+
+def _limits_passed_over(plan: ComparisonPlan) -> Iterator[PassedOver]:
+    """Yields the columns and the rows of a table of limits that had no effect."""
+    table = table_use(plan.limits)
+    if table is None:
+        return
+    if table.unused_columns:
+        yield PassedOver(f"the limits' {listed(table.unused_columns)}", "no key, and no limit")
+    if table.unused_rows:
+        yield PassedOver(f"the limits for {listed(table.unused_rows)}", "the closest match of no row")
 
 
 def _rows_passed_over(region: Region) -> list[PassedOver]:

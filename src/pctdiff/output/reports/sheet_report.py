@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, islice
 
+from pctdiff.comparing.cautions import cautions
 from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.comparing.limits import Constant
 from pctdiff.comparing.plan import ComparisonPlan
@@ -12,7 +13,9 @@ from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, pair_suffix, rule, rule_in
 from pctdiff.output.ownership.stored_runs import StoredRun
 from pctdiff.output.reports.digest import cell_of
+from pctdiff.output.reports.reading import reading_of
 from pctdiff.output.reports.users_cells import cell_warnings
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.report import Finding, SheetReport
 from pctdiff.rules.measures import CHECK
@@ -51,6 +54,7 @@ def sheet_report(
         *general,
         *_rule_change(annotation, earlier),
         *_limit_warnings(annotation),
+        *cautions(evaluation),
         *_decimal_assumptions(plan),
         *_sheet_warnings(annotation),
         *_unreadable_cells(annotation),
@@ -71,6 +75,7 @@ def sheet_report(
         findings=tuple(Finding(cell_of(plan, row), row.verdict, row.reason) for row in flagged),
         operands=operands,
         title=plan.title,
+        read=reading_of(plan),
     )
 
 
@@ -101,7 +106,7 @@ def _limit_warnings(annotation: Annotation) -> Iterator[Message]:
         )
         yield message("basis", cause, "For a budget or a period, add --preset variance.")
     for key, limit in plan.limits.items():
-        if key == "limit" or not isinstance(limit, Constant) or limit.is_percentage or limit.cell:
+        if LIMITS[key].is_percent or not isinstance(limit, Constant) or limit.is_percentage or limit.cell:
             continue
         size = limit.value
         if isinstance(size, float) and size >= _MOST_POINTS and plan.percent_shares == {True}:
