@@ -253,6 +253,49 @@ SHEETS = {
         f"annotate -a 'Budget *' -b 'Actual *' {VARIANCE}",
         SURE,
     ),
+    "a budget for each quarter, with the user's variances": (
+        """Line,Q1 Budget,Q1 Actual,Q1 Var,Q2 Budget,Q2 Actual,Q2 Var
+        Rent,100,110,10,100,120,20
+        Fees,50,40,-10,50,55,5""",
+        f"annotate -a '* Budget' -b '* Actual' {VARIANCE}",
+        SURE,
+    ),
+    "replicates down a column": (
+        """Sample,Rep,Result
+        S1,1,10
+        S1,2,10.4
+        S1,3,10.1
+        S2,1,20
+        S2,2,21
+        S2,3,20.5""",
+        f"match --by Rep=1,2,3 --key Sample --value Result {DUPLICATES}",
+        SURE,
+    ),
+    "a second lab's check": (
+        """Sample,Primary lab,Umpire lab,Detection limit
+        a,1.2,1.1,0.01
+        b,0.3,0.5,0.01""",
+        f"annotate -a 'Primary lab' -b 'Umpire lab' {DUPLICATES}",
+        SURE,
+    ),
+    "postings a week apart": (
+        """Date,Account,Description,Amount
+        2024-01-05,6100,Flight,600
+        2024-01-12,6200,Rent,2000
+        2024-01-19,6100,Hotel,400
+        2024-01-26,6200,Rates,300""",
+        f"match --key Account --value Amount {SUMMED}",
+        UNSURE,
+    ),
+    "each account's monthly figures": (
+        """Account,Month,Amount
+        Rent,2024-01,100
+        Rent,2024-02,110
+        Power,2024-01,10
+        Power,2024-02,12""",
+        f"annotate -b Amount --date Month --group Account --lag 1 {VARIANCE}",
+        SURE,
+    ),
     "weeks": (
         """Shop,Week 1,Week 2,Week 3
         North,10,11,12

@@ -174,7 +174,7 @@ def likeliest_patterns(top: TopRows, names: Mapping[int, str]) -> Patterns | Non
     """
     fits = _columns_by_pattern(names)
     commonest = sorted(fits, key=lambda pattern: -len(fits[pattern]))[:_MOST_VARIANTS]
-    ranks: dict[tuple[str, str], tuple[bool, int]] = {}
+    ranks: dict[tuple[str, str], tuple[bool, bool, int]] = {}
     for first, second in combinations(commonest, 2):
         stems = fits[first].keys() & fits[second].keys()
         if len(stems) < _FEWEST_PAIRS:
@@ -183,7 +183,9 @@ def likeliest_patterns(top: TopRows, names: Mapping[int, str]) -> Patterns | Non
         left, right = min(pattern_at), max(pattern_at)
         older, newer = older_first(top, (left, right))
         headers_give_order = older_first(top, (right, left)) == (older, newer)
-        ranks[pattern_at[older], pattern_at[newer]] = (headers_give_order, len(stems))
+        # Q1 Budget goes with Q1 Actual before it goes with Q2 Budget.
+        is_by_words = headers_give_order and not any(period_in(first))
+        ranks[pattern_at[older], pattern_at[newer]] = (is_by_words, headers_give_order, len(stems))
     if not ranks:
         return None
     a, b = max(ranks, key=lambda patterns: ranks[patterns])

@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 from math import inf, log
 from statistics import median_low
 
-from pctdiff.jobs.suggesting.vocabulary import words_in
+from pctdiff.jobs.suggesting.hints import words_in
 from pctdiff.regions import headers
 from pctdiff.regions.contents import Kind, contents_of
 from pctdiff.regions.keys import key_text

@@ -7,7 +7,7 @@ from math import isclose
 from statistics import fmean, median
 
 from pctdiff.errors import ignoring
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import ALIKE, CLOSE, SAME_ORDER, Column
 from pctdiff.jobs.suggesting.pairs import spelt_out
 from pctdiff.jobs.suggesting.table import Table
@@ -43,7 +43,7 @@ def several(table: Table) -> Suggestion | None:
     alike = _best_group(table)
     # Rep 1 to Rep 3 are a group even beside a column of their size, and even if one is far out.
     is_numbered = len(numbered) >= _FEWEST and (
-        numbered[0].says(says.REPLICATE | says.MONEY) or not alike or not set(numbered).isdisjoint(alike)
+        numbered[0].says(hints.REPLICATE | hints.MONEY) or not alike or not set(numbered).isdisjoint(alike)
     )
     group = numbered if is_numbered else alike
     if not group:
@@ -59,9 +59,9 @@ def several(table: Table) -> Suggestion | None:
 
 def _job_of(table: Table, group: Sequence[Column], is_numbered: bool) -> tuple[str | None, str | None]:
     """Returns the preset for a group of columns, and the doubt about it."""
-    if all(column.says(says.MONEY) for column in group):
+    if all(column.says(hints.MONEY) for column in group):
         return "quotes", None
-    if sum(column.says(says.REPLICATE | says.ORDINAL) for column in group) >= len(group) - 1:
+    if sum(column.says(hints.REPLICATE | hints.ORDINAL) for column in group) >= len(group) - 1:
         return "duplicates", None
     if is_numbered and _typical_gap(group) > ALIKE:
         return None, "The headers are numbered, but the columns do not agree in size."
@@ -98,11 +98,11 @@ def _headed_as_prices(columns: Sequence[Column]) -> list[list[Column]]:
     """Returns the groups such as Acme price, Bolton price and Crane price, however far one bid is out."""
     by_words = defaultdict(list)
     for column in columns:
-        if column.says(says.MONEY):
-            by_words[column.words & (says.MONEY | says.DELIVERY | _OF_A_WHOLE_LINE)].append(column)
+        if column.says(hints.MONEY):
+            by_words[column.words & (hints.MONEY | hints.DELIVERY | _OF_A_WHOLE_LINE)].append(column)
     groups = [group for group in by_words.values() if len(group) >= _FEWEST]
     return [
-        group for group in groups if _typical_gap(group) <= SAME_ORDER and not group[0].says(says.DELIVERY)
+        group for group in groups if _typical_gap(group) <= SAME_ORDER and not group[0].says(hints.DELIVERY)
     ]
 
 

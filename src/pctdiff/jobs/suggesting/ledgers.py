@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import ALIKE, Column, gap
 from pctdiff.jobs.suggesting.paired_rows import plan_and_actual, types_option
 from pctdiff.jobs.suggesting.row_keys import rows_by_key
@@ -34,13 +34,13 @@ def ledger_in(table: Table) -> Ledger | None:
         label for label in labels if len(label.spellings) < len(label.filled) and not label.holds_dates
     ]
     sides = [label for label in labels if label.kind is Kind.SIDES]
-    amounts = [value for value in table.values if value.says(says.AMOUNT) and not value.says(says.PLAN)]
-    accounts = [label for label in repeating if label.says(says.ACCOUNT) and not label.says({"type"})]
+    amounts = [value for value in table.values if value.says(hints.AMOUNT) and not value.says(hints.PLAN)]
+    accounts = [label for label in repeating if label.says(hints.ACCOUNT) and not label.says({"type"})]
 
     has_postings = bool(sides) or (bool(amounts) and any(label.holds_dates for label in labels))
     if not accounts and has_postings:
         others = [
-            label for label in repeating if label not in sides and not label.says(says.MEMO | says.PERIOD)
+            label for label in repeating if label not in sides and not label.says(hints.MEMO | hints.PERIOD)
         ]
         accounts = [label for label in others if len(label.spellings) > 1 and not plan_and_actual(label)]
     if not amounts and len(table.values) == 1:
@@ -48,8 +48,18 @@ def ledger_in(table: Table) -> Ledger | None:
     if not accounts or not amounts or table.is_of_a_lab:
         return None
     # A net amount says all that the debit and the credit beside it do.
-    net = [amount for amount in amounts if not amount.says(says.SIDE)]
+    net = [amount for amount in amounts if not amount.says(hints.SIDE)]
     return Ledger(accounts[0], net[:1] or amounts[:2])
+
+
+def holds_balances(table: Table, ledger: Ledger) -> bool:
+    """Returns whether the accounts share their dates, as monthly figures do and postings do not."""
+    accounts = len(ledger.account.spellings)
+    for label in table.labels[:_MOST_LABELS]:
+        if label.holds_dates or label.says(hints.PERIOD):
+            rows = set(zip(ledger.account.keys, label.keys, strict=True))
+            return 3 * len(rows) >= 2 * accounts * len(label.spellings)
+    return False
 
 
 def within_a_ledger(table: Table, ledger: Ledger) -> Suggestion | None:
@@ -90,11 +100,11 @@ def _against_budget(budget: Table, table: Table, ledger: Ledger) -> Suggestion |
     key = _same_key(budget, ledger.account)
     if not key or len(ledger.amounts) > 1:
         return None
-    planned = [value for value in budget.values if value.says(says.PLAN)]
+    planned = [value for value in budget.values if value.says(hints.PLAN)]
     values = planned or budget.values
     if len(values) != 1 or (not planned and ledger_in(budget) and _is_later(budget, table)):
         return None
-    is_sure = planned or says.words_in(budget.sheet.name) & says.PLAN or _is_later(table, budget)
+    is_sure = planned or hints.words_in(budget.sheet.name) & hints.PLAN or _is_later(table, budget)
     doubt = None if is_sure else f'Sheet "{budget.sheet.name}" has the same accounts, but may be no budget.'
     options = _two_sheets(budget, table, (key, ledger.account), (values[0], ledger.amounts[0]))
     return Suggestion("match", options | _SUMMED, doubt, files=2)
@@ -155,8 +165,8 @@ def _is_later(table: Table, other: Table) -> bool:
     if any(period) and any(other_period) and period != other_period:
         is_new_year = not period.year and {period.month, other_period.month} == {1, 12}
         return (period > other_period) != is_new_year
-    is_late = says.words_in(table.sheet.name) & (says.ACTUAL | says.LATER)
-    return bool(is_late and says.words_in(other.sheet.name) & (says.PLAN | says.EARLIER))
+    is_late = hints.words_in(table.sheet.name) & (hints.ACTUAL | hints.LATER)
+    return bool(is_late and hints.words_in(other.sheet.name) & (hints.PLAN | hints.EARLIER))
 
 
 def _last_two_periods(column: Column) -> tuple[str, str] | None:
@@ -164,11 +174,11 @@ def _last_two_periods(column: Column) -> tuple[str, str] | None:
     if len(column.spellings) < 2:
         return None
     periods = {key: period_in(text) for key, text in column.spellings.items()}
-    if column.says(says.PERIOD) and column.is_whole and len(column.numbers) == len(column.filled):
+    if column.says(hints.PERIOD) and column.is_whole and len(column.numbers) == len(column.filled):
         by_number = {column.keys[offset]: number for offset, number in column.numbers.items()}
         *_, earlier, later = sorted(by_number, key=by_number.__getitem__)
         return earlier, later
-    if column.says(says.PERIOD) and all(map(any, periods.values())):
+    if column.says(hints.PERIOD) and all(map(any, periods.values())):
         *_, earlier, later = sorted(periods, key=periods.__getitem__)
         return earlier, later
     return None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import permutations
 from typing import NamedTuple
 
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import Column
 
 _MOST_COLUMNS = 40
@@ -26,8 +26,8 @@ class Link(NamedTuple):
     def is_named(self) -> bool:
         """Whether the header or the suffix says that the rows are duplicates."""
         if self.parents:
-            return self.parents.says(says.PARENT)
-        return all(says.words_in(suffix) & says.DUPLICATE for suffix in self.suffixes)
+            return self.parents.says(hints.PARENT)
+        return all(hints.words_in(suffix) & hints.DUPLICATE for suffix in self.suffixes)
 
 
 def link_in(columns: Sequence[Column]) -> Link | None:
@@ -38,9 +38,9 @@ def link_in(columns: Sequence[Column]) -> Link | None:
 
 
 def _may_hold_ids(column: Column) -> bool:
-    if column.says(says.FLAG) or column.holds_dates:
+    if column.says(hints.FLAG) or column.holds_dates:
         return False
-    if column.is_numeric and column.says(says.OF_A_VALUE - says.REPLICATE | says.RESULT):
+    if column.is_numeric and column.says(hints.OF_A_VALUE - hints.REPLICATE | hints.RESULT):
         return False
     return not column.numbers or all(number.is_integer() for number in column.numbers.values())
 
@@ -69,20 +69,20 @@ def _by_parent(columns: Sequence[Column]) -> Iterator[Link]:
 
 def _numbers_are_ids(ids: Column, parents: Column, parent_of: dict[str, str]) -> bool:
     """Returns whether whole numbers name parents. Two columns of results share numbers too, by chance."""
-    if parents.says({"parent", "of"}) and ids.says(says.IDENTIFIER | says.NUMBER | {"sample"}):
+    if parents.says({"parent", "of"}) and ids.says(hints.IDENTIFIER | hints.NUMBER | {"sample"}):
         return True
     is_sparse = 2 * len(parents.filled) <= len(ids.filled)
     has_several_parents = len(set(parent_of.values())) > max(1, len(parent_of) / 2)
-    return is_sparse and has_several_parents and not parents.says(says.DUPLICATE)
+    return is_sparse and has_several_parents and not parents.says(hints.DUPLICATE)
 
 
 def _by_suffix(columns: Sequence[Column]) -> Iterator[Link]:
     """Yields a link for each column in which some IDs are others with letters added, as MW-1-DUP is."""
     for ids in columns:
-        if ids.says(says.ANALYTE):
+        if ids.says(hints.ANALYTE):
             continue
         endings = {own: _ending(own, ids) for own in ids.spellings}
-        named = {own: ending for own, ending in endings.items() if says.words_in(ending) & says.DUPLICATE}
+        named = {own: ending for own, ending in endings.items() if hints.words_in(ending) & hints.DUPLICATE}
         short = {own: ending for own, ending in endings.items() if _is_short_mark(own, ending)}
         chosen = named or short
         if chosen:
@@ -102,4 +102,4 @@ def _ending(own: str, ids: Column) -> str:
 def _is_short_mark(own: str, ending: str) -> bool:
     """Returns whether a suffix is a letter or two after a numbered ID, as in BH1-D, and names no spike."""
     is_numbered = own.removesuffix(ending)[-1].isdigit()
-    return is_numbered and bool(_SHORT_SUFFIX.fullmatch(ending)) and not says.words_in(ending) & says.SPIKE
+    return is_numbered and bool(_SHORT_SUFFIX.fullmatch(ending)) and not hints.words_in(ending) & hints.SPIKE

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import ALIKE, CLOSE, SAME_ORDER, Column
 from pctdiff.jobs.suggesting.links import Link
 from pctdiff.jobs.suggesting.row_keys import Bucket, Keyed, rows_by_key, with_keys
@@ -21,7 +21,7 @@ _FEWEST_PAIRS = 3
 _NORMAL_CODES = {"n", "sa", "reg", "fs", "p", "o"}
 _DUPLICATE_CODES = {"d", "lr", "ld", "du", "fr"}
 _SPIKED_PAIRS = (("lcs", "lcsd"), ("ms", "msd"), ("bs", "bsd"), ("ms", "sd"), ("bs", "bd"))
-_NO_SAMPLE = says.SPIKE | {"blank", "control", "lcs", "lcsd", "standard"}
+_NO_SAMPLE = hints.SPIKE | {"blank", "control", "lcs", "lcsd", "standard"}
 _REPEATED_KEYS = "Some rows share their key, and would be set aside. Another --key may tell them apart."
 
 
@@ -84,9 +84,13 @@ def types_option(table: Table, column: Column, keys: Sequence[str]) -> str | Non
 
 def plan_and_actual(column: Column) -> tuple[str, str] | None:
     """Returns a column's values for the budget and the actual, or for before and after, if it has such."""
-    for earlier, later in ((says.BUDGET, says.ACTUAL), (says.PLAN, says.ACTUAL), (says.EARLIER, says.LATER)):
-        firsts = [key for key in column.spellings if says.words_in(key) & earlier]
-        seconds = [key for key in column.spellings if says.words_in(key) & later]
+    for earlier, later in (
+        (hints.BUDGET, hints.ACTUAL),
+        (hints.PLAN, hints.ACTUAL),
+        (hints.EARLIER, hints.LATER),
+    ):
+        firsts = [key for key in column.spellings if hints.words_in(key) & earlier]
+        seconds = [key for key in column.spellings if hints.words_in(key) & later]
         if (
             len(firsts) == len(seconds) == 1
             and firsts != seconds
@@ -134,13 +138,13 @@ def _possible_types(table: Table) -> Iterator[Types]:
         column for column in columns if column.name and 2 * len(column.spellings) <= len(column.filled)
     ]
     for column in repeating:
-        if column.says(says.MONEY):
+        if column.says(hints.MONEY):
             yield Types(column, [tuple(column.spellings)], "quotes", is_named=True)
-        elif column.says(says.DUPLICATE | {"run", "trial"}):
+        elif column.says(hints.DUPLICATE | hints.ROUND):
             yield Types(column, [tuple(column.spellings)], "duplicates", is_named=True)
 
     few = [column for column in repeating if len(column.spellings) <= _MOST_UNNAMED_TYPES]
-    few = [column for column in few if not column.holds_dates and not column.says(says.ANALYTE)]
+    few = [column for column in few if not column.holds_dates and not column.says(hints.ANALYTE)]
     for column in sorted(few, key=lambda column: len(column.spellings))[:_MOST_TRIED]:
         yield Types(column, [tuple(column.spellings)], "duplicates" if table.is_of_a_lab else None, False)
 
@@ -149,9 +153,9 @@ def _duplicate_types(column: Column) -> Iterator[list[tuple[str, ...]]]:
     """Yields the types of a sample and its duplicate, and then those of the spiked pairs."""
     duplicates = [key for key in column.spellings if _is_duplicate(key)]
     others = [
-        key for key in column.spellings if key not in duplicates and not says.words_in(key) & _NO_SAMPLE
+        key for key in column.spellings if key not in duplicates and not hints.words_in(key) & _NO_SAMPLE
     ]
-    normals = [key for key in others if key in _NORMAL_CODES or says.words_in(key) & says.ORIGINAL]
+    normals = [key for key in others if key in _NORMAL_CODES or hints.words_in(key) & hints.ORIGINAL]
     is_one_letter = duplicates == ["d"]  # which may be a debit, a grade or "dissolved"
     if not normals and len(others) == 1 and not is_one_letter:
         normals = others
@@ -163,8 +167,8 @@ def _duplicate_types(column: Column) -> Iterator[list[tuple[str, ...]]]:
 
 
 def _is_duplicate(key: str) -> bool:
-    words = says.words_in(key)
-    return key in _DUPLICATE_CODES or bool(words & says.DUPLICATE and not words & (says.SPIKE | {"lcsd"}))
+    words = hints.words_in(key)
+    return key in _DUPLICATE_CODES or bool(words & hints.DUPLICATE and not words & (hints.SPIKE | {"lcsd"}))
 
 
 def _without_spikes(table: Table, link: Link) -> tuple[list[str], Options]:
@@ -175,8 +179,8 @@ def _without_spikes(table: Table, link: Link) -> tuple[list[str], Options]:
         type_of = {
             own: key for own, key in zip(link.ids.keys, column.keys, strict=True) if own in link.parent_of
         }
-        spikes = {key for key in type_of.values() if says.words_in(key) & says.SPIKE}
-        if spikes and not column.says(says.ANALYTE | {"method", "matrix"}):
+        spikes = {key for key in type_of.values() if hints.words_in(key) & hints.SPIKE}
+        if spikes and not column.says(hints.ANALYTE | {"method", "matrix"}):
             kept = [key for key in dict.fromkeys(type_of.values()) if key and key not in spikes]
             where = types_option(table, column, kept)
             return [own for own, key in type_of.items() if key in kept], {"where": where} if where else {}
@@ -186,8 +190,8 @@ def _without_spikes(table: Table, link: Link) -> tuple[list[str], Options]:
 def _values(table: Table, keyed: Keyed) -> list[Column]:
     """Returns the column of results, or where each analyte has a column, all of them."""
     candidates = table.values[:_MOST_VALUES]
-    results = [column for column in candidates if column.says(says.RESULT | says.AMOUNT | says.MONEY)]
-    is_long = any(key.says(says.ANALYTE) for key in keyed.keys)
+    results = [column for column in candidates if column.says(hints.RESULT | hints.AMOUNT | hints.MONEY)]
+    is_long = any(key.says(hints.ANALYTE) for key in keyed.keys)
     if is_long and results:
         return results[:1]
     if is_long:

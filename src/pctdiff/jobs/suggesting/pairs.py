@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from pctdiff.errors import ignoring
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import ALIKE, CLOSE, SAME_ORDER, Column
 from pctdiff.jobs.suggesting.roles import Role
 from pctdiff.jobs.suggesting.table import Table
@@ -21,7 +21,7 @@ from pctdiff.values.dates import MONTH_NAME
 _MOST_COLUMNS = 30  # of which every two are weighed as a pair
 _MOST_SPELT_OUT = 24  # pairs, in a command that names each
 _NUMBERING = re.compile(r"(?<!\d)[12](?!\d)|(?<![^\W_])[AB](?![^\W_])")
-_OF_AN_ORDER = says.OF_A_TIME | says.TRUE_VALUE | says.MEASURED | says.DUPLICATE | {"original", "primary"}
+_OF_AN_ORDER = hints.OF_A_TIME | hints.TRUE_VALUE | hints.MEASURED | hints.DUPLICATE | {"original", "primary"}
 _MAY_BE_A_PERIOD = re.compile(rf"\d\d|\b(?:q|h|w|wk|week|quarter) ?\d|{MONTH_NAME}", re.IGNORECASE)
 _LARGEST_GAP = 10.0
 _GAP_PER_COLUMN = 0.05  # what it counts against a pair that another column stands between
@@ -59,7 +59,7 @@ def likeliest_pair(table: Table, taken: Collection[int]) -> Pair | None:
     if not pairs and not taken:
         # Such as the quantities ordered and received.
         pairs = _pairs_among(table, table.having(Role.CIRCUMSTANCE))
-        pairs = [pair for pair in pairs if pair.a.words & pair.b.words & says.CIRCUMSTANCE]
+        pairs = [pair for pair in pairs if pair.a.words & pair.b.words & hints.CIRCUMSTANCE]
     unit_of = {column: _unit(table, column) for column in {column for pair in pairs for column in pair[:2]}}
 
     def unlikeness(pair: Pair) -> tuple[bool, int, float]:
@@ -129,17 +129,18 @@ def _read_pair(table: Table, left: Column, right: Column) -> Pair:
         not of_a or not of_b or len(table.values) == 2 or a.gap_to(b) <= SAME_ORDER
     )
     one_sided = _ONE_HEADER if is_plausible else _NOTHING
-    if of_b & says.DUPLICATE:
-        is_partner = a.name and of_a <= says.ORIGINAL | says.RESULT
+    if of_b & hints.DUPLICATE:
+        is_partner = a.name and of_a <= hints.ORIGINAL | hints.RESULT
         return Pair(a, b, "duplicates", _BOTH_HEADERS if is_partner else one_sided)
-    if of_a & says.TRUE_VALUE and not of_b & says.ACTUAL:
-        return Pair(a, b, "accuracy", _BOTH_HEADERS if of_b & (says.MEASURED | says.RESULT) else one_sided)
-    if of_a & says.BUDGET and of_b & says.ACTUAL:
+    if of_a & hints.TRUE_VALUE and not of_b & hints.ACTUAL:
+        return Pair(a, b, "accuracy", _BOTH_HEADERS if of_b & (hints.MEASURED | hints.RESULT) else one_sided)
+    if of_a & hints.BUDGET and of_b & hints.ACTUAL:
         return Pair(a, b, "variance", _BUDGET_AND_ACTUAL)
-    if (has_order or of_a & says.PLAN) and _names_a_time(a) and _names_a_time(b):
+    if (has_order or of_a & hints.PLAN) and _names_a_time(a) and _names_a_time(b):
         return Pair(a, b, "variance", _BOTH_HEADERS)
     if has_order and is_plausible:
-        return Pair(a, b, "variance", _ONE_HEADER)
+        is_checked_again = table.is_of_a_lab and of_a & hints.ORIGINAL  # as by another lab
+        return Pair(a, b, "duplicates" if is_checked_again else "variance", _ONE_HEADER)
     return _unordered_pair(table, a, b)
 
 
@@ -151,9 +152,9 @@ def _in_order(table: Table, left: Column, right: Column) -> tuple[Column, Column
     if numbers == older_first(table.top, (right.number, left.number)):
         return (left, right, True) if numbers[0] == left.number else (right, left, True)
     for a, b in ((left, right), (right, left)):
-        if b.says(says.DUPLICATE) and not a.says(says.DUPLICATE):
+        if b.says(hints.DUPLICATE) and not a.says(hints.DUPLICATE):
             return a, b, True
-        if a.says(says.PLAN | says.EARLIER) and b.says(says.ACTUAL | says.LATER):
+        if a.says(hints.PLAN | hints.EARLIER) and b.says(hints.ACTUAL | hints.LATER):
             return a, b, True
     return left, right, False
 
@@ -162,7 +163,7 @@ def _may_tell_order(table: Table, column: Column) -> bool:
     """Returns whether a header has a period or a word that orders it. Asking is far slower than this."""
     stacked = table.top.stacked_labels(table.top.header) if table.top.header else {}
     header = " ".join(stacked.get(column.number, ()))
-    return bool(says.words_in(header) & _OF_AN_ORDER or _MAY_BE_A_PERIOD.search(header))
+    return bool(hints.words_in(header) & _OF_AN_ORDER or _MAY_BE_A_PERIOD.search(header))
 
 
 def _unordered_pair(table: Table, a: Column, b: Column) -> Pair:
@@ -171,11 +172,11 @@ def _unordered_pair(table: Table, a: Column, b: Column) -> Pair:
     agree = a.gap_to(b) <= ALIKE
     are_numbered = _are_numbered(table, a, b)
     if table.holds_prices(a) and table.holds_prices(b) and (agree or are_numbered):
-        is_named = are_numbered or bool(shared & says.MONEY)
+        is_named = are_numbered or bool(shared & hints.MONEY)
         are_quotes = is_named or table.lists_goods
         return Pair(a, b, "quotes" if are_quotes else None, _ONE_HEADER if is_named else _NOTHING)
 
-    are_replicates = are_numbered and bool(shared & says.REPLICATE)
+    are_replicates = are_numbered and bool(shared & hints.REPLICATE)
     evidence = _ONE_HEADER if are_replicates or (are_numbered and agree) else _NOTHING
     if a.says({"first", "1st"}) and b.says({"second", "2nd"}):
         evidence = _BOTH_HEADERS
@@ -194,11 +195,11 @@ def _are_numbered(table: Table, a: Column, b: Column) -> bool:
         return False
     if first == second:  # as also in two tables that stand side by side
         return not any(a.number < label.number < b.number for label in table.labels)
-    return a.says(says.REPLICATE) or third not in labels.values()
+    return a.says(hints.REPLICATE) or third not in labels.values()
 
 
 def _names_a_time(column: Column) -> bool:
-    return column.says(says.OF_A_TIME) or column.names_a_period
+    return column.says(hints.OF_A_TIME) or column.names_a_period
 
 
 def _unit(table: Table, column: Column) -> units.Unit:
@@ -222,12 +223,12 @@ def _doubt(table: Table, pair: Pair) -> str | None:
 
 def _with_their_duplicates(values: Sequence[Column]) -> list[tuple[Column, Column]]:
     """Returns the pairs whose headers differ only by a word for a duplicate: Au_ppm and Au_dup_ppm."""
-    marks = says.ORIGINAL | says.DUPLICATE | says.TAKEN_IN
-    originals = {column.words - marks: column for column in values if not column.says(says.DUPLICATE)}
+    marks = hints.ORIGINAL | hints.DUPLICATE | hints.TAKEN_IN
+    originals = {column.words - marks: column for column in values if not column.says(hints.DUPLICATE)}
     pairs = []
     for column in values:
         rest = column.words - marks
-        if column.says(says.DUPLICATE) and rest and rest in originals:
+        if column.says(hints.DUPLICATE) and rest and rest in originals:
             pairs.append((originals[rest], column))
     return pairs
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pctdiff.jobs.suggesting import groups, ledgers, paired_rows, pairs
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import groups, hints, ledgers, paired_rows, pairs
 from pctdiff.jobs.suggesting.roles import Role
 from pctdiff.jobs.suggesting.table import Table
 from pctdiff.jobs.suggestions import Options, Suggestion, one_or_many
@@ -48,7 +47,9 @@ def _every_job(table: Table, tables: Sequence[Table]) -> list[Suggestion | None]
     summed = [with_another_sheet, ledgers.within_a_ledger(table, ledger)]
     if any(summed):
         return summed
-    return [ledgers.lone_ledger(table, ledger), series]
+    if _is_sure(series) and ledgers.holds_balances(table, ledger):
+        return [series]
+    return [ledgers.lone_ledger(table, ledger)]
 
 
 def _is_sure(suggestion: Suggestion | None) -> bool:
@@ -89,12 +90,12 @@ def _rules_out(pair: pairs.Pair, several: Suggestion) -> bool:
         return False
     if pair.preset in ("variance", "accuracy"):
         return pair.is_named_by_both  # a supplier may be called New Horizon
-    return bool(several.doubt) and (pair.is_named_by_both or pair.b.says(says.DUPLICATE))
+    return bool(several.doubt) and (pair.is_named_by_both or pair.b.says(hints.DUPLICATE))
 
 
 def _is_named_in_headers(table: Table, suggestion: Suggestion) -> bool:
     compared = [column for column in table.values if column.number in suggestion.columns]
-    return any(column.says(says.OF_A_VALUE) for column in compared)
+    return any(column.says(hints.OF_A_VALUE) for column in compared)
 
 
 def _series(table: Table) -> Suggestion | None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from enum import Enum, auto
 from itertools import pairwise
 
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import ALIKE, SAME_ORDER, Column
 from pctdiff.regions import headers
 from pctdiff.regions.contents import Kind
@@ -56,28 +56,28 @@ def _own_role(column: Column) -> Role:
     """Returns the role that a column's cells and header give it, whatever the other columns hold."""
     if _is_companion(column):
         return Role.COMPANION
-    if not column.is_numeric or _is_named_as_identifier(column):
+    if not column.is_numeric or _is_named_as_identifier(column) or _numbers_replicates(column):
         return Role.LABEL
-    if column.says(says.REPORTING_LIMIT) or (
-        column.says(says.DETECTION) and column.says(says.LIMIT | {"level"})
+    if column.says(hints.REPORTING_LIMIT) or (
+        column.says(hints.DETECTION) and column.says(hints.LIMIT | {"level"})
     ):
         return Role.REPORTING_LIMIT
     if _is_named_as_limit(column):
         return Role.LIMIT
-    if _is_lead_time(column) or _is_computed(column) or column.says(says.BOUND):
+    if _is_lead_time(column) or _is_computed(column) or column.says(hints.BOUND):
         return Role.OTHER
-    if column.says(says.CIRCUMSTANCE) and not _is_named_as_value(column):
+    if column.says(hints.CIRCUMSTANCE) and not _is_named_as_value(column):
         return Role.CIRCUMSTANCE
     return Role.VALUE
 
 
 def _is_named_as_value(column: Column) -> bool:
-    return column.says(says.OF_A_VALUE) or column.names_a_period
+    return column.says(hints.OF_A_VALUE) or column.names_a_period
 
 
 def _is_companion(column: Column) -> bool:
     """Returns whether a column holds qualifiers or units. A lone U reads as a non-detect, and is neither."""
-    if column.says(says.FLAG):
+    if column.says(hints.FLAG):
         return True
     if not column.is_numeric:
         return column.kind in (Kind.UNITS, Kind.QUALIFIERS, Kind.CODES)
@@ -90,40 +90,54 @@ def _is_companion(column: Column) -> bool:
 def _holds_results(column: Column) -> bool:
     """Returns whether a column with no number has results: formulas, <0.5, or ND under "Result"."""
     has_digits = any(character.isdigit() for cell in column.filled for character in headers.label(cell))
-    is_headed_so = bool(column.words) and column.words <= says.OF_A_VALUE | says.ORIGINAL
+    is_headed_so = bool(column.words) and column.words <= hints.OF_A_VALUE | hints.ORIGINAL
     return has_digits or is_headed_so or UNCACHED in column.filled
 
 
 def _is_named_as_identifier(column: Column) -> bool:
     if any(isinstance(cell, str) and _PADDED.fullmatch(cell) for cell in column.filled):
         return True
-    if column.says(says.IDENTIFIER):
+    if column.says(hints.IDENTIFIER):
         return column.is_whole or not _is_named_as_value(column)
     if not column.is_whole:
         return False
-    if column.says(says.YEAR) and all(int(number) in _YEARS for number in column.numbers.values()):
+    if column.says(hints.YEAR) and all(int(number) in _YEARS for number in column.numbers.values()):
         return True
-    if column.words and column.words <= says.THING | says.PERIOD:
+    if column.words and column.words <= hints.THING | hints.PERIOD:
         return True
-    is_a_count = _COUNT_OF.search(column.name) or column.says(says.OF_A_TIME) or column.names_a_period
-    is_a_number = column.says(says.NUMBER) or column.name.endswith(("nr", "nr.", "nummer"))
+    is_a_count = _COUNT_OF.search(column.name) or column.says(hints.OF_A_TIME) or column.names_a_period
+    is_a_number = column.says(hints.NUMBER) or column.name.endswith(("nr", "nr.", "nummer"))
     return is_a_number and not is_a_count
 
 
+def _numbers_replicates(column: Column) -> bool:
+    """Returns whether a column such as Rep counts 1, 2, 3 over and over."""
+    numbers = set(column.numbers.values())
+    counts_up = numbers == set(range(1, len(numbers) + 1))
+    repeats = 2 * len(numbers) <= len(column.numbers)
+    return len(numbers) > 1 and counts_up and repeats and column.words <= hints.ROUND and bool(column.words)
+
+
 def _is_named_as_limit(column: Column) -> bool:
-    is_largest_percentage = column.says(says.PERCENT) and column.says({"max", "maximum", "allowed"})
-    is_compared = column.says(says.EARLIER | says.LATER)  # "Old limit" and "New limit"
-    return is_largest_percentage or (column.says(says.LIMIT) and not is_compared)
+    is_largest_percentage = column.says(hints.PERCENT) and column.says({"max", "maximum", "allowed"})
+    is_compared = column.says(hints.EARLIER | hints.LATER)  # "Old limit" and "New limit"
+    return is_largest_percentage or (column.says(hints.LIMIT) and not is_compared)
 
 
 def _is_lead_time(column: Column) -> bool:
-    return column.says(says.LEAD_TIME) or (column.says(says.DELIVERY) and column.says(says.DURATION))
+    return column.says(hints.LEAD_TIME) or (column.says(hints.DELIVERY) and column.says(hints.DURATION))
 
 
 def _is_computed(column: Column) -> bool:
     """Returns whether a header names a result of other columns. "Total" does, and "Total 2024" does not."""
     is_share = {"%", "of"} <= column.words
-    return is_share or column.says(says.COMPUTED) or (bool(column.words) and column.words <= says.SUMMARY)
+    is_variance = "var" in column.words and _is_named_as_value(column)  # but Var1 is a variable
+    return (
+        is_share
+        or is_variance
+        or column.says(hints.COMPUTED)
+        or (bool(column.words) and column.words <= hints.SUMMARY)
+    )
 
 
 def _is_identifier(column: Column, neighbours: Sequence[Column], labels: Sequence[Column]) -> bool:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import Column
 
 _MOST_CANDIDATES = 25
@@ -66,7 +66,9 @@ def with_keys(buckets: list[Bucket], labels: Sequence[Column]) -> Keyed:
     keyed = Keyed([], buckets)
     candidates = list(labels[:_MOST_CANDIDATES])
     # Rows further down may have other analytes, even if these have only one.
-    analyte = next((label for label in candidates if label.says(says.ANALYTE) and not label.is_numeric), None)
+    analyte = next(
+        (label for label in candidates if label.says(hints.ANALYTE) and not label.is_numeric), None
+    )
     if analyte and _keeps_most(keyed, keyed.by(analyte)):
         keyed = keyed.by(analyte)
 

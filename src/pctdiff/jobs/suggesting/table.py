@@ -7,7 +7,7 @@ from itertools import islice
 from statistics import median
 
 from pctdiff.errors import ignoring
-from pctdiff.jobs.suggesting import vocabulary as says
+from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import Column, columns_of
 from pctdiff.jobs.suggesting.links import link_in
 from pctdiff.jobs.suggesting.roles import Role, roles_of
@@ -18,7 +18,7 @@ from pctdiff.regions.top_rows import TopRows, whole_column
 from pctdiff.xlsx.model import Book, Row, Sheet
 
 # A long table may have its first duplicate, or its second period, far down.
-_OF_A_LONG_TABLE = says.OF_A_LAB | says.ACCOUNT | {"parent", "scenario", "supplier", "vendor"}
+_OF_A_LONG_TABLE = hints.OF_A_LAB | hints.ACCOUNT | {"parent", "scenario", "supplier", "vendor"}
 _MOST_ROWS = 5000
 _MOST_CELLS = 100_000
 _CURRENCY = re.compile("[$£€¥₹]")
@@ -53,22 +53,22 @@ class Table:
     @cached_property
     def is_of_a_lab(self) -> bool:
         """Whether it has samples or analytes, reporting limits, or non-detects."""
-        if any(column.says(says.OF_A_LAB) for column in self.labels):
+        if any(column.says(hints.OF_A_LAB) for column in self.labels):
             return True
-        if any(column.says(says.REPORTING_LIMIT | says.DETECTION | {"rpd"}) for column in self.columns):
+        if any(column.says(hints.REPORTING_LIMIT | hints.DETECTION | {"rpd"}) for column in self.columns):
             return True
         return any(_has_nondetects(column) for column in self.values)
 
     @cached_property
     def lists_goods(self) -> bool:
         """Whether its rows are things that one buys."""
-        return any(label.says(says.GOODS) for label in self.labels) and not self.is_of_a_lab
+        return any(label.says(hints.GOODS) for label in self.labels) and not self.is_of_a_lab
 
     def holds_prices(self, column: Column) -> bool:
         """Returns whether a column's header, cells or format speak of money."""
         first = headers.label(column.cells[min(column.quantity_rows)])
         code = _LOCALE.sub("", self._book.number_format(column.style))
-        return column.says(says.MONEY) or bool(_CURRENCY.search(column.name + first + code))
+        return column.says(hints.MONEY) or bool(_CURRENCY.search(column.name + first + code))
 
     @cached_property
     def limit(self) -> Options:
@@ -104,7 +104,7 @@ class Table:
         numbers = column.numbers.values()
         if (
             not numbers
-            or column.says(says.BOUND | {"credit"})
+            or column.says(hints.BOUND | {"credit"})
             or min(numbers) <= 0
             or max(numbers) > _LARGEST_LIMIT
         ):
@@ -112,9 +112,9 @@ class Table:
         first = headers.label(column.cells[min(column.quantity_rows)])
         if "%" in first + self._book.number_format(column.style):
             return True
-        if column.says(says.PERCENT):
+        if column.says(hints.PERCENT):
             return max(numbers) >= 1
-        is_only_a_limit = column.words <= says.LIMIT | {"qc", "control", "max"}
+        is_only_a_limit = column.words <= hints.LIMIT | {"qc", "control", "max"}
         return is_only_a_limit and column.is_whole and median(numbers) >= _SMALLEST_BARE_LIMIT
 
 
@@ -128,7 +128,7 @@ def _data_rows(sheet: Sheet, top: TopRows) -> list[Row]:
     """Returns the rows below the header, but not headings and notes, which have one cell and no number."""
     rows = [row for number, row in top.rows.items() if number > (top.header or 0)]
     names = top.names(top.header).values()
-    if len(top.rows) >= headers.TOP_ROWS and any(says.words_in(name) & _OF_A_LONG_TABLE for name in names):
+    if len(top.rows) >= headers.TOP_ROWS and any(hints.words_in(name) & _OF_A_LONG_TABLE for name in names):
         most = min(_MOST_ROWS, _MOST_CELLS // len(names))
         rows = list(islice(_rows_below(sheet, top.header or 0), max(most, len(rows))))
     return [row for row in rows if _is_data(row)]
