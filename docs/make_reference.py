@@ -5,6 +5,7 @@ from pathlib import Path
 from pctdiff import core
 from pctdiff.functions import formulas, lambdas, worksheet
 from pctdiff.functions.catalog import FUNCTIONS
+from pctdiff.pass_rule.rounding import SLACK
 from pctdiff.run.files import replacing
 
 PAGE = Path(__file__).with_name("functions.md")
@@ -71,7 +72,7 @@ every element: `=PCTERROR(9.81,B2:B20)`. Ranges of different shapes give one `#V
 - Percent: |a − b| ≤ `limit_pct` / 100 × |(a + b) / 2| + slack
 - Absolute: |a − b| ≤ `abs_limit` + slack
 
-The slack is {core.SLACK} × (|a| + |b|). It absorbs binary rounding, so that 11.2 and 14.4, which are
+The slack is {SLACK} × (|a| + |b|). It absorbs binary rounding, so that 11.2 and 14.4, which are
 exactly 25% apart, pass a limit of 25. `PCTDIFF(11.2,14.4)<=25` carries no such promise.
 
 | `abs_limit` | `below` | TRUE when |

@@ -1,4 +1,4 @@
-"""The arithmetic. Standard library only.
+"""This is the arithmetic. It uses the standard library only.
 
 Floats take a direct route of at most four roundings. Other numbers, and floats that would
 overflow on the way, are worked out in exact fractions and rounded once.
@@ -15,7 +15,6 @@ from numbers import Rational, Real
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from pctdiff.pass_rule.amounts import PERCENT_DIFFERENCE, Values
-from pctdiff.pass_rule.rounding import SLACK
 from pctdiff.pass_rule.rule import Rule
 
 Number: TypeAlias = int | float | Decimal | Fraction
@@ -40,24 +39,18 @@ class UndefinedError(ZeroDivisionError):
     """The denominator is exactly zero."""
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class Comparison:
-    """What `compare` found. `pct_diff` is None where the average is zero."""
+    """This is what `compare` found. `pct_diff` is None where the average is zero."""
 
     abs_diff: float
     average: float
     pct_diff: float | None
     larger: Larger
 
-    def __init__(self, abs_diff: float, average: float, pct_diff: float | None, larger: Larger) -> None:
-        # Twice as quick as the one that dataclass writes for a frozen class, and a range makes many.
-        held = self.__dict__
-        held["abs_diff"], held["average"] = abs_diff, average
-        held["pct_diff"], held["larger"] = pct_diff, larger
-
 
 def pct_diff(a: Number, b: Number, if_undefined: _T = _RAISE) -> float | _T:
-    """|a − b| / |(a + b) / 2| × 100: symmetric, for two values with no baseline."""
+    """Returns |a − b| / |(a + b) / 2| × 100: symmetric, for two values with no baseline."""
     if type(a) is float and type(b) is float and 0.0 < (size := abs(a + b)) < inf:
         result = abs(a - b) / size * 200.0
         if result < inf:
@@ -67,14 +60,14 @@ def pct_diff(a: Number, b: Number, if_undefined: _T = _RAISE) -> float | _T:
 
 
 def abs_diff(a: Number, b: Number) -> float:
-    """|a − b|."""
+    """Returns |a − b|."""
     if type(a) is float and type(b) is float and (result := abs(a - b)) < inf:
         return result
     return _rounded(abs(_exact(a) - _exact(b)))
 
 
 def pct_change(old: Number, new: Number, if_undefined: _T = _RAISE) -> float | _T:
-    """(new − old) / |old| × 100: a rise is positive, also from a negative start."""
+    """Returns (new − old) / |old| × 100: a rise is positive, also from a negative start."""
     if type(old) is float and type(new) is float and old:
         result = (new - old) / abs(old) * 100.0
         if -inf < result < inf:
@@ -84,13 +77,13 @@ def pct_change(old: Number, new: Number, if_undefined: _T = _RAISE) -> float | _
 
 
 def pct_error(accepted: Number, measured: Number, if_undefined: _T = _RAISE) -> float | _T:
-    """|measured − accepted| / |accepted| × 100."""
+    """Returns |measured − accepted| / |accepted| × 100."""
     signed = pct_change(accepted, measured, None)
     return _undefined(if_undefined, "the accepted value") if signed is None else abs(signed)
 
 
 def rel_diff(a: Number, b: Number, base: str, if_undefined: _T = _RAISE) -> float | _T:
-    """|a − b| / base as a plain ratio; `base` is mean, meanabs, max, min, first or second."""
+    """Returns |a − b| / base as a plain ratio; `base` is mean, meanabs, max, min, first or second."""
     magnitude, divisor = (type(base) is str and BASES.get(base)) or _base(base)
     if type(a) is float and type(b) is float and 0.0 < (size := magnitude(a, b)) < inf:
         result: float = abs(a - b) / size * divisor
@@ -103,7 +96,7 @@ def rel_diff(a: Number, b: Number, base: str, if_undefined: _T = _RAISE) -> floa
 def pct_within(
     a: Number, b: Number, limit_pct: Number, abs_limit: Number | None = None, below: Number | None = None
 ) -> bool:
-    """Whether a pair meets its limits. A result that is exactly on a limit in decimal passes."""
+    """Returns whether a pair meets its limits. A result that is exactly on a limit in decimal passes."""
     limits = {"limit": [_limit(limit_pct, "limit_pct")]}
     if abs_limit is not None:
         limits["abs_limit"] = [_limit(abs_limit, "abs_limit")]
@@ -114,11 +107,11 @@ def pct_within(
 
 
 def compare(a: Number, b: Number) -> Comparison:
-    """The absolute difference, average, percent difference and which is larger."""
+    """Returns the absolute difference, average, percent difference and which is larger."""
     if type(a) is float and type(b) is float and 0.0 < (size := abs(a + b)) < inf:
         gap = abs(a - b)
         if (percent := gap / size * 200.0) < inf:
-            return Comparison(gap, (a + b) / 2, percent, "first" if a > b else "second" if b > a else "equal")
+            return Comparison(gap, (a + b) / 2, percent, _which_is_larger(a, b))
     return Comparison(abs_diff(a, b), average(a, b), pct_diff(a, b, None), larger(a, b))
 
 
@@ -135,31 +128,15 @@ def change(old: Number, new: Number) -> float:
 
 
 def larger(a: Number, b: Number) -> Larger:
-    x, y = (a, b) if type(a) is float and type(b) is float and isfinite(a - b) else (_exact(a), _exact(b))
-    return "first" if x > y else "second" if y > x else "equal"
+    if type(a) is float and type(b) is float and isfinite(a - b):
+        return _which_is_larger(a, b)
+    return _which_is_larger(_exact(a), _exact(b))
 
 
-def passes(
-    a: float,
-    b: float,
-    limit_pct: float | None,
-    abs_limit: float | None = None,
-    below: float | None = None,
-    of_first: bool = False,
-) -> bool:
-    """The limit tests on checked floats. `of_first` makes |a| the base, as for change and error."""
-    x, y = abs(a), abs(b)
-    if x + y == inf:
-        # Halving is exact up here, and changes no verdict.
-        return passes(a / 2, b / 2, limit_pct, abs_limit and abs_limit / 2, below and below / 2, of_first)
-    gap, slack = abs(a - b), SLACK * (x + y)
-    percent = limit_pct is not None and gap <= limit_pct / 100 * (x if of_first else abs(a + b) / 2) + slack
-    if abs_limit is None:
-        return percent or (below is not None and x < below and y < below)
-    absolute = gap <= abs_limit + slack
-    if below is None or limit_pct is None:
-        return percent or absolute
-    return absolute if x < below or y < below else percent
+def _which_is_larger(a: float | Fraction, b: float | Fraction) -> Larger:
+    if a == b:
+        return "equal"
+    return "first" if a > b else "second"
 
 
 def _exact(value: object) -> Fraction:

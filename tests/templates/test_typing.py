@@ -16,10 +16,13 @@ from openpyxl.utils import range_boundaries
 from pctdiff import core
 from pctdiff.functions import worksheet
 from pctdiff.functions.catalog import FUNCTIONS
-from pctdiff.functions.cell_formulas import BOTH_LOW, MISSING, NO_LIMIT, NOT_A_NUMBER, WITHIN_ABSOLUTE
+from pctdiff.functions.cell_formulas import MISSING, NO_LIMIT, NOT_A_NUMBER
+from pctdiff.pass_rule.absolute import WITHIN_ABSOLUTE
+from pctdiff.pass_rule.level import BOTH_LOW
 from pctdiff.templates.bundled import TEMPLATES
 from pctdiff.values.cells import NA, CellError
 from support import ROOT
+from support.judging import passes
 from support.libreoffice import recalculate
 
 # LibreOffice saves a print area of whole columns as $A:$K, which openpyxl does not read.
@@ -307,8 +310,8 @@ def unjudged(a, b):
 
 def why_passed(pair, percent, absolute, below=None, *, of_first=False):
     """The note of a judged row."""
-    passed = core.passes(*pair, percent, absolute, below, of_first)
-    if not passed or percent is None or core.passes(*pair, percent, of_first=of_first):
+    passed = passes(*pair, percent, absolute, below, of_first)
+    if not passed or percent is None or passes(*pair, percent, of_first=of_first):
         return None
     return BOTH_LOW if absolute is None else WITHIN_ABSOLUTE
 
@@ -449,7 +452,7 @@ def test_lab_duplicates(recalculated):
             continue
         assert [gap, percent] == close([core.abs_diff(*pair), core.pct_diff(*pair, "n/a")])
         if analyte in limits:
-            assert check == verdict(core.passes(*pair, *limits[analyte])), (analyte, pair)
+            assert check == verdict(passes(*pair, *limits[analyte])), (analyte, pair)
             assert note == why_passed(pair, *limits[analyte]), (analyte, pair)
         else:
             fault = UNSOUND[analyte][1] if analyte in UNSOUND else "Not in Limits"
@@ -475,7 +478,7 @@ def test_lab_duplicates_names_the_limit_it_applied(recalculated, analyte, pair, 
 
 def test_lab_duplicates_gives_each_analyte_its_pass_rate(recalculated):
     judged = [numbers(*pair) for pair in PAIRS if pair != (None, None)]
-    passed = sum(core.passes(*pair, *LIMITS["Either"]) for pair in judged if pair)
+    passed = sum(passes(*pair, *LIMITS["Either"]) for pair in judged if pair)
     sheet = recalculated["lab-duplicates-typed"]["Limits"]
     expected = ["25% of mean, or 0.5 g", len(judged), passed / len(judged)]
     assert line(sheet, FIRST_ROW + 1, 6, 3) == close(expected)
@@ -495,7 +498,7 @@ def test_measurement_error(recalculated):
             assert [check, note] == ["REVIEW", NO_LIMIT]
         else:
             limits = [DEFAULT_TOLERANCE, None] if tolerance == [None, None] else tolerance
-            assert check == verdict(core.passes(*pair, *limits, of_first=True)), (pair, tolerance)
+            assert check == verdict(passes(*pair, *limits, of_first=True)), (pair, tolerance)
             if check == "FAIL" and a == 0 and limits[1] is None:
                 assert note == "Zero needs a ± tolerance"
             else:

@@ -3,8 +3,13 @@
 The listing supplies {allowed}: the largest difference that passes in each row, or "" where it has none.
 """
 
+from collections.abc import Mapping
+
 from pctdiff.functions import cell_formulas, formulas
-from pctdiff.functions.cell_formulas import Limits
+from pctdiff.pass_rule import absolute, level
+from pctdiff.pass_rule.amounts import PERCENT_DIFFERENCE, Cells, Percentage
+from pctdiff.pass_rule.rule import Rule
+from pctdiff.pass_rule.rule_test import LimitTerm
 from pctdiff.xlsx import palette
 from tools.template_builder import look, pair
 from tools.template_builder.listing import Figure, ranking
@@ -20,23 +25,25 @@ ROWS = Figure("Comparisons", _ALL)
 PASS_RATE = Figure("Pass rate", f'IF({_ALL}=0,"n/a",{PASSED.formula}/{_ALL})', look.FRACTION)
 
 NO_LIMIT = formulas.text(cell_formulas.NO_LIMIT)
-WITHIN_ABSOLUTE = formulas.text(cell_formulas.WITHIN_ABSOLUTE)
-BOTH_LOW = formulas.text(cell_formulas.BOTH_LOW)
+WITHIN_ABSOLUTE = formulas.text(absolute.WITHIN_ABSOLUTE)
+BOTH_LOW = formulas.text(level.BOTH_LOW)
 
-_WITHIN = cell_formulas.within(A, B, Limits(None, "{allowed}"))
+_CELLS = Cells(A, B)
+_WITHIN = Rule(PERCENT_DIFFERENCE, ["abs_limit"]).formula(_CELLS, {"abs_limit": LimitTerm("{allowed}")})
 VERDICT = f'IF(COUNT({A},{B},{{allowed}})<3,{pair.UNJUDGED},IF({_WITHIN},"PASS","FAIL"))'
 # A failure where nothing is allowed has no share, and is the worst there is.
 RANKING = ranking(pair.first_of(("ISNUMBER({share})", "ROUND({share},9)"), ('{check}="FAIL"', "1E+300")))
 
 
-def allowed(limits: Limits, *, of_first: bool) -> str:
+def allowed(percentage: Percentage, cells: Mapping[str, str]) -> str:
     """Returns the largest difference that passes. In a column of its own, it keeps the verdict short."""
-    return cell_formulas.allowed(A, B, A if of_first else cell_formulas.average(A, B), limits)
+    limits = {key: LimitTerm(cell, is_live=True) for key, cell in cells.items()}
+    return Rule(percentage, limits).allowed_formula(_CELLS, limits)
 
 
-def within_percent(limit: str, *, of_first: bool) -> str:
+def within_percent(percentage: Percentage, limit: str) -> str:
     """Returns a test of whether the pair meets the percent limit alone."""
-    return cell_formulas.within(A, B, Limits(f"{limit}%"), of_first)
+    return Rule(percentage, ["limit"]).formula(_CELLS, {"limit": LimitTerm(limit)})
 
 
 def share(gap: str) -> str:

@@ -1,4 +1,4 @@
-"""Each function once: name, arguments, help, core function and formula."""
+"""Each function is declared here once: its name, arguments, help, core function and formula."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The arithmetic and the cell rules again, as spreadsheet formulas (without the leading =).
+"""These are the arithmetic and the cell rules again, as spreadsheet formulas (without the leading =).
 
 Only long-established functions appear, and + and * stand in for OR and AND, so that the same
 text works in one cell of any spreadsheet and element by element inside a LAMBDA.
@@ -18,7 +18,7 @@ _AWKWARD = re.compile("([\x00-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}
 
 
 def text(value: str) -> str:
-    """A string literal, or literals joined with & where one cannot hold the text."""
+    """Returns a string literal, or literals joined with & where one cannot hold the text."""
     if len(value) <= _LITERAL_LENGTH and value.isprintable() and "_" not in value and '"' not in value:
         return f'"{value}"'
     pieces = []
@@ -44,7 +44,7 @@ def is_blank(cell: str) -> str:
 
 
 def guarded(a: str, b: str, body: str) -> str:
-    """`body` under the cell rules. TRIM passes errors on, and the body's arithmetic rejects text."""
+    """Returns `body` under the cell rules. TRIM passes errors on, and its arithmetic rejects text."""
     return f'IF({is_blank(a)}+{is_blank(b)},"",IF(ISLOGICAL({a})+ISLOGICAL({b}),#VALUE!,{body}))'
 
 
@@ -77,7 +77,7 @@ BASES: dict[str, Callable[[str, str], str]] = {
 
 
 class Ratio(NamedTuple):
-    """`scale` follows the quotient: "*100" for a percent, "" for a plain ratio."""
+    """This is a quotient that may be undefined. A `scale` follows it: "*100" for a percent, or nothing."""
 
     top: str
     bottom: str
@@ -105,27 +105,21 @@ def pct_error(accepted: str, measured: str) -> Ratio:
 
 
 def rel_diff(a: str, b: str, base: str) -> Ratio:
-    """`base` is a key of BASES, or a formula that gives one."""
+    """Returns the relative difference. `base` is a key of BASES, or a formula that gives one."""
     size = BASES[base](a, b) if base in BASES else _chosen_base(a, b, base)
     return Ratio(abs_diff(a, b), size, f"{size}=0")
 
 
-def passes(
-    a: str,
-    b: str,
-    limit_pct: str | None,
-    abs_limit: str | None = None,
-    below: str | None = None,
-    of_first: bool = False,
-) -> str:
-    """The limit tests of `core.passes`. A blank `abs_limit` or `below` counts as omitted."""
-    gap, slack = abs_diff(a, b), f"{number(SLACK)}*ABS({a})+{number(SLACK)}*ABS({b})"
+def passes(a: str, b: str, limit_pct: str, abs_limit: str, below: str) -> str:
+    """Returns PCTWITHIN's rule for whole ranges, on which the MAX and MIN of `pass_rule` would not do.
+
+    A blank `abs_limit` or `below` counts as omitted.
+    """
+    gap = abs_diff(a, b)
+    slack = f"{number(SLACK)}*ABS({a})+{number(SLACK)}*ABS({b})"
     absolute = f"{gap}<={abs_limit}+{slack}"
-    if limit_pct is None:
-        return absolute
-    percent = f"{gap}<={limit_pct}/100*{BASES['first' if of_first else 'mean'](a, b)}+{slack}"
-    level = f"{below}" if below is None or is_constant(below) else f"{below}*1"
-    a_under, b_under = f"(ABS({a})<{level})", f"(ABS({b})<{level})"
+    percent = f"{gap}<={limit_pct}/100*{BASES['mean'](a, b)}+{slack}"
+    a_under, b_under = f"(ABS({a})<{below}*1)", f"(ABS({b})<{below}*1)"
     with_absolute = _if_given(
         below, f"IF({a_under}+{b_under},{absolute},{percent})", f"({percent})+({absolute})>0"
     )
@@ -134,12 +128,8 @@ def passes(
 
 
 def is_bad_limit(limit: str) -> str:
-    """Non-zero for a negative or boolean limit, an error for text, zero for a blank."""
+    """Returns a test that is non-zero for a negative or boolean limit and an error for text."""
     return f"IF({is_blank(limit)},0,ISLOGICAL({limit})+({limit}*1<0))"
-
-
-def is_constant(operand: str) -> bool:
-    return operand[0].isdigit()
 
 
 def _chosen_base(a: str, b: str, base: str) -> str:
@@ -149,7 +139,5 @@ def _chosen_base(a: str, b: str, base: str) -> str:
     return chosen
 
 
-def _if_given(operand: str | None, given: str, omitted: str) -> str:
-    if operand is None:
-        return omitted
-    return given if is_constant(operand) else f"IF({is_blank(operand)},{omitted},{given})"
+def _if_given(operand: str, given: str, omitted: str) -> str:
+    return f"IF({is_blank(operand)},{omitted},{given})"

@@ -1,4 +1,4 @@
-"""The catalog's functions as LAMBDA definitions, which a workbook carries as defined names."""
+"""Spells the catalog's functions as LAMBDA definitions, which a workbook carries as defined names."""
 
 import re
 
@@ -17,22 +17,22 @@ _WRECKED = re.compile(r"=?(#[A-Z/0]+[!?]?)?")
 
 
 def definition(function: Function) -> str:
-    """As an .xlsx file spells it, without the leading =."""
+    """Returns the definition as an .xlsx file spells it, without the leading =."""
     return _NEWER_FUNCTION.sub("_xlfn.", _lambda(function, prefix="_xlpm.", optional="_xlop.{}"))
 
 
 def pasteable(function: Function) -> str:
-    """As typed into "Refers to" in Excel's Name Manager, with the leading =."""
+    """Returns what is typed into "Refers to" in Excel's Name Manager, with the leading =."""
     return "=" + _lambda(function, prefix="", optional="[{}]")
 
 
 def comment(function: Function) -> str:
-    """The help that Excel shows beside the name."""
+    """Returns the help that Excel shows beside the name."""
     return f"{function.help} {_SIGNATURE}"
 
 
 def is_ours(name: str, formula: str, comment: str | None) -> bool:
-    """Whether a defined name came from some release of pctdiff, and so may be replaced."""
+    """Returns whether a defined name came from some release of pctdiff, and so may be replaced."""
     if _MARK.format(name).casefold() in formula.casefold():
         return True
     # The comment alone proves little: it stays when someone types a formula of their own over ours.

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
-from itertools import chain, compress, repeat
-from operator import attrgetter, contains
+from itertools import chain, repeat
 from typing import Any, TypeAlias, get_args
 
 from pctdiff.core import UndefinedError
@@ -25,7 +24,7 @@ _CELL_TYPES = frozenset(get_args(Cell))
 
 
 def call(function: Function, *arguments: Cell | Grid | Omitted) -> list[list[Cell]]:
-    """The rows of the result. A range is a list or tuple of rows; trailing arguments may be left out."""
+    """Returns the rows of the result. A range is a sequence of rows. Trailing arguments may be left out."""
     flat: list[list[Any]] = []
     shapes = set()
     for argument in (*arguments, *[OMITTED] * (len(function.arguments) - len(arguments))):
@@ -80,12 +79,13 @@ def _results(
 
 
 def _settings(function: Function, cells: Sequence[Cell | Omitted]) -> _Settings | Cell:
-    """The arguments after the two values, or else the result that the cell rules give in their place."""
+    """Returns the arguments after the two values, or else the result that the cell rules give."""
     others = [None if cell is OMITTED else cell for cell in cells]
     fallback: Cell = NA
     if function.arguments[-1].role == "fallback":
         given = others.pop()
-        fallback = NA if cells[-1] is OMITTED else "" if given is None else given
+        if cells[-1] is not OMITTED:
+            fallback = "" if given is None else given
     for cell in others:
         if isinstance(cell, CellError):
             return cell
@@ -105,9 +105,11 @@ def _settings(function: Function, cells: Sequence[Cell | Omitted]) -> _Settings 
 
 
 def _records(fields: tuple[str, ...], results: Iterable[Any]) -> list[list[Cell]]:
-    width = len(fields)
-    read = attrgetter(*fields) if width > 1 else lambda result: (getattr(result, fields[0]),)
-    rows = [[result] * width if type(result) in _CELL_TYPES else [*read(result)] for result in results]
-    for row in compress(rows, map(contains, rows, repeat(None))):
-        row[:] = [NA if field is None else field for field in row]
+    rows: list[list[Cell]] = []
+    for result in results:
+        if type(result) in _CELL_TYPES:
+            rows.append([result] * len(fields))
+        else:
+            cells = (getattr(result, field) for field in fields)
+            rows.append([NA if cell is None else cell for cell in cells])
     return rows

@@ -153,7 +153,7 @@ class Settings:
     )
 
     # These follow from the others, and no command takes them.
-    is_several: bool = _option(SWITCH, "", "Three or more files are matched.", "", "")
+    has_several_files: bool = _option(SWITCH, "", "Three or more files are matched.", "", "")
     is_one_of_many: bool = _option(SWITCH, "", "Its headers name its pair.", "", "")
 
     @classmethod
@@ -161,7 +161,6 @@ class Settings:
         """Returns the settings, once each option is checked. `combinations` checks that all go together."""
         read = {key: OPTIONS[key].kind.read(key, value) for key, value in given.items()}
         settings = cls(**{key: value for key, value in read.items() if value is not None})
-        settings = replace(settings, is_several=settings.shape is SEVERAL)
         if not read.get("add"):
             preset = settings._preset
             settings = replace(settings, add=preset.add if preset else settings.shape.usual_measures)
@@ -192,7 +191,7 @@ class Settings:
     @property
     def shape(self) -> Shape:
         has_several_types = any(len(names) > 2 for names in self.types)
-        return SEVERAL if self.among or has_several_types or self.is_several else PAIR
+        return SEVERAL if self.among or has_several_types or self.has_several_files else PAIR
 
     @property
     def _preset(self) -> Preset | None:

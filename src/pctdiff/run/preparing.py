@@ -26,7 +26,7 @@ def prepare(
     """
     load_limits(stored, given, locate)
     if command == "match":
-        comparisons = recipe.for_match(stored, {**given, "is_several": file_count > 2})
+        comparisons = recipe.for_match(stored, {**given, "has_several_files": file_count > 2})
     else:
         comparisons = recipe.for_annotate(stored, given)
     for comparison in comparisons:

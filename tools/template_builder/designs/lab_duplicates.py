@@ -3,7 +3,7 @@
 from openpyxl import Workbook
 
 from pctdiff.functions import formulas
-from pctdiff.functions.cell_formulas import Limits
+from pctdiff.pass_rule.amounts import PERCENT_DIFFERENCE
 from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import checks, inputs, listing, look, pair
@@ -99,8 +99,8 @@ def _result_columns() -> list[Column]:
         cell = looked_up(key)
         return working(key, header, first_of(('{fault}<>""', '""'), (f"ISNUMBER({cell})", cell)))
 
-    limits = Limits("{limit_pct}%", "{abs_limit}", "N({below})", "{abs_limit}", "{below}")
-    allowed = f'IF({{limit_pct}}="",{{abs_limit}},{checks.allowed(limits, of_first=False)})'
+    limits = {"limit": "{limit_pct}", "abs_limit": "{abs_limit}", "below": "{below}"}
+    allowed = f'IF({{limit_pct}}="",{{abs_limit}},{checks.allowed(PERCENT_DIFFERENCE, limits)})'
     exempt = f'AND({{abs_limit}}="",MAX(ABS({A}),ABS({B}))<N({{below}}))'
     applied = first_of(
         ('{fault}<>""', "{fault}"),
@@ -112,7 +112,7 @@ def _result_columns() -> list[Column]:
     note = first_of(
         ('{check}="REVIEW"', checks.NO_LIMIT),
         ('OR({check}="FAIL",{limit_pct}="")', '""'),
-        (checks.within_percent("{limit_pct}", of_first=False), '""'),
+        (checks.within_percent(PERCENT_DIFFERENCE, "{limit_pct}"), '""'),
         ("{exempt}", checks.BOTH_LOW),
         otherwise=checks.WITHIN_ABSOLUTE,
     )

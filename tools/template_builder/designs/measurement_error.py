@@ -2,7 +2,7 @@
 
 from openpyxl import Workbook
 
-from pctdiff.functions.cell_formulas import Limits
+from pctdiff.pass_rule.amounts import PERCENT_ERROR
 from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
 from tools.template_builder import checks, inputs, look, pair
@@ -33,12 +33,12 @@ def _columns() -> list[Column]:
         (f"COUNT({own})", "N({own_pct})"),
         (checks.usable("{top_own_pct}"), "{top_own_pct}"),
     )
-    limits = Limits("{limit_pct}%", "N({own_abs})")
-    allowed = f'IF(COUNT({A},{B},{{limit_pct}})<3,"",{checks.allowed(limits, of_first=True)})'
+    limits = {"limit": "{limit_pct}", "abs_limit": "{own_abs}"}
+    allowed = f'IF(COUNT({A},{B},{{limit_pct}})<3,"",{checks.allowed(PERCENT_ERROR, limits)})'
     note = first_of(
         ('{check}="REVIEW"', checks.NO_LIMIT),
         ('{check}="FAIL"', f'IF(AND({A}=0,{{own_abs}}=""),"Zero needs a ± tolerance","")'),
-        (f'OR({{own_pct}}="",{checks.within_percent("{own_pct}", of_first=True)})', '""'),
+        (f'OR({{own_pct}}="",{checks.within_percent(PERCENT_ERROR, "{own_pct}")})', '""'),
         otherwise=checks.WITHIN_ABSOLUTE,
     )
     share = checks.share("ABS({change})")

@@ -132,7 +132,7 @@ class CellStyles:
         measure = settings.known_measures.get(key)
         if measure is None:
             return formats.GENERAL
-        if key == "average" and settings.is_several:
+        if measure.adds_a_decimal:
             return self._format_of_mean
         if settings.fraction and measure.is_percent:
             return "0.00%"
