@@ -106,6 +106,7 @@ HARMLESS = {
     "states": ["ND", "UT", "NJ", "CA", "TX"],
     "traffic lights": ["R", "A", "G"],
     "countries": ["US", "US"],
+    "analytes": ["Mg", "pH", "Mg", "DO"],
     "sizes": ["S", "M", "L"],
     "an analyte that was never found": ["ND", "ND", "ND"],
     "comments": ["below average", "not reported yet", "<- check", None],

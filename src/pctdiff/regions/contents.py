@@ -47,6 +47,8 @@ _NOTHING = (None, "", "-", "--", UNCACHED)
 _NOT_DETECTED = {"ND", "N.D."}
 _FAVOURABLE_OR_NOT = {"F", "U"}  # an accountant's flags
 _SHORT_CODES = re.compile(r"(?:[A-Z][A-Z0-9]{0,2}[*+-]?|[*+^=<>≤≥]{1,2})(?:[ ,;]+[A-Z0-9*+-]{1,3})*")
+# Sizes, grades and analytes are spelt as some units are: L, Mg, pH.
+_MAY_BE_A_NAME = re.compile(r"[A-Za-z]|[A-Z][a-z]|(?i:ph)")
 _MOSTLY = 0.8  # the rest may be footnotes, or a total's label
 _FEWEST_RESULTS = 3
 
@@ -169,8 +171,7 @@ def _kind_of_texts(texts: Counter[str], header: str, *, is_sparse: bool) -> Kind
             return kind
     known = [text for text in texts if qualifiers.is_unit(text)]
     is_mostly_known = 2 * len(known) >= len(texts) or 2 * sum(texts[text] for text in known) > texts.total()
-    # Single letters are sizes, grades and compass points as often as they are litres and watts.
-    if is_mostly_known and any(len(text) > 1 or not text.isalpha() for text in known):
+    if is_mostly_known and not all(_MAY_BE_A_NAME.fullmatch(text) for text in known):
         return Kind.UNITS
     return Kind.OTHER
 
