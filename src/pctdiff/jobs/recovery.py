@@ -215,7 +215,8 @@ def _fits_titles(top: TopRows, operands: _Operands, suspects: Sequence[Suspect])
     keys = [_title(suspect).key for suspect in suspects]
     for suspect in suspects:
         title = _title(suspect)
-        if title.first and not first_name.startswith(title.first.removesuffix("…")):
+        named = headers.with_dates_as_shown(title.first or "", top.rows, suspect.row)
+        if not first_name.startswith(named.removesuffix("…")):
             return False
         if title.key == CHECK and not rule_options(title.rule):
             return False

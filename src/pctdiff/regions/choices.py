@@ -123,11 +123,12 @@ def _matching(top: TopRows, pattern: str, ours: Collection[int]) -> Names:
     before, _, after = pattern.partition("*")
     form = re.compile(f"{re.escape(normalise_name(before))} ?(.*?) ?{re.escape(normalise_name(after))}")
     header = top.header
+    shown = headers.stacked_labels(headers.as_shown(top.rows, header), header) if header else {}
     names: Names = {}
     for column in top.names(header):
         if column in ours:
             continue
-        stem = _stem(form, top.stacked_labels(header)[column])
+        stem = _stem(form, top.stacked_labels(header)[column]) or _stem(form, shown[column])
         if not stem or is_companion(stem) or _holds_companions(top, header, column):
             continue
         if stem in names:

@@ -4,11 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from pctdiff.functions import formulas
+from pctdiff.regions import shown_dates
 from pctdiff.values import cells, dates, quantities, units
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import EMPTY, UNCACHED, DateSerial, Row, Sheet, Table, Value
@@ -29,6 +31,8 @@ _REMARK = re.compile(
 )
 _YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
 
+_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+
 
 def read_top(sheet: Sheet, around: int | None, area: Area) -> dict[int, Row]:
     """Returns the first rows of an area that hold something, and those near the row `around`."""
@@ -46,13 +50,22 @@ def read_top(sheet: Sheet, around: int | None, area: Area) -> dict[int, Row]:
 
 
 def with_usual_dates(sheet: Sheet, row: Row) -> Row:
-    """Returns a copy of the row with its dates counted from 1900, as `label` takes them."""
+    """Returns a copy of the row with its dates counted from 1900, and knowing how they are shown."""
     usual = dict(row)
-    if sheet.counts_from_1904:
-        for column, cell in row.items():
-            if isinstance(cell.value, DateSerial):
-                usual[column] = cell._replace(value=cell.value.from_1900(True))
+    for column, cell in row.items():
+        if isinstance(cell.value, DateSerial):
+            date = cell.value.from_1900(sheet.counts_from_1904)
+            moment = moment_in(date)
+            shown = shown_dates.shown(moment, sheet.number_format(cell.style)) if moment else ""
+            usual[column] = cell._replace(value=DateSerial(date.serial, shown))
     return usual
+
+
+def moment_in(value: Value) -> datetime | None:
+    """Returns the moment in a cell that holds a real date, counted from 1900."""
+    if isinstance(value, DateSerial) and 0 <= value.serial < dates.LAST_SERIAL + 1:
+        return dates.from_serial(value.serial)
+    return None
 
 
 def value_at(rows: Rows, number: int | None, column: int) -> Value:
@@ -72,11 +85,10 @@ def label(value: Value) -> str:
     """Returns a cell as one line of text, which is empty unless it holds text, a number or a date."""
     if isinstance(value, str):
         return " ".join(value.replace("\ufeff", "").replace("\u200b", "").split())
-    if isinstance(value, DateSerial) and 0 <= value.serial < dates.LAST_SERIAL + 1:
-        return dates.from_serial(value.serial).isoformat(" ").removesuffix(" 00:00:00")
     if isinstance(value, float):
         return formulas.number(value)
-    return ""
+    moment = moment_in(value)
+    return moment.isoformat(" ").removesuffix(" 00:00:00") if moment else ""
 
 
 @lru_cache(maxsize=size_caps.COLUMNS)
@@ -147,6 +159,41 @@ def stacked_labels(rows: Rows, number: int) -> dict[int, list[str]]:
     return stacked
 
 
+def as_shown(rows: Rows, header: int, *, keeps_dates_apart: bool = True) -> Rows:
+    """Returns the rows of a header with its dates as the text that they show.
+
+    With `keeps_dates_apart`, a row stays as it is if two of its dates look alike, as Jan of two years does.
+    """
+    shown_rows = {}
+    for number in range(header - MOST_HEADER_ROWS + 1, header + 1):
+        row = rows.get(number, {})
+        shown = {
+            column: cell._replace(value=cell.value.shown)
+            for column, cell in row.items()
+            if isinstance(cell.value, DateSerial) and cell.value.shown
+        }
+        if shown and keeps_dates_apart and _distinct_values(row | shown) < _distinct_values(row):
+            shown = {}
+        shown_rows[number] = row | shown
+    return shown_rows
+
+
+def with_dates_as_shown(title: str, rows: Rows, header: int) -> str:
+    """Returns a title with a header's dates as they are shown, where an older release spelt them in ISO."""
+    if not _ISO_DAY.search(title):
+        return title
+    for number, row in as_shown(rows, header).items():
+        for column, cell in row.items():
+            stored = value_at(rows, number, column)
+            if isinstance(stored, DateSerial) and isinstance(cell.value, str):
+                title = title.replace(label(stored), cell.value)
+    return title
+
+
+def _distinct_values(row: Row) -> int:
+    return len({cell.value for cell in row.values()})
+
+
 def _group_labels(rows: Rows, header: int) -> list[dict[int, str]]:
     """Returns the labels of the row above the header, and of the header's rows above that."""
     nearest = labels(rows, header - 1)
@@ -178,6 +225,7 @@ def column_names(rows: Rows, header: int | None) -> dict[int, str]:
     """Returns for each column the shortest name that tells it from the others, which may be empty."""
     if not header:
         return {}
+    rows = as_shown(rows, header)
     stacked = stacked_labels(rows, header)
     has_units = _is_row_of_units(labels(rows, header), labels(rows, header - 1))
     label_counts = Counter(texts[0].casefold() for texts in stacked.values())

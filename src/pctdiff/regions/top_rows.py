@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, partial
 from typing import NamedTuple
 
@@ -13,8 +13,9 @@ from pctdiff.options.kinds import nearest
 from pctdiff.regions import headers
 from pctdiff.regions.header_rows import guess_header
 from pctdiff.regions.headers import normalise_name
+from pctdiff.regions.shown_dates import short_dates
 from pctdiff.xlsx import size_caps
-from pctdiff.xlsx.model import Row, Sheet, StoredCell, Table
+from pctdiff.xlsx.model import DateSerial, Row, Sheet, StoredCell, Table
 from pctdiff.xlsx.references import Area, column_number, letters
 
 WHOLE_SHEET = Area(1, 1, size_caps.ROWS, size_caps.COLUMNS)
@@ -176,19 +177,16 @@ class TopRows:
         return self._columns_by_name(number).get(normalise_name(spec), [])
 
     def _index_names(self, number: int) -> dict[str, list[int]]:
-        """Returns what each name means: columns by their own label, else with the next above, else any."""
-        by_own_label: dict[str, list[int]] = defaultdict(list)
-        with_nearest_group: dict[str, list[int]] = defaultdict(list)
-        with_any_group: dict[str, list[int]] = defaultdict(list)
-        for column, texts in headers.stacked_labels(self.rows, number).items():
-            names = [normalise_name(name) for name in headers.spellings(texts)]
-            by_own_label[normalise_name(texts[0])].append(column)
-            with_nearest_group[names[0]].append(column)
-            for name in set(names):
-                with_any_group[name].append(column)
-        index = {**with_any_group, **with_nearest_group, **by_own_label}
-        index.pop("", None)
-        return index
+        """Returns what each name means. A date goes by its ISO spelling, and by what it shows."""
+        index = _columns_by_spelling(headers.stacked_labels(self.rows, number))
+        above = range(number - headers.MOST_HEADER_ROWS + 1, number + 1)
+        if not any(
+            isinstance(cell.value, DateSerial) for up in above for cell in self.rows.get(up, {}).values()
+        ):
+            return index
+        shown_rows = headers.as_shown(self.rows, number, keeps_dates_apart=False)
+        as_shown = _columns_by_spelling(headers.stacked_labels(shown_rows, number))
+        return _columns_by_short_date(self.rows.get(number, {})) | as_shown | index
 
     def _may_be_data(self, number: int, named: dict[str, list[int]], specs: Sequence[str]) -> bool:
         """Returns whether a row has the names by chance, as a "B" or a "mg/L" below the header may."""
@@ -215,6 +213,33 @@ class TopRows:
         # "Old" is a column letter too, but far more likely a header that is not there.
         is_surely_letter = ":" in spec or len(spec.strip()) == 1
         return column if is_surely_letter or column <= self._last_column else None
+
+
+def _columns_by_spelling(stacked: Mapping[int, Sequence[str]]) -> dict[str, list[int]]:
+    """Returns what each name means: columns by their own label, else with the next above, else any."""
+    by_own_label: dict[str, list[int]] = defaultdict(list)
+    with_nearest_group: dict[str, list[int]] = defaultdict(list)
+    with_any_group: dict[str, list[int]] = defaultdict(list)
+    for column, texts in stacked.items():
+        names = [normalise_name(name) for name in headers.spellings(texts)]
+        by_own_label[normalise_name(texts[0])].append(column)
+        with_nearest_group[names[0]].append(column)
+        for name in set(names):
+            with_any_group[name].append(column)
+    index = {**with_any_group, **with_nearest_group, **by_own_label}
+    index.pop("", None)
+    return index
+
+
+def _columns_by_short_date(row: Row) -> dict[str, list[int]]:
+    """Returns the columns of the dates that each reader sees in their own way, by each of those ways."""
+    index = defaultdict(list)
+    for column, cell in row.items():
+        moment = headers.moment_in(cell.value)
+        if moment and isinstance(cell.value, DateSerial) and not cell.value.shown:
+            for name in short_dates(moment):
+                index[name].append(column)
+    return dict(index)
 
 
 def letter_column(spec: str) -> int | None:

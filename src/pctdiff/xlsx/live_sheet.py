@@ -31,6 +31,9 @@ class LiveSheet:
         if rows:
             yield model.ListedBatch(rows)
 
+    def number_format(self, style: int) -> str:
+        return str(live_insides.cell_with_style(self._sheet, style).number_format)
+
     def obstacles(self) -> model.Obstacles:
         formulas = [cell.value for cell in self._cells.values() if cell.data_type == "f"]
         array_references = [getattr(formula, "ref", None) for formula in formulas]

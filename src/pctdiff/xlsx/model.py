@@ -31,6 +31,7 @@ class DateSerial:
     """A date or time, in days of the workbook's own date system."""
 
     serial: float
+    shown: str = field(default="", compare=False)  # as its number format has it, where it may be a header
 
     def from_1900(self, counts_from_1904: bool) -> DateSerial:
         """Returns the same date in the usual system. A time of day alone is the same in both."""
@@ -267,6 +268,8 @@ class Sheet(Hashable, Protocol):
 
     def batches(self, only: Collection[int] | None = None) -> Iterator[RowBatch]:
         """Yields the rows. After one whole pass, `only` may name some, and others may then be skipped."""
+
+    def number_format(self, style: int) -> str: ...
 
     def obstacles(self) -> Obstacles:
         """Returns what is in the way of new cells, which is known once `batches` has run to its end."""

@@ -58,6 +58,9 @@ class FileSheet:
     def batches(self, only: Collection[int] | None = None) -> Iterator[RowBatch]:
         return self._rows.read(only)
 
+    def number_format(self, style: int) -> str:
+        return self._book.number_format(style)
+
     def obstacles(self) -> Obstacles:
         root = self._rows.frame
         sparklines = [element.text for element in root.iterfind(".//{*}sparkline/{*}sqref")]

@@ -16,7 +16,7 @@ from pctdiff.output.ownership.handwriting import is_our_handwriting
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.title_forms import Title, parse_title
 from pctdiff.output.ownership.watched_columns import CONSTANT, FIRST_FORM, NOTHING, Form, WatchedColumn
-from pctdiff.regions.headers import label
+from pctdiff.regions.headers import label, with_dates_as_shown
 from pctdiff.rules.limit_table import LIMITS
 from pctdiff.rules.measures import CHECK, NOTE
 from pctdiff.rules.several_measures import is_measure
@@ -130,7 +130,8 @@ class _Examiner:
         suffix = pair_suffix(self._plan)
         titles = {}
         for watched in self._unmarked.columns:
-            title = parse_title(label(watched.cells[header]))
+            text = label(watched.cells[header])
+            title = parse_title(with_dates_as_shown(text, self._region.top_rows, self._region.header))
             if title and (not title.suffix or suffix in title.text):
                 titles[watched.column] = title.with_second(self._plan.operands[-1].label)
         naming = {column: title for column, title in titles.items() if title.first}
