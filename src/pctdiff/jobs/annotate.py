@@ -27,6 +27,7 @@ from pctdiff.regions.choices import comparisons, left_over
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, decimal_style
 from pctdiff.regions.headers import is_quantity
 from pctdiff.regions.labels import label_columns
+from pctdiff.regions.periods import backwards_warnings
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import ResolvedColumns, beside, filters, limit_columns
 from pctdiff.regions.sheets import Requests, Sheets, place
@@ -119,6 +120,7 @@ def _requests(source: Source, asked: Settings, top: TopRows, ours: frozenset[int
     ]
     if names := left_over(top, asked, ours):
         source.warnings.append(message("no-column", f"Not compared, for want of a partner: {names}."))
+    source.warnings.extend(backwards_warnings(asked, [match for _, match in requests]))
     return requests
 
 
