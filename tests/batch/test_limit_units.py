@@ -35,9 +35,7 @@ def test_other_scales_are_refused(tmp_path, unit, option):
     ],
 )
 def test_a_unit_without_effect_is_named(tmp_path, data, limit, named):
-    (warning,) = told(
-        text_file(tmp_path, data), "limit-unit", abs_limit=limit, **VARIANCE
-    )
+    (warning,) = told(text_file(tmp_path, data), "limit-unit", abs_limit=limit, **VARIANCE)
     assert all(text in warning for text in named)
 
 

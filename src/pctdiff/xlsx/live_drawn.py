@@ -14,7 +14,7 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.xml.functions import fromstring
 
 from pctdiff.values.cells import CellError
-from pctdiff.xlsx import markup
+from pctdiff.xlsx import live_insides, markup
 from pctdiff.xlsx.chart import ValueAt, chart_xml
 from pctdiff.xlsx.drawn import (
     FONT,
@@ -50,7 +50,7 @@ def draw_over(sheet: Any, drawn: DrawnSheet) -> None:
     sheet.delete_rows(1, sheet.max_row)
     sheet.row_dimensions.clear()
     sheet.row_breaks = RowBreak()
-    sheet._charts.clear()  # openpyxl has no public way to a sheet's charts
+    live_insides.charts(sheet).clear()
     if drawn.has_new_layout:
         sheet.column_dimensions.clear()
         _lay_out(sheet, drawn)
@@ -96,8 +96,8 @@ def read_dressing(sheet: Any) -> Dressing:
         merged=[area for area in merged if area],
         links=[Area(cell.row, cell.column, cell.row, cell.column) for cell in cells if cell.hyperlink],
         page_ends=[end.id for end in sheet.row_breaks.brk],
-        charts=[_outline(chart) for chart in sheet._charts],
-        has_attachments=bool(has_comments or sheet.tables or sheet._images or sheet._pivots),
+        charts=[_outline(chart) for chart in live_insides.charts(sheet)],
+        has_attachments=bool(has_comments or sheet.tables or live_insides.has_pictures_or_pivots(sheet)),
     )
 
 
@@ -172,7 +172,8 @@ def _outline(chart: Any) -> ChartOutline:
     anchor = None
     if isinstance(chart.anchor, TwoCellAnchor):
         corners: Any = chart.anchor
-        anchor = Area(corners._from.row + 1, corners._from.col + 1, corners.to.row + 1, corners.to.col + 1)
+        start = live_insides.first_corner(corners)
+        anchor = Area(start.row + 1, start.col + 1, corners.to.row + 1, corners.to.col + 1)
     return ChartOutline(
         title, [_bar_colour(series) for series in bars], anchor, bool(bars) and _has_extras(chart)
     )

@@ -12,6 +12,20 @@ def existing_cells(sheet: Any) -> dict[tuple[int, int], Any]:
     return cells
 
 
+def charts(sheet: Any) -> list[Any]:
+    """Returns the sheet's own list of charts, so that clearing it removes them."""
+    listed: list[Any] = sheet._charts
+    return listed
+
+
+def has_pictures_or_pivots(sheet: Any) -> bool:
+    return bool(sheet._images or sheet._pivots)
+
+
+def first_corner(anchor: Any) -> Any:
+    return anchor._from
+
+
 def pivot_references(sheet: Any) -> list[str]:
     return [pivot.location.ref for pivot in sheet._pivots]
 
