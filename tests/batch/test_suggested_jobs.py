@@ -372,6 +372,11 @@ def test_one_value_among_other_numbers_gets_no_command(text):
     assert view.command is None
 
 
+def test_rows_that_pair_only_by_an_empty_key_get_no_command():
+    rows = table("Site,Type,Result\n,N,4.5\n,FD,4.6\nR1,N,7.5\nR2,N,8.5")
+    assert pctdiff.inspect(make("q.xlsx", rows)).sheets[0].command is None
+
+
 @pytest.mark.parametrize(
     ("header", "expected"),
     [

@@ -1,5 +1,6 @@
 """Suggests `match` for a table whose values stand in different rows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
@@ -105,7 +106,7 @@ def _by_these_types(table: Table, types: Types) -> Suggestion | None:
     buckets = [Bucket(rows[keys[0]], rows[keys[1]]) for keys in types.sets]
     keyed = with_keys(buckets, [label for label in table.labels if label is not types.column])
     by = [spec for keys in types.sets if (spec := types_option(table, types.column, keys))]
-    if not keyed.keys or not keyed.pairs or len(by) < len(types.sets):
+    if len(by) < len(types.sets) or not _finds_a_partner(keyed, types):
         return None
 
     values = _values(table, keyed)
@@ -122,6 +123,17 @@ def _by_these_types(table: Table, types: Types) -> Suggestion | None:
     if types.preset:
         options["preset"] = types.preset
     return Suggestion("match", options | table.limit, doubt)
+
+
+def _finds_a_partner(keyed: Keyed, types: Types) -> bool:
+    """Returns whether some pair has a key that is not empty, and that no third type has twice."""
+    keys = list(zip(*(column.keys for column in keyed.keys), strict=True))
+    if not keys:
+        return False
+    counts = Counter(zip(keys, types.column.keys, strict=True))
+    compared = {key for own in types.sets for key in own}
+    paired = {keys[first] for first, _ in keyed.pairs}
+    return any(any(key) and all(counts[key, own] <= 1 for own in compared) for key in paired)
 
 
 def _possible_types(table: Table) -> Iterator[Types]:
