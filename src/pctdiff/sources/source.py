@@ -16,7 +16,7 @@ from pctdiff.xlsx.workbook import FileBook
 if TYPE_CHECKING:
     from pctdiff.sources.fields import Fields
 
-_ODD_CHARACTER = re.compile(r"[^ -\ud7ff]")
+_ODD_CHARACTER = r"[^ -\ud7ff]"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,5 +73,5 @@ def signature_warning(book: FileBook) -> list[Message]:
 
 def _sheet_title(name: str | None) -> str:
     """Returns the title of a text file's only sheet, which is named after the file."""
-    stem = _ODD_CHARACTER.sub("_", PurePath(name or "").stem)
+    stem = re.sub(_ODD_CHARACTER, "_", PurePath(name or "").stem)
     return titles.allowed(stem[: titles.LENGTH].strip("' "))

@@ -59,11 +59,12 @@ _PARTS = (
     (Grain.MONTH, r"(?:m|p|month|period) ?(?P<number>\d\d?)(?!\d)"),
     (Grain.MONTH, rf"(?P<name>{MONTH_NAME})\.?"),
 )
+# These are compiled on first use: that takes long, and most runs read no period.
 _FORMS = [
-    (Grain.YEAR, re.compile(_YEAR)),
-    (Grain.MONTH, re.compile(r"(?P<number>\d\d?)[-/.](?P<year>\d{4})")),
-    *((grain, re.compile(f"{_YEAR}{_GAP}{part}")) for grain, part in _PARTS),
-    *((grain, re.compile(f"{part}{_GAP}{_YEAR}")) for grain, part in _PARTS),
+    (Grain.YEAR, _YEAR),
+    (Grain.MONTH, r"(?P<number>\d\d?)[-/.](?P<year>\d{4})"),
+    *((grain, f"{_YEAR}{_GAP}{part}") for grain, part in _PARTS),
+    *((grain, f"{part}{_GAP}{_YEAR}") for grain, part in _PARTS),
 ]
 # What says how firm a figure is, as in 2025E and "2023/24 [provisional]".
 _STATUS = r"[abefpr]|est\.?|estimated?|provisional|preliminary|revised|actuals?|budget|forecast|note \d+"
@@ -79,7 +80,7 @@ def written(text: str) -> Written | None:
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
     plain = _FOOTNOTE.sub("", plain)
     for grain, form in _FORMS:
-        match = form.fullmatch(plain)
+        match = re.fullmatch(form, plain)
         period = _from_groups(grain, match.groupdict()) if match else None
         if period and _is_possible(period):
             return period
