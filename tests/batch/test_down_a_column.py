@@ -136,14 +136,14 @@ def test_what_would_be_a_guess_is_review(tmp_path):
         make(tmp_path / "q.xlsx", DOUBTFUL), date="Month", group="Site", preset="variance", limit=5
     )
     assert [row[-2:] for row in rows(output)[1:]] == [
-        [None, None],
+        [None, "No earlier row"],
         *[["REVIEW", "A date stands twice"]] * 3,
         ["PASS", None],
         ["REVIEW", "Different units (kg and g)"],
         ["REVIEW", "No usable date"],
         ["REVIEW", "No group"],
         ["REVIEW", "One value is not detected"],
-        [None, None],
+        [None, "Each value is missing or not detected"],
         ["REVIEW", "One value is missing"],
         ["FAIL", None],
     ]

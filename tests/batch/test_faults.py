@@ -90,7 +90,10 @@ RUNS = {
     "qualifier": (
         f"match qualifier.csv {BY_PARENT}",
         1,
-        {"check": [None, None, REVIEW, REVIEW], "note": [None, None, UNDETECTED, REJECTED]},
+        {
+            "check": [None, None, REVIEW, REVIEW],
+            "note": [*["No value is detected"] * 2, UNDETECTED, REJECTED],
+        },
     ),
     "keys": ("match keys-old.xlsx keys-new.csv --key Code --value Price", 0, {"absdiff": [1, 2, 3]}),
     "marks": (

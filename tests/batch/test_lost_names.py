@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 import pytest
-from released.test_format_2 import FOLDER, STORED
+from released.test_format_2 import FOLDER, STORED, renewed_rows
 
 import pctdiff
 from pctdiff import WorkbookError
@@ -63,7 +63,7 @@ def test_a_workbook_of_the_last_release_is_renewed_even_without_stored_results(t
     book = shutil.copyfile(FOLDER / f"{name}.xlsx", tmp_path / "q.xlsx")
     edit(delete_hidden_names(book), lambda sheet: None)
     assert set(codes(run(book, **STORED[name].options))) == {"recognised"}
-    assert rows(book) == rows(FOLDER / f"{name}.xlsx")
+    assert rows(book) == renewed_rows(name)
     assert load(book).parent.sheetnames == load(FOLDER / f"{name}.xlsx").parent.sheetnames
 
 

@@ -24,7 +24,7 @@ def test_the_example_shows_its_sheet_counts_findings_and_chart(visitor):
     visitor.try_example()
     assert visitor.roles == ["Sample First", "Duplicate Second"]
     assert visitor.text(".grid .header") == "3 Sample Analyte First Second Limit"
-    assert visitor.counts == "12 rows: 6 passed, 2 failed, 3 to review."
+    assert visitor.counts == "12 rows: 6 passed, 2 failed, 3 to review, 1 with no verdict."
     assert 'D15 holds "spilt": not a number.' in visitor.text("#preview")
     verdict, cell, name, *rest = visitor.table("Rows that fail or need review")[0]
     assert (verdict, cell, name.split()[0]) == ("✕ FAIL", "C7", "W-104")
@@ -33,7 +33,7 @@ def test_the_example_shows_its_sheet_counts_findings_and_chart(visitor):
     first, second = (bar.bounding_box()["width"] for bar in visitor.tab.locator(".chart .length").all()[:2])
     assert second / first == pytest.approx(45.16 / 200, abs=0.01)
     visitor.set("limit", "50")
-    assert visitor.counts == "12 rows: 7 passed, 1 failed, 3 to review."
+    assert visitor.counts == "12 rows: 7 passed, 1 failed, 3 to review, 1 with no verdict."
 
 
 @pytest.mark.engine
@@ -255,7 +255,7 @@ def test_a_recipe_its_limits_and_the_data_are_dropped_together(visitor):
     visitor.tab.wait_for_selector(".tiles .pass")
     assert (visitor.text("#files"), visitor.counts) == (
         "q.xlsx ×",
-        "12 rows: 8 passed, 0 failed, 3 to review.",
+        "12 rows: 8 passed, 0 failed, 3 to review, 1 with no verdict.",
     )
 
 

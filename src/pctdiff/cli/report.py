@@ -1,7 +1,7 @@
 """The closing report of a run, and its exit status."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, astuple
 from typing import Any
 
 from pctdiff.cli.terminal import show, show_json, show_table, tell
@@ -9,6 +9,7 @@ from pctdiff.report import ROW_WORDS, CheckCounts, FileReport, MatchReport, Repo
 
 # A terminal's line and a table's header have little room, so "blank" stays as it is.
 _WORDS = ROW_WORDS | {"blank": "blank", "passed": "passed", "failed": "failed", "review": "to review"}
+_WORDS |= {"unmatched": "unmatched", "no_verdict": "with no verdict"}
 _MOST_WARNINGS = 12
 _MOST_WARNINGS_AMONG_FILES = 2
 _MOST_TABLE_ROWS = 60
@@ -82,7 +83,7 @@ def _tell_in_full(file: FileReport, unpaired: int) -> None:
         if sheet.preview:
             show_table(sheet.preview)
             show()
-        tell(f"  {_counts_with_unpaired([sheet], unpaired)}")
+        tell(f"  {_counts([sheet], unpaired)}")
         _tell_warnings(sheet.warnings, _MOST_WARNINGS)
 
 
@@ -90,7 +91,7 @@ def _tell_as_table(sheets: Sequence[SheetReport], unpaired: int) -> None:
     show_table(_table(sheets), say=tell)
     if len(sheets) > _MOST_TABLE_ROWS:
         tell(f"  {len(sheets) - _MOST_TABLE_ROWS:,} more; --json lists them.")
-    tell(f"  In all, {_counts_with_unpaired(sheets, unpaired)}")
+    tell(f"  In all, {_counts(sheets, unpaired)}")
 
     has_several_sheets = len({sheet.sheet for sheet in sheets}) > 1
     warnings = []
@@ -121,7 +122,14 @@ def _counts_by_key(sheet: SheetReport) -> dict[str, int]:
     counts = asdict(sheet.rows)
     if sheet.check:
         counts |= asdict(sheet.check)
+        counts["no_verdict"] = _without_verdict([sheet])
     return counts
+
+
+def _without_verdict(sheets: Sequence[SheetReport]) -> int:
+    """Returns how many rows have no verdict, though no filter left them out."""
+    rows = sum(sum(astuple(sheet.rows)) - sheet.rows.filtered for sheet in sheets)
+    return rows - sum(sum(astuple(sheet.check)) for sheet in sheets if sheet.check)
 
 
 def _added_columns(sheet: SheetReport) -> str:
@@ -143,26 +151,28 @@ def _tell_warnings(warnings: Sequence[str], most: int) -> None:
         tell(f"  ! {len(warnings) - most} more; --json lists them.")
 
 
-def _counts_with_unpaired(sheets: Sequence[SheetReport], unpaired: int) -> str:
-    text = _counts(sheets, is_whole=not unpaired)
-    return f"{text}; {unpaired:,} unmatched" if unpaired else text
+def _counts(sheets: Sequence[SheetReport], unpaired: int = 0, *, is_whole: bool = True) -> str:
+    """Returns the counts of rows and of verdicts in words, with "0 failed" only if nothing is open.
 
-
-def _counts(sheets: Sequence[SheetReport], *, is_whole: bool = True) -> str:
-    """Returns the counts of rows and of verdicts in words, with "0 failed" only if nothing is open."""
+    The `unpaired` rows of `match` are among the rows, and are to review.
+    """
     rows = sum((sheet.rows for sheet in sheets), RowCounts())
-    total = sum(asdict(rows).values())
+    total = sum(astuple(rows)) + unpaired
     text = "1 row" if total == 1 else f"{total:,} rows"
     if total:
-        text += f": {_listed(asdict(rows))}"
+        text += f": {_listed(asdict(rows) | {'unmatched': unpaired})}"
 
     checks = [sheet.check for sheet in sheets if sheet.check]
     if not checks:
-        return text
-    verdicts = sum(checks, CheckCounts())
+        return f"{text}; {unpaired:,} to review" if unpaired else text
+    verdicts = sum(checks, CheckCounts(review=unpaired))
+    if verdicts == CheckCounts():
+        return f"{text}; none judged"
     is_open = verdicts.review > 0 or rows.unreadable > 0 or rows.uncached > 0
     is_settled = is_whole and verdicts.passed > 0 and not is_open
-    return f"{text}; {_listed(asdict(verdicts), with_zeros=is_settled) or 'none judged'}"
+    text += f"; {_listed(asdict(verdicts), with_zeros=is_settled)}"
+    unjudged = _without_verdict(sheets)
+    return f"{text}, {_listed({'no_verdict': unjudged})}" if unjudged else text
 
 
 def _listed(counts: Mapping[str, int], *, with_zeros: bool = False) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pctdiff.comparing.earlier_rows import Withheld
-from pctdiff.comparing.odd_rows import NoResult, RowReader
+from pctdiff.comparing.odd_rows import NO_EARLIER_ROW, NoResult, RowReader
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import CellReader, Reading, State, Stated
@@ -83,7 +83,8 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
 
     for offset, withheld in inputs.withheld.items():
         state = State.UNREADABLE if withheld.reason else State.BLANK
-        inputs.no_results[offset] = NoResult(state, "", 1, withheld.reason)
+        remark = "" if withheld.column or offset in inputs.kinds else NO_EARLIER_ROW
+        inputs.no_results[offset] = NoResult(state, "", 1, withheld.reason, remark)
     offsets = sorted(odd - ignored - inputs.withheld.keys())
     _read_odd_rows(inputs, offsets, RowReader(readers, plan.settings))
 

@@ -17,12 +17,15 @@ from pctdiff.comparing.readings import (
 from pctdiff.comparing.surroundings import Qualifier
 from pctdiff.functions.cell_formulas import NOT_A_NUMBER
 from pctdiff.options.settings import Settings
-from pctdiff.values.cells import VALUE, CellError
+from pctdiff.values.cells import VALUE, CellError, is_blank
 from pctdiff.values.quantities import WORDS
 from pctdiff.values.units import BARE
 from pctdiff.xlsx.model import Value
 
 NOT_DETECTED = "One value is not detected"
+# These are the notes of rows that get no verdict.
+NONE_DETECTED, NONE_GIVEN, NO_EARLIER_ROW = "No value is detected", "No value is given", "No earlier row"
+NOT_DETECTED_OR_MISSING = "Each value is missing or not detected"
 _STANDS_FOR_ZERO = re.compile(r"[\s\-−‐‑‒–—]*")
 
 
@@ -33,6 +36,11 @@ class NoResult(NamedTuple):
     shown: Value  # by every measure
     operand: int  # the one at fault
     reason: str  # why it needs review; empty if it gets no verdict
+    remark: str = ""  # why it gets no verdict; empty for an empty row
+
+    @property
+    def note(self) -> str:
+        return self.reason or self.remark
 
 
 class RowReader:
@@ -69,7 +77,9 @@ class RowReader:
         if states == {State.NUMBER}:
             return None
         state = _counted_as(states)
-        return NoResult(state, self._shown(state, cells), *self._why_open(readings))
+        operand, reason = self._why_open(readings)
+        remark = "" if reason else self._why_no_verdict(cells, readings)
+        return NoResult(state, self._shown(state, cells), operand, reason, remark)
 
     def _needed(self, readings: Sequence[Reading]) -> Sequence[Reading]:
         """Returns the readings that must be numbers. Blanks may be left out only while two others remain."""
@@ -100,6 +110,15 @@ class RowReader:
         if State.UNCACHED in states:
             return states.index(State.UNCACHED), NO_RESULT
         return states.index(State.BLANK), "" if self._missing == "skip" else self._shape.lone_value
+
+    def _why_no_verdict(self, cells: Sequence[Value], readings: Sequence[Reading]) -> str:
+        """Returns the note of a row that has no result and needs no review."""
+        states = {reading.state for reading in readings}
+        if State.NUMBER in states:
+            return self._shape.lone_value
+        if State.NONDETECT in states:
+            return NOT_DETECTED_OR_MISSING if State.BLANK in states else NONE_DETECTED
+        return "" if all(map(is_blank, cells)) else NONE_GIVEN
 
 
 def is_like_zero(cell: Value) -> bool:

@@ -96,7 +96,7 @@ def _verdicts_and_notes(
             verdicts[offset] = notes[offset] = None
         else:
             verdicts[offset] = REVIEW if no_result.reason else ""
-            notes[offset] = no_result.reason
+            notes[offset] = no_result.note
     if plan.settings.write == "values":  # no spreadsheet will fill these in
         verdicts = [REVIEW if verdict is None else verdict for verdict in verdicts]
         notes = [NO_RESULT if note is None else note for note in notes]

@@ -15,7 +15,7 @@ from pctdiff.output.columns.marking import mark_columns
 from pctdiff.output.columns.printing import keep_one_page_wide
 from pctdiff.output.ownership.own_sheets import SummaryPlace, summary_place
 from pctdiff.output.ownership.stored_runs import stored_runs
-from pctdiff.output.reports.digest import Digest, digest_of
+from pctdiff.output.reports.digest import Digest, Unpaired, digest_of
 from pctdiff.output.reports.sheet_report import sheet_report
 from pctdiff.output.reports.users_cells import column_warnings, fetch_replaced_formulas
 from pctdiff.regions.top_rows import WHOLE_COLUMN
@@ -30,10 +30,12 @@ class Finished(NamedTuple):
     digests: tuple[Digest, ...]  # only for a report
 
 
-def finish(book: Book, layouts: Sequence[SheetLayout], warnings: list[Message]) -> Finished:
+def finish(
+    book: Book, layouts: Sequence[SheetLayout], warnings: list[Message], unpaired: Sequence[Unpaired] = ()
+) -> Finished:
     """Makes the reports and then, unless it is a dry run, changes the book.
 
-    `warnings` concern the whole file, and go with the first comparison.
+    `warnings` and the `unpaired` rows concern the whole file, and go with the first comparison.
     """
     annotations = [annotation for layout in layouts for annotation in layout.annotations]
     comparisons = [annotation.plan.settings for annotation in annotations]
@@ -48,7 +50,8 @@ def finish(book: Book, layouts: Sequence[SheetLayout], warnings: list[Message]) 
         reports += _sheet_reports(book, layout, warnings if layout is layouts[0] else [])
     digests: tuple[Digest, ...] = ()
     if summary or run.report:
-        digests = tuple(map(digest_of, annotations, reports))
+        first, *others = map(digest_of, annotations, reports)
+        digests = (first._replace(unpaired=unpaired), *others)
     if not run.dry_run:
         _write_columns(book, layouts, comparisons)
         _draw_sheets(book, comparisons, summary, digests)

@@ -20,10 +20,10 @@ from pctdiff.matching.pair_tables import pair_rows, with_sums
 from pctdiff.matching.pairing import Pairing, Partners, Unmatched
 from pctdiff.matching.pairs_sheet import PairsSheet
 from pctdiff.matching.reading import read_table
-from pctdiff.matching.unmatched import unmatched_sheet, unpaired
+from pctdiff.matching.unmatched import LeftOver, unmatched_sheet, unpaired
 from pctdiff.options.settings import Settings, sides
 from pctdiff.output.columns.layout import SheetLayout
-from pctdiff.output.reports.digest import FileOutcome
+from pctdiff.output.reports.digest import FileOutcome, Unpaired
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.region import Extent, Region, RowKind
@@ -59,15 +59,15 @@ class Matching:
     ) -> tuple[FileBook, MatchReport, FileOutcome]:
         tables = with_sums(self._tables(sources), self._run)
         warnings = _warnings_of(tables)
-        paired = self._settled(tables, pair_rows(tables, self._run), warnings)
+        pairs, left_over = self._settled(tables, pair_rows(tables, self._run), warnings)
         # The first place in a row map is the header's.
         rows = [
-            (tables[side % len(tables)], Indexed([0, *(pair[side] for pair in paired.pairs)]))
+            (tables[side % len(tables)], Indexed([0, *(pair[side] for pair in pairs)]))
             for side in range(self._sides)
         ]
         labels = self._labels(sources)
         sheet = PairsSheet(rows, labels, self._comparisons(tables[0]))
-        book = new_book([sheet.sheet, unmatched_sheet(tables, paired.unmatched)])
+        book = new_book([sheet.sheet, unmatched_sheet(tables, left_over)])
         resolved = _resolved(book, sheet)
         book.on_read = meter.advance
         meter.expect(2 * book.sheets[0].size + book.sheets[1].size)
@@ -75,13 +75,11 @@ class Matching:
         layout = _laid_out(
             _pairs_region(Source(None, book), resolved, rows), resolved, rows, labels, filtered, meter
         )
-        sheets, digests = finish(book, [layout], warnings)
+        sheets, digests = finish(book, [layout], warnings, _listed(tables, left_over, sheet, resolved[0]))
 
         file = FileReport(sources[0].name, output, None, sheets)
-        is_open = [self._is_open(row) for row in paired.unmatched]
-        report = MatchReport((file,), len(paired.pairs), len(paired.unmatched), sum(is_open))
-        listed = unpaired(tables, paired.unmatched, is_open) if self._run.report else []
-        return book, report, FileOutcome(replace(file, input=output or file.input), digests, listed)
+        report = MatchReport((file,), len(pairs), len(left_over), sum(row.needs_review for row in left_over))
+        return book, report, FileOutcome(replace(file, input=output or file.input), digests)
 
     def _tables(self, sources: Sequence[Source]) -> list[MatchedTable]:
         tables: list[MatchedTable] = []
@@ -102,12 +100,14 @@ class Matching:
             values = with_tables(first.region.source, first.settings, is_in_result=False)
         return [replace(settings, is_one_of_many=len(values) > len(self._values)) for settings in values]
 
-    def _settled(self, tables: Sequence[MatchedTable], paired: Pairing, warnings: list[Message]) -> Pairing:
-        """Returns the pairing without the totals that found no partner, and with the zeros of --missing."""
+    def _settled(
+        self, tables: Sequence[MatchedTable], paired: Pairing, warnings: list[Message]
+    ) -> tuple[list[Partners], list[LeftOver]]:
+        """Returns the pairs, with the zeros of --missing, and the other rows that are no totals."""
         if not paired.pairs:
             raise _nothing_paired(tables, paired)
         pairs = list(paired.pairs)
-        unmatched = []
+        left_over = []
         for row in sorted(paired.unmatched):
             file = row.side % len(tables)
             region = tables[file].region
@@ -118,8 +118,8 @@ class Matching:
             elif row.reason == pairing.NO_PARTNER and self._run.missing == "zero":
                 pairs.append((row.position, None) if row.side == 0 else (None, row.position))
             else:
-                unmatched.append(row._replace(side=file))
-        return Pairing(_in_order(pairs, self._sides), unmatched)
+                left_over.append(LeftOver(file, row.position, row.side, row.reason, self._is_open(row)))
+        return _in_order(pairs, self._sides), sorted(left_over)
 
     def _is_open(self, row: Unmatched) -> bool:
         """Returns whether a row that was left over needs review."""
@@ -170,6 +170,17 @@ def _resolved(book: FileBook, sheet: PairsSheet) -> list[ResolvedColumns]:
         match = ColumnMatch(top, 1, values, value_count=len(values))
         resolved.append(with_other_columns(ResolvedColumns(settings, match, values, sheet.companions(index))))
     return resolved
+
+
+def _listed(
+    tables: Sequence[MatchedTable], rows: Sequence[LeftOver], sheet: PairsSheet, first: ResolvedColumns
+) -> list[Unpaired]:
+    """Returns the rows that were left over, if a summary or a report is to show them."""
+    settings = first.settings
+    if not (settings.summary or settings.report):
+        return []
+    grouped_by = [sheet.name(column) for column in first.groups or first.labels[:1]]
+    return unpaired(tables, rows, grouped_by, has_order=settings.shape.has_order)
 
 
 def _pairs_region(source: Source, resolved: Sequence[ResolvedColumns], partners: Sides) -> Region:

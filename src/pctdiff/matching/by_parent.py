@@ -81,5 +81,8 @@ def _without_chains(attempt: Pairing, aside: dict[int, Unmatched]) -> list[tuple
         if links.isdisjoint(pair):
             pairs.append(pair)
         else:
-            aside |= {at: Unmatched(_DUPLICATE, at, _IN_A_CHAIN) for at in pair if at is not None}
+            for position in pair:
+                if position is not None:
+                    side = _DUPLICATE if position in duplicates else _PARENT
+                    aside[position] = Unmatched(side, position, _IN_A_CHAIN)
     return pairs

@@ -80,6 +80,10 @@ class PairsSheet:
             for side, (table, _) in enumerate(self._sides)
         ]
 
+    def name(self, place: int) -> str:
+        """Returns what a column is called in its own file."""
+        return self._columns[place - 1].name
+
     def _place(self, side: int, column: int) -> int | None:
         return self._places.get((side, column))
 

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
+from typing import NamedTuple
 
 from pctdiff.comparing.operands import Indexed
 from pctdiff.matching.matched_table import MatchedTable
-from pctdiff.matching.pairing import Unmatched
+from pctdiff.matching.pairing import OTHER_TYPE
 from pctdiff.output.reports.digest import Entry, Shown, Unpaired
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
@@ -17,44 +18,71 @@ from pctdiff.xlsx.model import DateSerial, Value
 from pctdiff.xlsx.references import letters
 
 UNMATCHED = "Unmatched"
+_FIRST_ROW = 2  # under its header
+
+
+class LeftOver(NamedTuple):
+    """This is a row that is in no pair. Such rows are listed by file and position."""
+
+    file: int
+    position: int
+    side: int
+    reason: str
+    needs_review: bool
 
 
 def unpaired(
-    tables: Sequence[MatchedTable], rows: Sequence[Unmatched], is_open: Sequence[bool]
+    tables: Sequence[MatchedTable], rows: Sequence[LeftOver], grouped_by: Sequence[str], *, has_order: bool
 ) -> list[Unpaired]:
-    """Returns the rows as a report lists them. `is_open` says of each whether it needs review."""
+    """Returns the rows as a summary or a report lists them.
+
+    `grouped_by` names the columns by which a report counts. Without `has_order`, sides have no columns there.
+    """
+    group_columns = [_columns_named(table, grouped_by) for table in tables]
     entries = []
-    for (file, position, reason), needs_review in zip(rows, is_open, strict=True):
-        table = tables[file]
+    for number, row in enumerate(rows, _FIRST_ROW):
+        table = tables[row.file]
         scan = table.region.scan
-        naming = (*table.roles[:1], *table.keys)
-        labels = {table.names[column]: headers.label(scan.columns[column][position]) for column in naming}
-        value = scan.columns[table.values[0]][position]
-        values = [Shown(None), Shown(None)]
-        values[file if len(tables) == 2 else 0] = Shown(
-            headers.label(value) if isinstance(value, DateSerial) else value
-        )
-        cell = f"{letters(table.values[0])}{scan.row_numbers[position]}"
-        verdict = REVIEW if needs_review else None
-        entry = Entry(cell, labels, values, verdict=verdict, reason=reason[0].upper() + reason[1:])
-        entries.append(Unpaired(table.region.source.name, scan.sheet.name, entry))
+        names = (headers.label(scan.columns[column][row.position]) for column in group_columns[row.file])
+        group = ", ".join(filter(None, names))
+        entry = _entry(table, row, row.side if has_order else 0)
+        listed_at = UNMATCHED, f"A{number}"
+        entries.append(Unpaired(table.region.source.name, scan.sheet.name, entry, group, listed_at))
     return entries
 
 
-def unmatched_sheet(tables: Sequence[MatchedTable], unmatched: Sequence[Unmatched]) -> NewSheet:
+def _columns_named(table: MatchedTable, names: Sequence[str]) -> list[int]:
+    by_name = {normalise_name(name): column for column, name in reversed(table.names.items())}
+    return [by_name[name] for name in map(normalise_name, names) if name in by_name]
+
+
+def _entry(table: MatchedTable, row: LeftOver, side: int) -> Entry:
+    """Returns a row with its value under its side. A row of another type belongs to neither."""
+    scan = table.region.scan
+    naming = (*table.roles[:1], *table.keys)
+    labels = {table.names[column]: headers.label(scan.columns[column][row.position]) for column in naming}
+    value = scan.columns[table.values[0]][row.position]
+    values = [Shown(None), Shown(None)]
+    if not row.reason.startswith(OTHER_TYPE):
+        values[side] = Shown(headers.label(value) if isinstance(value, DateSerial) else value)
+    cell = f"{letters(table.values[0])}{scan.row_numbers[row.position]}"
+    verdict = REVIEW if row.needs_review else None
+    return Entry(cell, labels, values, verdict=verdict, reason=row.reason[0].upper() + row.reason[1:])
+
+
+def unmatched_sheet(tables: Sequence[MatchedTable], rows: Sequence[LeftOver]) -> NewSheet:
     """Returns the sheet of these rows. Columns of one name in different files share a column of it."""
-    rows = sorted(unmatched)
     files = _file_names(tables)
     columns: list[list[Value]] = [
-        ["File", *(files[row.side] for row in rows)],
-        ["Row", *(float(tables[row.side].region.scan.row_numbers[row.position]) for row in rows)],
+        ["File", *(files[row.file] for row in rows)],
+        ["Row", *(float(tables[row.file].region.scan.row_numbers[row.position]) for row in rows)],
         ["Reason", *(row.reason for row in rows)],
     ]
     codes = [[formats.GENERAL] * (len(rows) + 1) for _ in columns]
     places: dict[tuple[str, int], int] = {}  # by a name, and which of a file's columns of that name it is
     start = 1
     for file, table in enumerate(tables):
-        own = Indexed([row.position for row in rows if row.side == file])
+        own = Indexed([row.position for row in rows if row.file == file])
         stop = start + len(own.positions)
         seen = Counter[str]()
         for column, name in table.names.items():

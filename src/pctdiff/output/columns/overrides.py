@@ -53,9 +53,9 @@ class Overrides:
             wrong.append(self._in_measures)
         if self._settings.has_note:
             unaided = self._unaided_note(offset)
-            if unaided != no_result.reason:
+            if unaided != no_result.note:
                 wrong.append(self._by_key[NOTE])
-            if bool(unaided) != bool(no_result.reason):
+            if self._goes_with_review(unaided) != bool(no_result.reason):
                 wrong.append(self._by_key[CHECK])
         for tests in wrong:
             tests[offset] = self._terms.no_result_test(self._inputs, offset)
@@ -70,7 +70,13 @@ class Overrides:
         if offset in self._inputs.clashes or any(self._is_text(offset, at) for at in range(len(readings))):
             return NEW_TEXT
         has_number = any(reading.state is State.NUMBER for reading in readings)
-        return self._settings.shape.lone_value if has_number and self._settings.missing != "skip" else ""
+        return self._settings.shape.lone_value if has_number else ""
+
+    def _goes_with_review(self, unaided_note: str) -> bool:
+        """Returns whether the verdict's formula gives REVIEW where the note's gives this."""
+        if self._settings.missing == "skip":
+            return unaided_note == NEW_TEXT
+        return bool(unaided_note)
 
     def _is_text(self, offset: int, operand: int) -> bool:
         """Returns whether an operand's term counts as an entry that is no number."""

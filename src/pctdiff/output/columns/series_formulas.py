@@ -11,6 +11,7 @@ from functools import cached_property
 
 from pctdiff.comparing.earlier_rows import Earlier, Withheld
 from pctdiff.comparing.inputs import Inputs
+from pctdiff.comparing.odd_rows import NO_EARLIER_ROW
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.output.columns.guards import CHANGED, MOVED, guarded, same_test
 from pctdiff.output.columns.terms import ABOVE, PARTNER, all_of, reference, unchanged_test
@@ -39,7 +40,8 @@ def with_partners(
 
 def withheld_forms(plan: ComparisonPlan, key: str) -> list[str]:
     """Returns the formulas that a row with no partner may have, without their guards."""
-    return [_NOTHING, _withheld_formula(plan, key, Withheld(column=1)) or _NOTHING]
+    kinds = Withheld(), Withheld(column=1)
+    return [_NOTHING, *(_withheld_formula(plan, key, withheld) or _NOTHING for withheld in kinds)]
 
 
 class _SeriesRun:
@@ -60,7 +62,11 @@ class _SeriesRun:
         for test, pattern, partner in zip(self._date_tests, patterns, self._fills[PARTNER], strict=True):
             column.append(guarded(self._plan, key, test, CHANGED, pattern).replace(PARTNER, partner))
         for offset, withheld in self._inputs.withheld.items():
-            column[offset] = _withheld_formula(self._plan, key, withheld)
+            formula = _withheld_formula(self._plan, key, withheld)
+            if formula and not withheld.column:  # with another date or group, it may have an earlier row
+                test = self._date_tests[offset].replace(PARTNER, ROW)
+                formula = guarded(self._plan, key, test, CHANGED, formula)
+            column[offset] = None if offset in self._inputs.kinds else formula
         return column
 
     @cached_property
@@ -139,7 +145,9 @@ def _filled_in(pattern: str, fills: Mapping[str, Sequence[str]], offset: int) ->
 
 
 def _withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:
-    """Returns the formula of a row whose partner is in doubt. Once it is mended, only a refresh finds one."""
+    """Returns the formula of a row whose partner is absent or in doubt. Only a refresh finds one."""
+    if key == NOTE and not withheld.column:
+        return f'"{NO_EARLIER_ROW}"'
     if key not in (CHECK, NOTE) or not withheld.column:
         return None
     has_value = f"COUNTA({reference(plan.columns[-1])})"

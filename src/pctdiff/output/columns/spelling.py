@@ -113,11 +113,8 @@ class Spelling:
             note = f"IF({all_of(usable)},{note},{self._why_no_limit()})"
         for reason, test in self._shape.doubt_formulas(self._cells).items():
             note = f'IF({test},"{reason}",{note})'
-        if self._settings.missing == "skip":
-            note = note if note == '""' else f'IF({self._count}<2,"",{note})'
-        else:
-            count = f"MIN({self._count},2)" if len(self._terms) > 2 else self._count
-            note = f'CHOOSE({count}+1,"","{self._shape.lone_value}",{note})'
+        count = f"MIN({self._count},2)" if len(self._terms) > 2 else self._count
+        note = f'CHOOSE({count}+1,"","{self._shape.lone_value}",{note})'
         return f'IF({self._entries}>{self._count},"{NEW_TEXT}",{note})'
 
     def _remarks(self) -> str:

@@ -41,6 +41,16 @@ class Entry(NamedTuple):
     reason: str = ""
 
 
+class Unpaired(NamedTuple):
+    """This is a row that `match` left over. Its entry has the cell of its value in its own file."""
+
+    file: str | None
+    sheet: str
+    entry: Entry
+    group: str
+    listed_at: tuple[str, str]  # the sheet and the cell in the result
+
+
 class Digest(NamedTuple):
     sheet: str
     operands: Sequence[str]
@@ -63,16 +73,15 @@ class Digest(NamedTuple):
     is_several: bool
     warnings: Sequence[Message]
     first_results: Sequence[Mapping[str, Value]]  # the added cells of the preview's rows, by their keys
+    unpaired: Sequence[Unpaired] = ()  # they go with a run's first comparison
+
+    @property
+    def unpaired_to_review(self) -> list[Unpaired]:
+        return [row for row in self.unpaired if row.entry.verdict]
 
     @property
     def doubt_count(self) -> int:
         return self.check.review if self.check else self.rows.unreadable
-
-
-class Unpaired(NamedTuple):
-    file: str | None
-    sheet: str
-    entry: Entry
 
 
 class FileOutcome(NamedTuple):
@@ -80,7 +89,10 @@ class FileOutcome(NamedTuple):
 
     report: FileReport
     digests: Sequence[Digest] = ()
-    unpaired: Sequence[Unpaired] = ()
+
+    @property
+    def unpaired(self) -> list[Unpaired]:
+        return [row for digest in self.digests for row in digest.unpaired]
 
 
 def digest_of(annotation: Annotation, report: SheetReport) -> Digest:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from pctdiff.output.columns.layout import highlights
 from pctdiff.output.reports.digest import Digest, Entry, FileOutcome, Shown, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, count
-from pctdiff.output.reports.tallies import odd_rows, tally, tally_header
+from pctdiff.output.reports.tallies import odd_rows, remainder, tally, tally_header
+from pctdiff.regions.keys import key_text
 from pctdiff.rules.measures import FAIL, PASS, REVIEW
 from pctdiff.xlsx import formats, palette, size_caps
 from pctdiff.xlsx.drawn import Chart, DrawnSheet, Plot
@@ -31,6 +32,26 @@ class _Finding(NamedTuple):
     sheet: str
     digest: Digest
     entry: Entry
+
+
+class _CountColumns:
+    """These are the overview's counts. Where they would not add up to the rows, one more has the rest."""
+
+    def __init__(self, digests: Sequence[Digest]) -> None:
+        self.is_judged = any(digest.check for digest in digests)
+        self._has_remainder = remainder(digests, self.is_judged) > 0
+        self.header = tally_header(self.is_judged)
+        self.widths = [8, 9, 9, 11]
+        if self._has_remainder:
+            self.header.append("No verdict" if self.is_judged else "Other")
+            self.widths.append(11)
+
+    def cells(self, digests: Sequence[Digest]) -> list[Shown]:
+        """Returns the counts of some comparisons together."""
+        cells = tally(digests, self.is_judged)
+        if self._has_remainder:
+            cells.append(count(remainder(digests, self.is_judged)))
+        return cells
 
 
 def report_book(outcomes: Sequence[FileOutcome]) -> FileBook:
@@ -65,29 +86,31 @@ def _findings(outcomes: Sequence[FileOutcome]) -> Iterator[_Finding]:
         for digest in outcome.digests:
             for entry in (*digest.failures, *digest.doubts):
                 yield _Finding(outcome.report.input, digest.sheet, digest, entry)
-        for file, sheet, entry in outcome.unpaired:
-            yield _Finding(file, sheet, outcome.digests[0], entry)
+        for row in outcome.unpaired:
+            yield _Finding(row.file, row.sheet, outcome.digests[0], row.entry)
 
 
 def _overview(outcomes: Sequence[FileOutcome], names: dict[str | None, str], listed: int) -> DrawnSheet:
-    page = Drawing((20, 14, 24, 8, 9, 9, 11, 40, 32), (1, 2, 3, 8, 9), landscape=True)
     digests = [digest for outcome in outcomes for digest in outcome.digests]
-    is_judged = any(digest.check for digest in digests)
+    counts = _CountColumns(digests)
+    widths = (20, 14, 24, *counts.widths, 40, 32)
+    page = Drawing(widths, (1, 2, 3, len(widths) - 1, len(widths)), landscape=True)
     page.title("Comparison report")
     page.remark(_facts(outcomes, digests, listed))
     page.row += 1
-    page.header(["File", "Sheet", "Comparison", *tally_header(is_judged), "A row passes when", "Remarks"])
+    page.header(["File", "Sheet", "Comparison", *counts.header, "A row passes when", "Remarks"])
     page.sheet.frozen_rows = page.row
     for outcome in outcomes:
         report = outcome.report
         if report.error:
             cause = report.error.cause.removeprefix(f"{report.input}: ")
-            cells = page.cells([names.get(report.input, ""), *[None] * 7, f"Not checked: {cause}"])
+            gap = [None] * (len(widths) - 2)
+            cells = page.cells([names.get(report.input, ""), *gap, f"Not checked: {cause}"])
             colour(cells[-1], palette.OPEN)
         for digest in outcome.digests:
-            _comparison_row(page, names[report.input], digest, len(outcome.unpaired), is_judged)
+            _comparison_row(page, names[report.input], digest, counts)
     if len(digests) > 1:
-        page.cells(["All", None, None, *tally(digests, is_judged), None, None], bold=True)
+        page.cells(["All", None, None, *counts.cells(digests), None, None], bold=True)
     return page.sheet
 
 
@@ -104,18 +127,18 @@ def _facts(outcomes: Sequence[FileOutcome], digests: Sequence[Digest], listed: i
     return f"{facts} Findings: {total:,}."
 
 
-def _comparison_row(page: Drawing, file: str, digest: Digest, unpaired: int, is_judged: bool) -> None:
-    alone = f"{unpaired:,} with no single partner" if unpaired else ""
-    odd = ", ".join(filter(None, [odd_rows(digest.rows), alone]))
+def _comparison_row(page: Drawing, file: str, digest: Digest, counts: _CountColumns) -> None:
+    odd = odd_rows([digest])
     remarks = [f"{odd}."] if odd else []
     remarks += [warning.cause for warning in digest.warnings if warning.code not in _SAID_ELSEWHERE][
         :_MOST_WARNINGS
     ]
-    counts = tally([digest], is_judged)
-    cells = page.cells([file, digest.sheet, digest.title, *counts, digest.rule, " ".join(remarks)])
+    cells = page.cells(
+        [file, digest.sheet, digest.title, *counts.cells([digest]), digest.rule, " ".join(remarks)]
+    )
     _, _, failed, to_review = cells[_COUNTS]
     for cell, verdict in ((failed, FAIL), (to_review, REVIEW)):
-        if is_judged and cell.value:
+        if counts.is_judged and cell.value:
             colour(cell, palette.verdicts(digest.is_neutral)[verdict])
 
 
@@ -167,10 +190,13 @@ def _ranked_groups(digests: Sequence[Digest]) -> list[tuple[str, Counter[Value]]
     """Returns the verdicts of the groups with the most findings, and then of all others together."""
     counts: dict[str, Counter[Value]] = defaultdict(Counter)
     uncounted = Counter[Value]()
+    spellings: dict[str, str] = {}  # the first of each group's
     for digest in digests:
         nameless = "(blank)" if digest.group_title else digest.title
-        for (group, verdict), number in digest.groups.items():
-            verdicts = uncounted if group is None else counts[group or nameless]
+        unpaired = Counter((row.group, REVIEW) for row in digest.unpaired_to_review)
+        for (group, verdict), number in (*digest.groups.items(), *unpaired.items()):
+            name = group or nameless
+            verdicts = uncounted if group is None else counts[spellings.setdefault(key_text(name), name)]
             verdicts[REVIEW if verdict is None else verdict] += number
     ranked = sorted(counts.items(), key=lambda item: _trouble(item[1]), reverse=True)
     others = [verdicts for _, verdicts in ranked[_MOST_GROUPS:]]

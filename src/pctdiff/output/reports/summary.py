@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 from string import ascii_uppercase
 from typing import NamedTuple
 
@@ -12,9 +12,9 @@ from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.comparing.findings import WORST_ROWS
 from pctdiff.output.ownership.own_sheets import SummaryPlace, mark_summary
 from pctdiff.output.ownership.summary_forms import CHART_HEIGHT, HEADLINE
-from pctdiff.output.reports.digest import Digest, Entry, Shown, limit_title
+from pctdiff.output.reports.digest import Digest, Entry, Shown, Unpaired, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, link
-from pctdiff.output.reports.tallies import odd_rows, tally, tally_header
+from pctdiff.output.reports.tallies import odd_rows, remainder, tally, tally_header
 from pctdiff.rules.measures import FAIL
 from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart, DrawnSheet, Plot
@@ -64,10 +64,18 @@ class _Summary:
             self._draw_worst_rows(worst)
         failures = (_Listed(digest, entry) for digest in digests for entry in digest.failures)
         self._draw_list("Failed", failures, sum(digest.check.failed for digest in digests if digest.check))
-        doubts = (_Listed(digest, entry) for digest in digests for entry in digest.doubts)
-        heading = "To review" if self._is_judged else "Unreadable"
-        self._draw_list(heading, doubts, sum(digest.doubt_count for digest in digests))
+        self._draw_doubts()
         return self.page.sheet
+
+    def _draw_doubts(self) -> None:
+        doubts = (_Listed(digest, entry) for digest in self._digests for entry in digest.doubts)
+        doubt_count = sum(digest.doubt_count for digest in self._digests)
+        unpaired = [_unpaired(digest, row) for digest in self._digests for row in digest.unpaired_to_review]
+        if self._is_judged:
+            self._draw_list("To review", chain(doubts, unpaired), doubt_count + len(unpaired))
+        else:
+            self._draw_list("Unreadable", doubts, doubt_count)
+            self._draw_list("To review", unpaired, len(unpaired))
 
     def _draw_counts(self) -> None:
         page = self.page
@@ -78,9 +86,18 @@ class _Summary:
                 Shown("n/a" if size is None else size, digest.measure.number_format)
                 for size in (digest.median, digest.largest)
             ]
-            page.cells([_name(digest), *tally([digest], self._is_judged), *sizes, odd_rows(digest.rows)])
+            page.cells(
+                [_name(digest), *tally([digest], self._is_judged), *sizes, self._of_the_rows([digest])]
+            )
         if len(self._digests) > 1:
-            page.cells(["All", *tally(self._digests, self._is_judged), None, None, None], bold=True)
+            rest = self._of_the_rows(self._digests) if remainder(self._digests, self._is_judged) else None
+            page.cells(["All", *tally(self._digests, self._is_judged), None, None, rest], bold=True)
+
+    def _of_the_rows(self, digests: Sequence[Digest]) -> str:
+        """Returns in words what the counts leave open."""
+        unjudged = remainder(digests, is_judged=True) if self._is_judged else 0
+        clauses = [f"{unjudged:,} with no verdict" if unjudged else "", odd_rows(digests)]
+        return "; ".join(filter(None, clauses))
 
     def _draw_explanations(self) -> None:
         """Says when a row passes, and what the measures are."""
@@ -148,6 +165,12 @@ class _Summary:
         if self._has_pairs:
             label = f"{label} ({digest.title})"
         return label
+
+
+def _unpaired(digest: Digest, row: Unpaired) -> _Listed:
+    """Returns a row with no partner, with the place where this workbook lists it."""
+    sheet, cell = row.listed_at
+    return _Listed(digest._replace(sheet=sheet), row.entry._replace(cell=cell))
 
 
 def _name(digest: Digest) -> str:

@@ -5,12 +5,12 @@ from itertools import islice
 from typing import Any
 
 from pctdiff.output.reports.digest import Digest, Entry, FileOutcome
+from pctdiff.output.reports.tallies import odd_rows, row_count, verdict_counts
 from pctdiff.page.bridge.display import cell_text, result_text
 from pctdiff.page.bridge.wording import worded
-from pctdiff.report import ROW_WORDS, SheetReport
+from pctdiff.report import SheetReport
 
 _MOST_LISTED = 200
-_ROW_WORDS = ROW_WORDS | {"computed": "compared"}
 
 
 def shown(outcome: FileOutcome) -> dict[str, Any]:
@@ -31,6 +31,8 @@ def shown(outcome: FileOutcome) -> dict[str, Any]:
 def _comparison(sheet: SheetReport, digest: Digest) -> dict[str, Any]:
     # Neither kind crowds the other out of the list.
     findings = [*islice(digest.failures, _MOST_LISTED), *islice(digest.doubts, _MOST_LISTED)]
+    verdicts = verdict_counts([digest])
+    compared = f"{sheet.rows.computed:,} compared" if sheet.rows.computed else ""
     return {
         "sheet": sheet.sheet,
         "title": digest.title,
@@ -39,8 +41,9 @@ def _comparison(sheet: SheetReport, digest: Digest) -> dict[str, Any]:
         "measure": digest.measure.value,
         "isNeutral": digest.is_neutral,
         "rows": asdict(sheet.rows),
-        "rowCounts": [f"{count:,} {_ROW_WORDS[key]}" for key, count in asdict(sheet.rows).items() if count],
-        "check": sheet.check and asdict(sheet.check),
+        "rowCount": row_count([digest]),
+        "rowCounts": [words for words in (compared, odd_rows([digest])) if words],
+        "check": verdicts and asdict(verdicts),
         "median": result_text(digest.median),
         "warnings": [worded(warning) for warning in sheet.warnings],
         "firstRows": _first_rows(sheet, digest),

@@ -10,8 +10,9 @@ export function drawPreview(outcome) {
   const isOneOfMany = outcome.comparisons.length > 1;
   const parts = outcome.comparisons.map((x) => comparison(x, isOneOfMany, outcome));
   fill(byId("preview"), ...parts);
-  const { rows, passed, failed, review, isJudged } = totals(outcome);
-  const verdicts = isJudged ? `: ${passed} passed, ${failed} failed, ${review} to review` : "";
+  const { rows, passed, failed, review, noVerdict, isJudged } = totals(outcome);
+  const rest = noVerdict ? `, ${noVerdict} with no verdict` : "";
+  const verdicts = isJudged ? `: ${passed} passed, ${failed} failed, ${review} to review${rest}` : "";
   byId("spoken").textContent = `${counted(rows, "row")}${verdicts}.`;
 }
 
@@ -24,19 +25,20 @@ export function drawNoPreview(kind, reason) {
 /** A line for each file of a run over many. @param {FileOutcome[]} outcomes */
 export function drawBatch(outcomes) {
   const rows = outcomes.map((outcome) => {
-    if (outcome.error) return [outcome.name, "", "", "", "", notice("bad", `Not checked. ${outcome.error}`)];
-    const { rows, passed, failed, review, isJudged } = totals(outcome);
+    if (outcome.error) return [outcome.name, "", "", "", "", "", notice("bad", `Not checked. ${outcome.error}`)];
+    const { rows, passed, failed, review, noVerdict, isJudged } = totals(outcome);
     const counts = [
       passed.toLocaleString("en"),
       failed ? badge("FAIL", failed.toLocaleString("en")) : "0",
       review ? badge("REVIEW", review.toLocaleString("en")) : "0",
+      noVerdict.toLocaleString("en"),
     ];
     const warnings = outcome.comparisons.flatMap((x) => x.warnings).length;
     const remark = warnings ? counted(warnings, "warning") : "";
-    return [outcome.name, rows.toLocaleString("en"), ...(isJudged ? counts : ["", "", ""]), remark];
+    return [outcome.name, rows.toLocaleString("en"), ...(isJudged ? counts : ["", "", "", ""]), remark];
   });
-  const headers = ["File", "Rows", "Passed", "Failed", "To review", "Remarks"];
-  fill(byId("batch"), make("h2", {}, "All files"), table("All files", headers, rows, [1, 2, 3, 4]));
+  const headers = ["File", "Rows", "Passed", "Failed", "To review", "No verdict", "Remarks"];
+  fill(byId("batch"), make("h2", {}, "All files"), table("All files", headers, rows, [1, 2, 3, 4, 5]));
   byId("batch").hidden = false;
   byId("batch").scrollIntoView({ block: "center" });
 }
@@ -46,17 +48,18 @@ function totals({ comparisons }) {
   const sum = (/** @type {(x: Comparison) => number | undefined} */ count) =>
     comparisons.reduce((total, one) => total + (count(one) ?? 0), 0);
   return {
-    rows: sum(rowCount),
+    rows: sum((x) => x.rowCount),
     passed: sum((x) => x.check?.passed),
     failed: sum((x) => x.check?.failed),
     review: sum((x) => x.check?.review),
+    noVerdict: sum(withoutVerdict),
     isJudged: comparisons.some((x) => x.check),
   };
 }
 
 /** @param {Comparison} comparison */
-function rowCount({ rows }) {
-  return Object.values(rows).reduce((sum, count) => sum + count, 0) - rows.filtered;
+function withoutVerdict({ rowCount, check }) {
+  return rowCount - (check ? check.passed + check.failed + check.review : 0);
 }
 
 /** @param {Comparison} one @param {boolean} isOneOfMany @param {FileOutcome} outcome */
@@ -70,7 +73,7 @@ function comparison(one, isOneOfMany, outcome) {
     "div",
     { className: one.isNeutral ? "comparison neutral" : "comparison" },
     isOneOfMany && make("h3", { className: "which" }, `${one.sheet}: ${one.title}`),
-    tiles(one, outcome.unpairedCount),
+    tiles(one),
     make("p", { className: "rule" }, rule, " ", make("span", { className: "hint" }, `${counts}.`)),
     ...warnings(one.warnings),
     chart(one),
@@ -81,8 +84,8 @@ function comparison(one, isOneOfMany, outcome) {
   );
 }
 
-/** @param {Comparison} one @param {number} unpairedCount */
-function tiles(one, unpairedCount) {
+/** @param {Comparison} one */
+function tiles(one) {
   const tile = (/** @type {number} */ count, /** @type {string} */ words, verdict = "") =>
     make(
       "li",
@@ -91,15 +94,16 @@ function tiles(one, unpairedCount) {
       " ",
       make("span", {}, verdict && make("span", { ariaHidden: "true" }, `${SIGNS[verdict]} `), words),
     );
-  const { check } = one;
+  const { check, rowCount } = one;
+  const rest = check ? withoutVerdict(one) : rowCount - one.rows.computed;
   return make(
     "ul",
     { className: "tiles" },
-    tile(rowCount(one), rowCount(one) === 1 ? "row" : "rows"),
+    tile(rowCount, rowCount === 1 ? "row" : "rows"),
     check && tile(check.passed, "passed", "PASS"),
     check && tile(check.failed, "failed", "FAIL"),
     check ? tile(check.review, "to review", "REVIEW") : tile(one.rows.computed, "compared"),
-    unpairedCount > 0 && tile(unpairedCount, "unpaired", "REVIEW"),
+    rest > 0 && tile(rest, check ? "with no verdict" : "not compared"),
   );
 }
 

@@ -61,6 +61,7 @@ interface Comparison {
   measure: string;
   isNeutral: boolean;
   rows: Record<string, number>;
+  rowCount: number;
   rowCounts: string[];
   check: { passed: number; failed: number; review: number } | null;
   median: string;
