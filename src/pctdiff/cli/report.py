@@ -13,6 +13,7 @@ _WORDS |= {"unmatched": "unmatched", "no_verdict": "with no verdict"}
 _MOST_WARNINGS = 12
 _MOST_WARNINGS_AMONG_FILES = 2
 _MOST_TABLE_ROWS = 60
+_MOST_READINGS = 3
 
 
 def close(result: Report, flags: Mapping[str, Any], *, as_json: bool) -> int:
@@ -58,6 +59,7 @@ def _tell_last_lines(result: Report, flags: Mapping[str, Any]) -> None:
             sheets = [sheet for file in done for sheet in file.sheets]
             line += f": {_counts(sheets, is_whole=len(done) == len(files))}"
         tell(f"{line}.")
+        _tell_readings([sheet for file in done if file.output for sheet in file.sheets])
     if flags["report"] and not flags["dry_run"]:
         tell(f"Wrote the report, {flags['report']}")
 
@@ -84,6 +86,7 @@ def _tell_in_full(file: FileReport, unpaired: int) -> None:
             show_table(sheet.preview)
             show()
         tell(f"  {_counts([sheet], unpaired)}")
+        _tell_readings([sheet])
         _tell_warnings(sheet.warnings, _MOST_WARNINGS)
 
 
@@ -92,6 +95,7 @@ def _tell_as_table(sheets: Sequence[SheetReport], unpaired: int) -> None:
     if len(sheets) > _MOST_TABLE_ROWS:
         tell(f"  {len(sheets) - _MOST_TABLE_ROWS:,} more; --json lists them.")
     tell(f"  In all, {_counts(sheets, unpaired)}")
+    _tell_readings(sheets)
 
     has_several_sheets = len({sheet.sheet for sheet in sheets}) > 1
     warnings = []
@@ -142,6 +146,15 @@ def _compared(sheet: SheetReport) -> str:
     if len(sheet.operands) > 2:
         return f"among {', '.join(sheet.operands)}"
     return f"down {sheet.b}" if sheet.a == sheet.b else f"{sheet.a} against {sheet.b}"
+
+
+def _tell_readings(sheets: Sequence[SheetReport]) -> None:
+    """Tells each distinct way in which the sheets were read, where something was guessed."""
+    sentences = list(dict.fromkeys(filter(None, (str(sheet.read or "") for sheet in sheets))))
+    for sentence in sentences[:_MOST_READINGS]:
+        tell(f"  {sentence}".replace("\n", " "))
+    if len(sentences) > _MOST_READINGS:
+        tell(f"  {len(sentences) - _MOST_READINGS} more; --json lists them.")
 
 
 def _tell_warnings(warnings: Sequence[str], most: int) -> None:

@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.misleading import contradicted, doubtful_arithmetic
+from pctdiff.comparing.misleading import contradicted, doubtful_arithmetic, swamped
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.readings import NO_RESULT
+from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.results import Results
 from pctdiff.comparing.surroundings import IN_DOUBT
 from pctdiff.regions.region import RowKind
@@ -114,6 +114,19 @@ def _unreadable_cells(plan: ComparisonPlan, inputs: Inputs) -> list[UnreadableCe
     return cells
 
 
+def _skipped_rows(plan: ComparisonPlan, inputs: Inputs) -> list[int]:
+    """Returns the offsets of the rows that have an empty value, and that --missing skip passes over."""
+    if plan.settings.missing != "skip":
+        return []
+    return [
+        offset
+        for offset, readings in inputs.readings.items()
+        if offset in inputs.no_results
+        and not (inputs.no_results[offset].reason or offset in inputs.kinds)
+        and any(reading.state is State.BLANK for reading in readings)
+    ]
+
+
 def _noteworthy_rows(plan: ComparisonPlan, results: Results) -> dict[str, list[int]]:
     """Returns the offsets of the rows to warn of, by the warning's code."""
     inputs = results.inputs
@@ -122,5 +135,7 @@ def _noteworthy_rows(plan: ComparisonPlan, results: Results) -> dict[str, list[i
         "substituted": [offset for offset, row in odd_rows if any(reading.substituted for reading in row)],
         "totals": [offset for offset, kind in inputs.kinds.items() if kind == RowKind.TOTAL],
         "zero": [offset for offset in results.doubts if offset not in inputs.kinds],
+        "skipped": _skipped_rows(plan, inputs),
         "basis": contradicted(plan, results),
+        "swamped": swamped(plan, results),
     }

@@ -5,7 +5,7 @@ from dataclasses import replace
 from operator import itemgetter
 from pathlib import PurePath
 
-from pctdiff.comparing.evaluation import evaluate_all
+from pctdiff.comparing.evaluation import Evaluation, evaluate_all
 from pctdiff.comparing.operands import Indexed, Operand
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, WorkbookError, bad_option, located, message, refusal
@@ -14,13 +14,15 @@ from pctdiff.jobs.finishing import finish
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.matching import pairing
+from pctdiff.matching.filtering import with_filters_followed
 from pctdiff.matching.matched_table import MatchedTable, Sides
 from pctdiff.matching.options import check_pairing, role_columns, side_count
-from pctdiff.matching.pair_tables import pair_rows, with_sums
+from pctdiff.matching.pair_tables import FOR_REPEATS, pair_rows, with_sums
 from pctdiff.matching.pairing import Pairing, Partners, Unmatched
 from pctdiff.matching.pairs_sheet import PairsSheet
 from pctdiff.matching.reading import read_table
 from pctdiff.matching.unmatched import LeftOver, unmatched_sheet, unpaired
+from pctdiff.matching.unused import unused_options
 from pctdiff.options.settings import Settings, sides
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.reports.digest import FileOutcome, Unpaired
@@ -57,9 +59,10 @@ class Matching:
     def run(
         self, sources: list[Source], output: str | None, meter: Meter
     ) -> tuple[FileBook, MatchReport, FileOutcome]:
-        tables = with_sums(self._tables(sources), self._run)
-        warnings = _warnings_of(tables)
-        pairs, left_over = self._settled(tables, pair_rows(tables, self._run), warnings)
+        tables = with_sums(with_filters_followed(self._tables(sources)), self._run)
+        paired, of_pairing = pair_rows(tables, self._run)
+        warnings = [*unused_options(self._values, tables), *_warnings_of(tables), *of_pairing]
+        pairs, left_over = self._settled(tables, paired, warnings)
         # The first place in a row map is the header's.
         rows = [
             (tables[side % len(tables)], Indexed([0, *(pair[side] for pair in pairs)]))
@@ -84,9 +87,11 @@ class Matching:
     def _tables(self, sources: Sequence[Source]) -> list[MatchedTable]:
         tables: list[MatchedTable] = []
         for file, source in enumerate(sources):
-            may_lack_filters = file + 1 < len(sources) or any(table.is_filtered for table in tables)
+            # The last file must have the columns of the filters that no other has.
+            unmet = set(self._run.where).difference(*(table.filters for table in tables))
+            required = unmet if file + 1 == len(sources) else set()
             with located(source.name):
-                tables.append(read_table(source, self.specs(file), self._values, file, may_lack_filters))
+                tables.append(read_table(source, self.specs(file), self._values, file, required))
         if len({len(table.values) for table in tables}) > 1:
             counts = " and ".join(str(len(table.values)) for table in tables)
             raise bad_option(
@@ -168,7 +173,8 @@ def _resolved(book: FileBook, sheet: PairsSheet) -> list[ResolvedColumns]:
     for index, settings in enumerate(with_limit_sheets(book, sheet.settings)):
         values = sheet.values(index)
         match = ColumnMatch(top, 1, values, value_count=len(values))
-        resolved.append(with_other_columns(ResolvedColumns(settings, match, values, sheet.companions(index))))
+        comparison = ResolvedColumns(settings, match, values, sheet.companions(index))
+        resolved.append(with_other_columns(comparison, frozenset(sheet.row_lists)))
     return resolved
 
 
@@ -217,9 +223,21 @@ def _laid_out(
             for name, (table, rows) in zip(names, partners, strict=True)
         ]
         evaluation = evaluate_all(ComparisonPlan.of(comparison, target, operands), meter.advance)
+        evaluation = _with_skipped_pairs(evaluation)
         counts = evaluation.statistics.rows + RowCounts(filtered=filtered)
         layout.add(evaluation._replace(statistics=replace(evaluation.statistics, rows=counts)), ())
     return layout
+
+
+def _with_skipped_pairs(evaluation: Evaluation) -> Evaluation:
+    """Returns it with a warning of empty results, as --missing skip is mostly meant for lone rows."""
+    skipped = evaluation.statistics.noted.get("skipped")
+    if not skipped:
+        return evaluation
+    plan = evaluation.plan
+    cause = f"Pairs not compared, as a result is empty: {skipped.count:,} ({plan.title}, {skipped.rows})."
+    warning = message("skipped", cause, "Without --missing, a result beside an empty one is to review.")
+    return evaluation._replace(plan=replace(plan, warnings=[*plan.warnings, warning]))
 
 
 def _operand(label: str, table: MatchedTable, rows: Indexed, index: int, decimal: str | None) -> Operand:
@@ -241,5 +259,7 @@ def _nothing_paired(tables: Sequence[MatchedTable], paired: Pairing) -> Workbook
         number = tables[file].region.scan.row_numbers[position]
         example = f" (row {number} of {PurePath(names[file]).name}: {reason})"
     way_out = "Check the keys, or add another --key if one is not enough to tell rows apart."
+    if any(row.reason == pairing.SEVERAL for row in paired.unmatched):
+        way_out = f"Some keys stand more than once. {FOR_REPEATS}"
     cause = f"{' and '.join(names)}: no row found a single partner{example}."
     return refusal("nothing-paired", cause, way_out)

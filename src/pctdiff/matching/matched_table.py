@@ -1,16 +1,18 @@
 """A matched table is one of those whose rows `match` pairs."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TypeAlias
 
 from pctdiff.comparing.operands import Indexed
+from pctdiff.comparing.statistics import CellList
 from pctdiff.matching.pairing import Key, keys_of
 from pctdiff.options.settings import Settings
 from pctdiff.regions import headers
 from pctdiff.regions.companions import Companions
 from pctdiff.regions.region import Region, RowKind
+from pctdiff.regions.resolved import Filter
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import DateSerial, Value
 from pctdiff.xlsx.references import letters
@@ -26,10 +28,20 @@ class MatchedTable:
     values: Sequence[int]
     settings: Sequence[Settings]  # for each value, as are the next
     companions: Sequence[Companions]
-    is_filtered: bool
-    source_rows: Mapping[int, Sequence[int]] = field(
-        default_factory=dict
-    )  # for each sum, those it stands for
+    filters: Mapping[str, Filter]  # those of --where whose columns it has, by how they were typed
+    source_rows: Mapping[int, Sequence[int]] = field(default_factory=dict)  # of each sum
+    without_side: Collection[int] = ()  # the rows that could not be netted
+
+    def with_kind(self, positions: Iterable[int], kind: RowKind) -> "MatchedTable":
+        """Returns the table with these rows as another kind."""
+        kinds = bytearray(self.region.kinds)
+        for position in positions:
+            kinds[position - self.region.span.start] = kind
+        return replace(self, region=replace(self.region, kinds=bytes(kinds)))
+
+    def rows_named(self, positions: Iterable[int]) -> str:
+        """Returns the first of some rows for a message, as in "rows 4, 7"."""
+        return CellList.of([self.region.scan.row_numbers[position] for position in sorted(positions)]).rows
 
     def keys_of(self, *kinds: RowKind) -> dict[int, Key]:
         """Returns the key of each row of these kinds, without the rows that went into a sum."""

@@ -11,6 +11,9 @@ def check_pairing(values: Comparisons, files: int) -> None:
     run = values[0]
     _check_roles(run, files)
     _check_types(run)
+    for option in ("among", "lag"):
+        if any(getattr(value, option) for value in values):
+            raise bad_option(option, "is in the recipe, and match cannot compare that way.", "Take it out.")
     if side_count(run, files) > MOST_AMONG:
         raise refusal("too-large", f"match compares up to {MOST_AMONG} values of a key.", "Give fewer.")
     if not (run.key or run.id):

@@ -2,15 +2,19 @@
 
 from collections.abc import Sequence
 
+from pctdiff.errors import Message, message
 from pctdiff.matching import pairing
 from pctdiff.matching.by_parent import by_parent, with_parents
+from pctdiff.matching.filtering import filtered_parents
 from pctdiff.matching.matched_table import MatchedTable
-from pctdiff.matching.pairing import Keys, Pairing
+from pctdiff.matching.pairing import Keys, Pairing, Unmatched
 from pctdiff.matching.sums import summed
 from pctdiff.options.settings import Settings
 from pctdiff.regions.region import RowKind
 
+FOR_REPEATS = "Add another --key to tell them apart, or set --repeats to sum or order."
 _NOT_ADDED = "its key stands more than once, with values that cannot be added up"
+_NO_SIDE = "an amount of its key is marked neither debit nor credit"
 
 
 def with_sums(tables: Sequence[MatchedTable], run: Settings) -> Sequence[MatchedTable]:
@@ -18,17 +22,19 @@ def with_sums(tables: Sequence[MatchedTable], run: Settings) -> Sequence[Matched
     if run.repeats != "sum":
         return tables
     summed_tables = []
-    for table, keys in zip(tables, _picked(tables), strict=True):
-        row_sets = [keys]
+    for table in tables:
+        row_sets = [_picked(table)]
         if run.id:  # a parent may be a row that was filtered out
             row_sets.append(table.keys_of(RowKind.FILTERED))
         summed_tables.append(summed(table, row_sets))
     return summed_tables
 
 
-def pair_rows(tables: Sequence[MatchedTable], run: Settings) -> Pairing:
+def pair_rows(tables: Sequence[MatchedTable], run: Settings) -> tuple[Pairing, list[Message]]:
+    """Returns the pairing, and the warnings about it."""
     in_order = run.repeats == "order"
-    keys = _picked(tables)
+    keys = [_picked(table) for table in tables]
+    warnings: list[Message] = []
     if run.types:
         paired = pairing.by_type(keys[0], run.types, in_order)
     elif run.id:  # --where picks duplicates, and a parent may be any row
@@ -36,22 +42,37 @@ def pair_rows(tables: Sequence[MatchedTable], run: Settings) -> Pairing:
         if run.suffix:
             rows = with_parents(rows, run.suffix)
         paired = by_parent(rows, keys[0], in_order)
+        warnings += filtered_parents(tables[0], rows, paired.pairs)
     else:
         paired = pairing.by_key(keys, in_order)
     if run.repeats == "sum":
-        for index, row in enumerate(paired.unmatched):
-            if row.reason == pairing.SEVERAL:
-                paired.unmatched[index] = row._replace(reason=_NOT_ADDED)
-    return paired
+        return _without_unsummed(tables, paired), warnings
+    if repeated := sum(row.reason == pairing.SEVERAL for row in paired.unmatched):
+        cause = f"Rows set aside because a key stands more than once: {repeated:,}."
+        warnings.append(message("repeats", cause, FOR_REPEATS))
+    return paired, warnings
 
 
-def _picked(tables: Sequence[MatchedTable]) -> Sequence[Keys]:
-    """Returns the keys of each table's rows. A file that lacks the column of --where follows the others."""
-    keys = [table.keys_of(RowKind.DATA, RowKind.TOTAL) for table in tables]
-    leading = [index for index, table in enumerate(tables) if table.is_filtered]
-    unwanted = {key for index in leading for key in tables[index].keys_of(RowKind.FILTERED).values()}
-    for index in leading:
-        unwanted.difference_update(keys[index].values())
-    if not unwanted:
-        return keys
-    return [{position: key for position, key in own.items() if key not in unwanted} for own in keys]
+def _picked(table: MatchedTable) -> Keys:
+    return table.keys_of(RowKind.DATA, RowKind.TOTAL)
+
+
+def _without_unsummed(tables: Sequence[MatchedTable], paired: Pairing) -> Pairing:
+    """Returns the pairing with the rows set aside that could not be added up or netted, and says so."""
+
+    def lacks_side(side: int, position: int | None) -> bool:
+        return position in tables[side % len(tables)].without_side
+
+    pairs = []
+    unmatched = []
+    for row in paired.unmatched:
+        if row.reason == pairing.SEVERAL:
+            unmatched.append(row._replace(reason=_NOT_ADDED))
+        else:
+            unmatched.append(row._replace(reason=_NO_SIDE) if lacks_side(row.side, row.position) else row)
+    for pair in paired.pairs:
+        if any(lacks_side(side, position) for side, position in enumerate(pair)):
+            unmatched += (Unmatched(side, at, _NO_SIDE) for side, at in enumerate(pair) if at is not None)
+        else:
+            pairs.append(pair)
+    return Pairing(pairs, list(dict.fromkeys(unmatched)))

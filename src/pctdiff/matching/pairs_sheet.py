@@ -24,6 +24,7 @@ from pctdiff.xlsx.memory import NewSheet
 from pctdiff.xlsx.model import Value
 
 PAIRS = "Pairs"
+_MOST_RUNS = 1000  # so many runs of row numbers always fit in a cell
 
 
 class _Column(NamedTuple):
@@ -51,6 +52,7 @@ class PairsSheet:
         self._overlaps = list(_overlaps(sides))
         self._columns: list[_Column] = []
         self._places: dict[tuple[int, int], int] = {}  # by side and source column
+        self.row_lists: set[int] = set()  # the columns that name the rows of sums
 
         for index in range(len(sides[0][0].keys)):
             self._add_key(index)
@@ -58,6 +60,7 @@ class PairsSheet:
         for (table, rows), label in zip(sides, labels, strict=True):
             if table.source_rows:
                 self._add(f"Rows added ({label})", 0, _rows_added(table, rows))
+                self.row_lists.add(self._add(f"From rows ({label})", 0, _row_lists(table, rows)))
         self.settings = [self._with_larger_limits(settings) for settings in values]
         first_value = len(self._columns) + 1
         self._values = [self._add_values(index) for index in range(len(values))]
@@ -195,6 +198,31 @@ def _rows_added(table: MatchedTable, rows: Indexed) -> Cells:
         for position in rows.positions
     ]
     return counts, [formats.GENERAL] * len(counts)
+
+
+def _row_lists(table: MatchedTable, rows: Indexed) -> Cells:
+    """Returns for each sum the numbers that its rows have in their own file."""
+    numbers = table.region.scan.row_numbers
+    lists: list[Value] = []
+    for position in rows.positions:
+        sources = [] if position is None else table.source_rows.get(position, [position])
+        lists.append(_in_runs([numbers[source] for source in sources]) or None)
+    return lists, [formats.GENERAL] * len(lists)
+
+
+def _in_runs(numbers: Sequence[int]) -> str:
+    """Returns ascending numbers as in "2 to 5, 8, 9"."""
+    runs: list[list[int]] = []
+    for number in numbers:
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1].append(number)
+        else:
+            runs.append([number])
+    texts = [
+        f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs[:_MOST_RUNS]
+    ]
+    more = sum(map(len, runs[_MOST_RUNS:]))
+    return ", ".join(texts) + (f" and {more:,} more" if more else "")
 
 
 def _larger(key: str, columns: Sequence[_Column]) -> Cells:

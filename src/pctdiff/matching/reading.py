@@ -1,10 +1,10 @@
 """Reads the tables that `match` was given."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from pctdiff.comparing.readings import NO_RESULT
-from pctdiff.errors import ignoring, located, refusal
+from pctdiff.errors import WorkbookError, located, refusal
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.output.ownership import markers
@@ -20,20 +20,23 @@ from pctdiff.xlsx.model import UNCACHED, DateSerial, Sheet
 
 
 def read_table(
-    source: Source, specs: Sequence[str], values: Comparisons, file: int, may_lack_filters: bool
+    source: Source, specs: Sequence[str], values: Comparisons, file: int, required_filters: Collection[str]
 ) -> MatchedTable:
-    """Returns a file's table. `specs` name its keys, its roles, and the columns of each of `values`."""
+    """Returns a file's table. `specs` name its keys, its roles, and the columns of each of `values`.
+
+    The file may lack the column of any filter but the `required_filters`.
+    """
     run = values[0]
     sheet, requests = _find_columns(source, specs, values, file)
     values = [settings for settings, _ in requests]
     columns = requests[0][1]
     keys = columns.columns[: -len(values)]
     with located(place(source, sheet)):
-        where = _filters(columns, run, may_lack_filters)
+        where = _filters(columns, run, required_filters)
         of_sides = [file] * len(values)
         by_top_rows = beside(columns, columns.values, run, of_sides)
         asked = [
-            ResolvedColumns(settings, columns, (column,), [around], where, keys=keys)
+            ResolvedColumns(settings, columns, (column,), [around], list(where.values()), keys=keys)
             for settings, column, around in zip(values, columns.values, by_top_rows, strict=True)
         ]
         regions = RegionFinder(source, sheet, _refuse_block, _our_columns(source, sheet)).find(
@@ -45,7 +48,7 @@ def read_table(
         companions = beside(columns, columns.values, run, of_sides, region)
     _keep_only_values(region, columns.values)
     own_keys, roles = keys[: len(run.key)], keys[len(run.key) :]
-    return MatchedTable(region, own_keys, roles, columns.values, values, companions, bool(where))
+    return MatchedTable(region, own_keys, roles, columns.values, values, companions, where)
 
 
 def _find_columns(
@@ -76,12 +79,16 @@ def _our_columns(source: Source, sheet: Sheet) -> frozenset[int]:
     return frozenset(marker.column for marker in markers.read(source.book, sheet))
 
 
-def _filters(columns: ColumnMatch, run: Settings, may_lack: bool) -> list[Filter]:
-    if not may_lack:
-        return filters(columns, run)
-    with ignoring("no-column"):
-        return filters(columns, run)
-    return []
+def _filters(columns: ColumnMatch, run: Settings, required: Collection[str]) -> dict[str, Filter]:
+    """Returns the filters whose columns the file has, by how they were typed."""
+    present = {}
+    for spec in run.where:
+        try:
+            (present[spec],) = filters(columns, replace(run, where=(spec,)))
+        except WorkbookError as error:
+            if spec in required or error.message.code != "no-column":
+                raise
+    return present
 
 
 def _refuse_block(first: ResolvedColumns, block: ColumnMatch) -> ResolvedColumns:

@@ -1,127 +1,135 @@
 """Adds up the rows of a table that have one key. In the new table, the first of them stands for all."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from itertools import product
-from math import fsum, isfinite
 
-from pctdiff.comparing.readings import CellReader, Reading, State
-from pctdiff.functions import formulas
+from pctdiff.errors import Message, message
+from pctdiff.matching.addends import Addend, Sum
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.matching.pairing import Key, Keys
-from pctdiff.regions.find import decimal_style
+from pctdiff.matching.subtotals import Subtotals
 from pctdiff.regions.headers import label
+from pctdiff.regions.region import RowKind
 from pctdiff.regions.series import Series
-from pctdiff.values import units
-from pctdiff.values.qualifiers import Meaning, meaning
-from pctdiff.values.units import BARE, DURATION, Unit
 from pctdiff.xlsx.model import Value
 
 
 def summed(table: MatchedTable, row_sets: Iterable[Keys]) -> MatchedTable:
-    """Returns the table with the repeated keys of each set of rows added up, if their values can be."""
-    addends = [_Addend(table, index) for index in range(len(table.values))]
-    source_rows = {}
-    totals = {}
+    """Returns the table with the rows of each key added up, if they can be, in each set of rows.
+
+    Debits and credits are netted, also where a key has only one row.
+    """
+    sums = _Sums(table)
     for keys in row_sets:
-        for positions in _repeated(keys):
-            own = {addend.column: addend.total(positions) for addend in addends}
-            if None not in own.values():
-                source_rows[positions[0]] = positions
-                totals[positions[0]] = own
-    if not source_rows:
-        return table
-    scan = copy(table.region.scan)
-    naming = {*table.keys, *table.roles, *(beside.unit for beside in table.companions if beside.unit)}
-    scan.columns = {
-        column: _summed_column(series, column, source_rows, totals, naming)
-        for column, series in scan.columns.items()
-    }
-    return replace(table, region=replace(table.region, scan=scan), source_rows=source_rows)
+        for positions in _by_key(keys):
+            sums.add(positions)
+    return sums.table()
 
 
-def _repeated(keys: Keys) -> list[list[int]]:
-    """Returns the positions of each key that stands more than once."""
+def _by_key(keys: Keys) -> list[list[int]]:
     groups: dict[Key, list[int]] = defaultdict(list)
     for position, key in keys.items():
         groups[key].append(position)
-    return [positions for key, positions in groups.items() if len(positions) > 1 and any(key)]
+    return [positions for key, positions in groups.items() if any(key)]
 
 
-def _summed_column(
-    series: Series,
-    column: int,
-    source_rows: Mapping[int, Sequence[int]],
-    totals: Mapping[int, Mapping[int, Value]],
-    naming: Collection[int],
-) -> Series:
-    """Returns a column in which a sum's row has its total, its name, or what its rows have in common."""
-    cells = series.values(0, series.size)
-    for first, positions in source_rows.items():
-        own = [cells[position] for position in positions]
-        if column in totals[first]:
-            cells[first] = totals[first][column]
-        elif column in naming:
-            cells[first] = next(filter(label, own), own[0])
-        elif len({label(cell).casefold() for cell in own}) > 1:
-            cells[first] = None
-    result = Series()
-    result.extend(cells, series.styles)
-    return result
+class _Sums:
+    """Gathers the sums of a table, key by key, and then makes the new table."""
 
+    def __init__(self, table: MatchedTable) -> None:
+        self._table = table
+        self._addends = [Addend(table, index) for index in range(len(table.values))]
+        self._subtotals = Subtotals(table, self._addends)
+        self._totals = set(table.region.positions(RowKind.TOTAL))
+        self._source_rows: dict[int, Sequence[int]] = {}
+        self._sums: dict[Addend, dict[int, Sum]] = {addend: {} for addend in self._addends}
+        self._left_out: list[int] = []
+        self._without_side: set[int] = set()
 
-class _Addend:
-    """This is one of a table's columns of values, with what must agree for its cells to be added."""
+    def add(self, positions: Sequence[int]) -> None:
+        """Takes the rows of one key."""
+        if len(positions) == 1:
+            self._net(positions[0])
+            return
+        totals = self._subtotals.among(positions)
+        self._left_out += totals
+        entries = [position for position in positions if position not in totals]
+        if len(entries) == 1:
+            self._source_rows[entries[0]] = entries
+            self._net(entries[0])
+            return
+        sums = {addend: total for addend in self._addends if (total := addend.total(entries))}
+        if len(sums) == len(self._addends):
+            self._source_rows[entries[0]] = entries
+            for addend, total in sums.items():
+                self._sums[addend][entries[0]] = total
 
-    def __init__(self, table: MatchedTable, index: int) -> None:
-        settings = table.settings[index]
-        self.column = table.values[index]
-        self._region = table.region
-        self._companions = table.companions[index]
-        style = decimal_style(table.region, [self.column], settings.decimal)
-        self._reader = CellReader(style, settings.nondetect)
-        self._passes_over_blanks = settings.missing != "review"
+    def _net(self, position: int) -> None:
+        for addend in self._addends:
+            if not addend.is_netted(position):
+                continue
+            if total := addend.total([position]):
+                self._sums[addend][position] = total
+            elif addend.companions.side and position not in self._totals:
+                self._without_side.add(position)
 
-    def total(self, positions: Sequence[int]) -> Value:
-        """Returns the sum, or None unless all are numbers of one unit. A typed unit is kept."""
-        readings = [self._reader.read(cell) for cell in self._cells(self.column, positions)]
-        if self._passes_over_blanks:
-            readings = [reading for reading in readings if reading.state is not State.BLANK]
-        if any(reading.state is not State.NUMBER for reading in readings) or self._is_qualified(positions):
-            return None
-        unit = self._one_unit(readings, positions)
-        if unit is None or unit == DURATION or unit.name == "%":
-            return None
-        numbers = [reading.number for reading in readings]
-        if not isfinite(sum(map(abs, numbers))):
-            return None
-        total = float(f"{fsum(numbers):.15g}")
-        if unit == BARE:
-            return total
-        return unit.before + formulas.number(total).replace(".", self._reader.mark) + unit.after
+    def table(self) -> MatchedTable:
+        """Returns the table of the sums."""
+        table = self._table
+        region = table.with_kind(self._left_out, RowKind.IGNORED).region
+        scan = copy(region.scan)
+        if self._source_rows or any(self._sums.values()):
+            scan.columns = {column: self._column(column) for column in scan.columns}
+        return replace(
+            table,
+            region=replace(region, scan=scan, warnings=[*region.warnings, *self._warnings()]),
+            companions=[replace(companions, side=None) for companions in table.companions],
+            source_rows=self._source_rows,
+            without_side=self._without_side,
+        )
 
-    def _cells(self, column: int, positions: Sequence[int]) -> list[Value]:
-        return [self._region.scan.columns[column][position] for position in positions]
+    def _column(self, column: int) -> Series:
+        """Returns a column in which a sum's row has its total, its name, or what its rows have in common."""
+        series = self._table.region.scan.columns[column]
+        cells = series.values(0, series.size)
+        styles = list(series.styles)
+        if column not in self._table.values:
+            self._merge(column, cells)
+        for addend, sums in self._sums.items():
+            for position, total in sums.items():
+                if column == addend.column:
+                    cells[position] = total.value
+                    if addend.shows_side(position):
+                        styles[position] = 0
+                # These have been applied, and would else be applied to the sum again.
+                elif column == addend.companions.side or (
+                    total.substituted and column in addend.companions.qualifiers
+                ):
+                    cells[position] = None
+        result = Series()
+        result.extend(cells, styles)
+        return result
 
-    def _is_qualified(self, positions: Sequence[int]) -> bool:
-        for column in self._companions.qualifiers:
-            header = self._region.name(column)
-            if any(
-                meaning(str(cell), header) is not Meaning.USABLE for cell in self._cells(column, positions)
-            ):
-                return True
-        return False
+    def _merge(self, column: int, cells: list[Value]) -> None:
+        table = self._table
+        is_naming = column in (*table.keys, *table.roles, *(beside.unit for beside in table.companions))
+        for first, positions in self._source_rows.items():
+            own = [cells[position] for position in positions]
+            if is_naming:
+                cells[first] = next(filter(label, own), own[0])
+            elif len({label(cell).casefold() for cell in own}) > 1:
+                cells[first] = None
 
-    def _one_unit(self, readings: Sequence[Reading], positions: Sequence[int]) -> Unit | None:
-        """Returns the unit that is typed in the cells, or None if they or their column of units disagree."""
-        typed = dict.fromkeys(reading.unit for reading in readings)
-        stated = set()
-        if self._companions.unit:
-            stated = {units.stated(label(cell)) for cell in self._cells(self._companions.unit, positions)}
-        if any(units.differ(a, b) for a, b in (*product(typed, typed), *product(stated, stated))):
-            return None
-        if any(units.clash(a, b) for a, b in product(typed, stated)):
-            return None
-        return next((unit for unit in typed if unit != BARE), BARE)
+    def _warnings(self) -> Iterator[Message]:
+        table = self._table
+        if self._left_out:
+            rows = table.rows_named(self._left_out)
+            yield message("totals", f"Taken for totals, and so left out of the sums: {rows}.")
+        for settings, sums in zip(table.settings, self._sums.values(), strict=True):
+            if substituted := [position for total in sums.values() for position in total.substituted]:
+                share = "half of it" if settings.nondetect == "half" else "it"
+                rows = table.rows_named(substituted)
+                cause = f"In a sum, a result under a detection limit was replaced by {share} in {rows}."
+                yield message("substituted", cause)

@@ -33,7 +33,7 @@ _FRAME_ROW = re.compile(
     r"|[^\t]*: [^\t]*\t#(?:\t#?){3}(?:\t(?:#|n/a)){2}(?:\t[\d,]+ [a-z ]+(?:[,;] [\d,]+ [a-z ]+)*)?"
     r"|All(?:\t#){1,4}(?:\t+[\d,]+ [a-z ]+(?:[,;] [\d,]+ [a-z ]+)*)?"
     r"|[^\t]*A row passes when [^\t]*\.|Median and Largest refer to [^\t]*, without its sign\."
-    r"|[^\t]* = [^\t]*\."
+    r"|[^\t]* = [^\t]*\.|[^\t]*How it was read: [^\t]*\."
     r"|Worst rows(?:, failures first)?|(?:Failed|To review|Unreadable): [\d,]+"
     r"|The first [\d,]+ are listed\. The data's own sheet has them all\."
     r"|[^\t]*\tCell(?:\t[^\t]*){3}(?:\t[^\t]*\tCheck\t(?:Note|Reason)|\t\t\tReason)?"

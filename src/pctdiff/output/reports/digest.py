@@ -70,7 +70,7 @@ class Digest(NamedTuple):
     groups: Mapping[tuple[str | None, Value], int]  # rows, by group and verdict. None: those past the most
     is_neutral: bool
     limit_title: str
-    is_several: bool
+    read: str  # what was guessed of the sheet, as a sentence
     warnings: Sequence[Message]
     first_results: Sequence[Mapping[str, Value]]  # the added cells of the preview's rows, by their keys
     unpaired: Sequence[Unpaired] = ()  # they go with a run's first comparison
@@ -127,7 +127,7 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
         groups=_groups(annotation, grouped_by) if plan.settings.report else {},
         is_neutral=plan.settings.is_neutral,
         limit_title=(plan.rule.main if plan.rule else ABSOLUTE).title,
-        is_several=not shape.has_order,
+        read=str(report.read or ""),
         warnings=report.warnings,
         first_results=_first_results(annotation, report),
     )

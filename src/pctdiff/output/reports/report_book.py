@@ -133,6 +133,8 @@ def _comparison_row(page: Drawing, file: str, digest: Digest, counts: _CountColu
     remarks += [warning.cause for warning in digest.warnings if warning.code not in _SAID_ELSEWHERE][
         :_MOST_WARNINGS
     ]
+    if digest.read:
+        remarks.append(digest.read)
     cells = page.cells(
         [file, digest.sheet, digest.title, *counts.cells([digest]), digest.rule, " ".join(remarks)]
     )

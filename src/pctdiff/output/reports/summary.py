@@ -100,7 +100,7 @@ class _Summary:
         return "; ".join(filter(None, clauses))
 
     def _draw_explanations(self) -> None:
-        """Says when a row passes, and what the measures are."""
+        """Says when a row passes, how the sheets were read, and what the measures are."""
         names_by_rule: dict[str, list[str]] = {}
         for digest in self._digests:
             if digest.rule:
@@ -108,6 +108,9 @@ class _Summary:
         for rule, names in names_by_rule.items():
             whose = f"{'; '.join(names)}. " if len(names_by_rule) > 1 else ""
             self.page.remark(f"{whose}A row passes when {rule}.")
+        for sheet, read in dict.fromkeys((digest.sheet, digest.read) for digest in self._digests):
+            if read:
+                self.page.remark(f"{sheet}. {read}" if self._has_sheets else read)
         self.page.remark(f"Median and Largest refer to {_measure_name(self._digests)}, without its sign.")
         first = self._digests[0]
         if not self._has_pairs and first.definitions:

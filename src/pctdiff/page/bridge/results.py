@@ -38,6 +38,7 @@ def _comparison(sheet: SheetReport, digest: Digest) -> dict[str, Any]:
         "title": digest.title,
         "operands": list(digest.operands),
         "rule": digest.rule,
+        "read": digest.read,
         "measure": digest.measure.value,
         "isNeutral": digest.is_neutral,
         "rows": asdict(sheet.rows),

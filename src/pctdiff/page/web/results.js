@@ -75,6 +75,7 @@ function comparison(one, isOneOfMany, outcome) {
     isOneOfMany && make("h3", { className: "which" }, `${one.sheet}: ${one.title}`),
     tiles(one),
     make("p", { className: "rule" }, rule, " ", make("span", { className: "hint" }, `${counts}.`)),
+    one.read !== "" && make("p", { className: "hint" }, one.read),
     ...warnings(one.warnings),
     chart(one),
     ...findings(one),

@@ -58,6 +58,7 @@ interface Comparison {
   title: string;
   operands: string[];
   rule: string;
+  read: string;
   measure: string;
   isNeutral: boolean;
   rows: Record<string, number>;

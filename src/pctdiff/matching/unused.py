@@ -1,0 +1,84 @@
+"""Names the options of `match` that have nothing to act on."""
+
+from collections.abc import Iterator, Sequence
+
+from pctdiff.errors import Message, bad_option
+from pctdiff.matching.matched_table import MatchedTable
+from pctdiff.options.settings import OPTIONS, Comparisons, Settings
+from pctdiff.regions.keys import key_text
+from pctdiff.regions.region import RowKind
+
+_READ_FROM_RECIPES = ("a", "b")  # they name a value
+_FOR_OTHER_COMMANDS = [
+    key
+    for key, option in OPTIONS.items()
+    if option.commands and "match" not in option.commands.split() and key not in _READ_FROM_RECIPES
+]
+
+
+def unused_options(comparisons: Comparisons, tables: Sequence[MatchedTable]) -> list[Message]:
+    """Returns a warning for each option, or value of one, that changes nothing."""
+    run = comparisons[0]
+    warnings = [*_for_files(run, tables), *_for_pairing(run, tables[0]), *_for_results(comparisons)]
+    for settings in comparisons:
+        warnings += _for_columns(settings, len(tables))
+        for key in _FOR_OTHER_COMMANDS:
+            if getattr(settings, key):
+                warnings.append(_unused(key, "is in the recipe, but match does not take it."))
+    return warnings
+
+
+def _unused(option: str, fault: str, way_out: str = "") -> Message:
+    return bad_option(option, fault, way_out, "no-effect").message
+
+
+def _for_files(run: Settings, tables: Sequence[MatchedTable]) -> Iterator[Message]:
+    if run.encoding and not any(table.region.source.fields for table in tables):
+        yield _unused("encoding", "has no effect, as no file is a text file.")
+    # A text file has one sheet, which is named after it.
+    read = {table.region.scan.sheet.name.casefold().strip() for table in tables}
+    for name in run.sheet[len(tables) :]:
+        yield _unused(
+            "sheet", f'"{name}" is one more than there are files.', "Give a file once for each of its sheets."
+        )
+    for name in run.sheet[: len(tables)]:
+        if name.casefold().strip() not in read:
+            yield _unused("sheet", f'"{name}" has no effect on a text file.')
+
+
+def _for_pairing(run: Settings, table: MatchedTable) -> Iterator[Message]:
+    if not (run.by or run.suffix):
+        return
+    held = {key[-1] for key in table.keys_of(RowKind.DATA).values()}
+    for name in dict.fromkeys(name for names in run.types for name in names):
+        if key_text(name) not in held:
+            yield _unused("by", f'names "{name}", which no row has.')
+    for suffix in run.suffix:
+        if not (key_text(suffix) and any(own.endswith(key_text(suffix)) for own in held)):
+            yield _unused("suffix", f'"{suffix}" ends no ID.')
+
+
+def _for_columns(settings: Settings, files: int) -> Iterator[Message]:
+    for key in ("unit", "qualifier"):
+        spec = getattr(settings, key) or ""
+        if spec.count("=") >= files and all(spec.split("=")):
+            yield _unused(
+                key, f'"{spec}" names more columns than there are files.', "Name one for each file."
+            )
+    has_percent_limit = settings.limit is not None or settings.limits
+    if settings.limit_on and not has_percent_limit:
+        yield _unused("limit_on", "has no effect on an absolute limit.", "Add --limit.")
+
+
+def _for_results(comparisons: Comparisons) -> Iterator[Message]:
+    """Yields the warnings about options that none of the compared values has a use for."""
+    run = comparisons[0]
+    measures = [measure for settings in comparisons for measure in settings.measures]
+    if any(settings.group for settings in comparisons) and not (run.summary or run.report):
+        yield _unused("group", "has no effect without a report or a summary.", "Add --report.")
+    if run.fraction and not any(measure.is_percent for measure in measures):
+        yield _unused("fraction", "has no effect, as no percentage is added.")
+    if run.if_undefined != Settings.if_undefined and not any(measure.base for measure in measures):
+        yield _unused("if_undefined", "has no effect, as nothing that is added can be undefined.")
+    if run.write == "functions" and not any(measure.function for measure in measures):
+        yield _unused("write", "functions has no effect, as nothing that is added has a function.")
