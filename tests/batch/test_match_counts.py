@@ -1,5 +1,7 @@
 """Wherever counts are shown they add up to the rows, and a row with no partner is to review there too."""
 
+import shutil
+
 import pytest
 
 import pctdiff
@@ -130,3 +132,28 @@ def test_the_page_gets_the_same_counts():
     (done,) = runs.match([upload], comparisons, lambda _: None)
     (shown,) = results.shown(done.outcome)["comparisons"]
     assert (shown["rowCount"], shown["check"]) == (4, {"passed": 1, "failed": 0, "review": 2})
+
+
+def test_the_reading_is_shown_wherever_the_counts_are(tmp_path):
+    book = make(tmp_path / "q.xlsx", [["ID", "A", "Prefix", "B"], ["x", 5, None, 5], ["y", 5, "<", 5]])
+    options = {"a": "A", "b": "B", "limit": 5, "summary": True}
+    report = tmp_path / "report.xlsx"
+    (file,) = pctdiff.annotate(book, report=report, **options).files
+    sentence = str(file.sheets[0].read)
+    assert "Prefix" in sentence
+    assert sentence in [row[0] for row in rows(file.output, "Summary")]
+    assert sentence in table_of(report, "Overview", "File")[0]["Remarks"]
+
+    flags = ["-a", "A", "-b", "B", "--overwrite"]
+    copy = shutil.copyfile(book, tmp_path / "copy.xlsx")
+    for books in ([book], [book, copy]):
+        assert (
+            cli("annotate", *books, *flags, "--jobs", 1, "-o", f"{tmp_path}/out/").stderr.count(sentence) == 1
+        )
+
+    comparisons = runs.comparisons_of("annotate", options, {"report": True, "dry_run": True}, 1, [])
+    (done,) = runs.annotate([runs.Upload("q.xlsx", book.read_bytes)], comparisons, lambda _: None)
+    assert results.shown(done.outcome)["comparisons"][0]["read"] == sentence
+
+    pctdiff.annotate(delete_hidden_names(file.output), in_place=True, **options)
+    assert load(file.output).parent.sheetnames == ["Data", "Summary"]

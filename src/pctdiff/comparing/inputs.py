@@ -83,7 +83,8 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
 
     for offset, withheld in inputs.withheld.items():
         state = State.UNREADABLE if withheld.reason else State.BLANK
-        remark = "" if withheld.column or offset in inputs.kinds else NO_EARLIER_ROW
+        has_value = offset not in inputs.kinds and inputs.cells(offset)[-1] is not None
+        remark = NO_EARLIER_ROW if has_value and not withheld.column else ""
         inputs.no_results[offset] = NoResult(state, "", 1, withheld.reason, remark)
     offsets = sorted(odd - ignored - inputs.withheld.keys())
     _read_odd_rows(inputs, offsets, RowReader(readers, plan.settings))

@@ -11,6 +11,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, WorkbookError, bad_option, located, message, refusal
 from pctdiff.jobs.annotate import with_other_columns
 from pctdiff.jobs.finishing import finish
+from pctdiff.jobs.idle_options import idle_options
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.matching import pairing
@@ -22,7 +23,7 @@ from pctdiff.matching.pairing import Pairing, Partners, Unmatched
 from pctdiff.matching.pairs_sheet import PairsSheet
 from pctdiff.matching.reading import read_table
 from pctdiff.matching.unmatched import LeftOver, unmatched_sheet, unpaired
-from pctdiff.matching.unused import unused_options
+from pctdiff.matching.unused import ABOUT_RESULTS, unused_options
 from pctdiff.options.settings import Settings, sides
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.reports.digest import FileOutcome, Unpaired
@@ -78,6 +79,7 @@ class Matching:
         layout = _laid_out(
             _pairs_region(Source(None, book), resolved, rows), resolved, rows, labels, filtered, meter
         )
+        warnings += idle_options(sources[0], [added.plan for added in layout.annotations], ABOUT_RESULTS)
         sheets, digests = finish(book, [layout], warnings, _listed(tables, left_over, sheet, resolved[0]))
 
         file = FileReport(sources[0].name, output, None, sheets)

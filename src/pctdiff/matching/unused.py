@@ -1,4 +1,4 @@
-"""Names the options of `match` that have nothing to act on."""
+"""Names the options of `match` that have nothing to act on, where that is particular to it."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +8,8 @@ from pctdiff.options.settings import OPTIONS, Comparisons, Settings
 from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
 
+# Those that `idle_options` judges alike for every command. The others depend on the files, or on lone rows.
+ABOUT_RESULTS = ("group", "limit_on", "fraction", "if_undefined", "write")
 _READ_FROM_RECIPES = ("a", "b")  # they name a value
 _FOR_OTHER_COMMANDS = [
     key
@@ -19,7 +21,7 @@ _FOR_OTHER_COMMANDS = [
 def unused_options(comparisons: Comparisons, tables: Sequence[MatchedTable]) -> list[Message]:
     """Returns a warning for each option, or value of one, that changes nothing."""
     run = comparisons[0]
-    warnings = [*_for_files(run, tables), *_for_pairing(run, tables[0]), *_for_results(comparisons)]
+    warnings = [*_for_files(run, tables), *_for_pairing(run, tables[0])]
     for settings in comparisons:
         warnings += _for_columns(settings, len(tables))
         for key in _FOR_OTHER_COMMANDS:
@@ -65,20 +67,3 @@ def _for_columns(settings: Settings, files: int) -> Iterator[Message]:
             yield _unused(
                 key, f'"{spec}" names more columns than there are files.', "Name one for each file."
             )
-    has_percent_limit = settings.limit is not None or settings.limits
-    if settings.limit_on and not has_percent_limit:
-        yield _unused("limit_on", "has no effect on an absolute limit.", "Add --limit.")
-
-
-def _for_results(comparisons: Comparisons) -> Iterator[Message]:
-    """Yields the warnings about options that none of the compared values has a use for."""
-    run = comparisons[0]
-    measures = [measure for settings in comparisons for measure in settings.measures]
-    if any(settings.group for settings in comparisons) and not (run.summary or run.report):
-        yield _unused("group", "has no effect without a report or a summary.", "Add --report.")
-    if run.fraction and not any(measure.is_percent for measure in measures):
-        yield _unused("fraction", "has no effect, as no percentage is added.")
-    if run.if_undefined != Settings.if_undefined and not any(measure.base for measure in measures):
-        yield _unused("if_undefined", "has no effect, as nothing that is added can be undefined.")
-    if run.write == "functions" and not any(measure.function for measure in measures):
-        yield _unused("write", "functions has no effect, as nothing that is added has a function.")

@@ -64,8 +64,7 @@ class _SeriesRun:
         for offset, withheld in self._inputs.withheld.items():
             formula = _withheld_formula(self._plan, key, withheld)
             if formula and not withheld.column:  # with another date or group, it may have an earlier row
-                test = self._date_tests[offset].replace(PARTNER, ROW)
-                formula = guarded(self._plan, key, test, CHANGED, formula)
+                formula = guarded(self._plan, key, self._date_tests[offset], CHANGED, formula)
             column[offset] = None if offset in self._inputs.kinds else formula
         return column
 
@@ -77,8 +76,10 @@ class _SeriesRun:
         for column in filter(None, (resolved.date, *resolved.groups)):
             series = self._plan.target.scan.columns[column]
             own_cells = series.values(self._inputs.rows.start, self._inputs.rows.stop)
-            for row_tests, own, partner in zip(tests, own_cells, self._partners, strict=True):
-                for row, cell in ((ROW, own), (PARTNER, series[partner])):
+            rows = zip(self._inputs.rows, tests, own_cells, self._partners, strict=True)
+            for position, row_tests, own, partner in rows:
+                cells = {ROW: own} if partner == position else {ROW: own, PARTNER: series[partner]}
+                for row, cell in cells.items():
                     row_tests.append(same_test(letters(column) + row, cell) if cell is not UNCACHED else "1")
         return [all_of(row_tests) for row_tests in tests]
 
@@ -146,11 +147,11 @@ def _filled_in(pattern: str, fills: Mapping[str, Sequence[str]], offset: int) ->
 
 def _withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:
     """Returns the formula of a row whose partner is absent or in doubt. Only a refresh finds one."""
+    has_value = f"COUNTA({reference(plan.columns[-1])})"
     if key == NOTE and not withheld.column:
-        return f'"{NO_EARLIER_ROW}"'
+        return f'IF({has_value},"{NO_EARLIER_ROW}","")'
     if key not in (CHECK, NOTE) or not withheld.column:
         return None
-    has_value = f"COUNTA({reference(plan.columns[-1])})"
     if key == CHECK:
         return f'IF({has_value},"{REVIEW}","")'
     formula = f'IF({has_value},"{_TO_REFRESH}","")'
