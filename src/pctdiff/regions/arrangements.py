@@ -184,7 +184,8 @@ def likeliest_patterns(top: TopRows, names: Mapping[int, str]) -> Patterns | Non
         older, newer = older_first(top, (left, right))
         headers_give_order = older_first(top, (right, left)) == (older, newer)
         # Q1 Budget goes with Q1 Actual before it goes with Q2 Budget.
-        is_by_words = headers_give_order and not any(period_in(first))
+        names_a_period = any(period_in(first)) or any(map(str.isdigit, first + second))
+        is_by_words = headers_give_order and not names_a_period
         ranks[pattern_at[older], pattern_at[newer]] = (is_by_words, headers_give_order, len(stems))
     if not ranks:
         return None
