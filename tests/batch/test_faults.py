@@ -166,7 +166,7 @@ def test_each_block_has_its_entry(files):
 def test_inspect_starts_from_the_older_date(tmp_path):
     (view,) = run_json("inspect", FAULTS / "date-header.xlsx")["sheets"]
     words = shlex.split(view["command"], posix=False)
-    assert words[-4:] == ["-a", "2024-12-31", "-b", "2025-12-31"]
-    run = cli("annotate", FAULTS / "date-header.xlsx", *words[-4:], "-o", tmp_path / "o.xlsx")
+    assert words[-6:] == ["-a", "2024-12-31", "-b", "2025-12-31", "--preset", "variance"]
+    run = cli("annotate", FAULTS / "date-header.xlsx", *words[-6:-2], "-o", tmp_path / "o.xlsx")
     assert (run.returncode, "!" in run.stderr) == (0, False)
     assert cells({"output": tmp_path / "o.xlsx"}, "F") == ["Pct change (% of 2024-12-31)", 10, -20]

@@ -32,7 +32,7 @@ SHAPES = {
         ["Rent", 1, 2, 3],
         ["Fees", 1, 2, 3],
     ],
-    "--across 2024-01-01:2024-03-01 --preset variance": [["Line", *DAYS], ["Rent", 1, 2, 3]],
+    "--across 'Jan 24:Mar 24' --preset variance": [["Line", *DAYS], ["Rent", 1, 2, 3]],
     "--among 'Rep 1:Rep 3' --preset duplicates": [
         ["ID", "Mass", "Rep 1", "Rep 2", "Rep 3"],
         ["S", 9, 1, 2, 3],
