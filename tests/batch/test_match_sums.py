@@ -147,6 +147,8 @@ def test_an_entry_that_only_looks_like_a_total_goes_in(tmp_path, entries):
 def test_debit_and_credit_are_netted(tmp_path):
     match = ledger(tmp_path, READING / "gl_dc.csv")
     assert (match.pairs, match.column("Check"), match.warnings) == ([(1000, 1000)], ["PASS"], [])
+    assert match.column("Debit/Credit") == ["net"]
+    assert 'debit and credit in B ("Debit/Credit")' in str(match.sheet.read)
 
 
 TWO_ACCOUNTS = "Account,Budget|6100,1000|4000,-50"

@@ -15,6 +15,8 @@ from pctdiff.regions.region import RowKind
 from pctdiff.regions.series import Series
 from pctdiff.xlsx.model import Value
 
+_NETTED = "net"  # in a column of sides, where it is neither
+
 
 def summed(table: MatchedTable, row_sets: Iterable[Keys]) -> MatchedTable:
     """Returns the table with the rows of each key added up, if they can be, in each set of rows.
@@ -85,7 +87,6 @@ class _Sums:
         return replace(
             table,
             region=replace(region, scan=scan, warnings=[*region.warnings, *self._warnings()]),
-            companions=[replace(companions, side=None) for companions in table.companions],
             source_rows=self._source_rows,
             without_side=self._without_side,
         )
@@ -103,11 +104,10 @@ class _Sums:
                     cells[position] = total.value
                     if addend.shows_side(position):
                         styles[position] = 0
-                # These have been applied, and would else be applied to the sum again.
-                elif column == addend.companions.side or (
-                    total.substituted and column in addend.companions.qualifiers
-                ):
-                    cells[position] = None
+                elif column == addend.companions.side:
+                    cells[position] = _NETTED
+                elif total.substituted and column in addend.companions.qualifiers:
+                    cells[position] = None  # or it would be applied to the sum again
         result = Series()
         result.extend(cells, styles)
         return result
