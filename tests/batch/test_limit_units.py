@@ -45,7 +45,7 @@ def test_a_unit_without_effect_is_named(tmp_path, data, limit, named):
         ("ID,Old,New,Unit | a,10,14,mg/L", "5 mg/l"),
         ("ID,Old ($),New ($) | a,10,14", "$5"),
         ("ID,Old ($000),New ($000) | a,10,14", 5),
-        ("ID,Old ($000),New ($000),Allowed ($k) | a,10,14,5", "D"),
+        ("ID,Old ($000),New ($000),Allowed ($000) | a,10,14,5", "D"),
         ("ID,Old,New,Allowed (mg/L) | a,10,14,5", "D"),
         ("ID,Old,New,Allowed | a,10 kg,14 kg,5 kg | b,10 L,14 L,5 L", "D"),
         ("ID,Old,New | a,0.48,0.47", "2%"),

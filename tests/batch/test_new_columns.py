@@ -72,6 +72,12 @@ def test_a_column_of_another_kind_is_not(tmp_path, header, cells):
     assert warnings_of(pctdiff.refresh(path), "not-compared") == []
 
 
+def test_a_column_that_was_left_out_from_the_start_is_not(tmp_path):
+    path = annotated(tmp_path, ["Jan", "Feb", "Mar", "Apr"], across="Jan:Mar")
+    for _ in range(2):
+        assert warnings_of(pctdiff.refresh(path)) == []
+
+
 @pytest.mark.parametrize(
     ("first", "then", "added"),
     [
@@ -79,7 +85,7 @@ def test_a_column_of_another_kind_is_not(tmp_path, header, cells):
         ({"a": "Jan", "b": "Feb"}, {"among": "Jan:Mar"}, "Jan, Feb, Mar"),
         ({"among": "Jan:Mar"}, {"among": "Jan:Apr"}, "Jan, Feb, Mar, Apr"),
         ({"b": "Jan", "lag": 1}, {"b": "Feb"}, "Feb against previous"),
-        ({"b": "Jan", "lag": 1}, {"lag": 2}, "Jan against 2 before"),
+        ({"b": "Jan", "lag": 1}, {"lag": 2}, "Jan against 2 rows before"),
     ],
 )
 def test_columns_named_to_refresh_are_added_under_the_same_rule(tmp_path, first, then, added):

@@ -43,7 +43,7 @@ def book(tmp_path):
             "fraction": True,
         },
         {"limits": "Table", "write": "values", "range": "A1:E3", "if_undefined": "–", "unit": "none"},
-        {"add": "larger,note", "write": "functions", "header_row": 1},
+        {"add": "absdiff,larger,note", "write": "functions", "header_row": 1},
     ],
 )
 def test_with_nothing_changed_the_cells_stay(book, options):

@@ -83,6 +83,13 @@ def test_other_rows_that_match_nothing(tmp_path, table, named):
     assert named in warning
 
 
+@pytest.mark.parametrize(("key", "count"), [("4030", 0), ("04020", 1), ("4020 Rent", 1)])
+def test_another_number_is_no_misspelling(tmp_path, key, count):
+    data = text_file(tmp_path, "Account,Result,Dup | 4010,10,11 | 4020,10,11")
+    limits = text_file(tmp_path, f"Account,Limit | 4010,5 | {key},5", "limits.csv")
+    assert len(told(data, "limits-row", limits=limits, limit=20, **PAIR)) == count
+
+
 def test_the_reading_lists_all_that_was_unused(tmp_path):
     limits = text_file(tmp_path, "Analyte,Limit,Notes | Lead,20,agreed | Zinc,20, | Nitrate as N,9, | Tin,5,")
     report = pctdiff.annotate(fault(tmp_path, "reading/perm.csv"), limits=limits, dry_run=True, **PAIR)

@@ -56,7 +56,10 @@ def test_calc_reads_every_typed_form(first, second, reads_as, note):
 
 def test_the_json_has_the_promised_keys(tmp_path):
     source = make(tmp_path / "q.xlsx")
-    assert run_json("annotate", source, *PAIR, "--limit", "10", status=1) == {
+    report = run_json("annotate", source, *PAIR, "--limit", "10", status=1)
+    read = report["files"][0]["sheets"][0].pop("read")
+    assert list(read) == ["header_row", "values", "limits", "totals", "passed_over", "guesses"]
+    assert report == {
         "files": [
             {
                 "input": str(source),

@@ -9,11 +9,11 @@ from itertools import islice
 from typing import TypeAlias
 
 from pctdiff.comparing.limits import LimitSource, Lookup
-from pctdiff.comparing.lookup import NO_LINE, Key, TableIndex, as_compared
+from pctdiff.comparing.lookup import NO_LINE, Key, as_compared
 from pctdiff.errors import Message, message
 from pctdiff.regions.headers import is_quantity, label
 from pctdiff.regions.limit_sheet import is_prose
-from pctdiff.regions.region import Region, RowKind
+from pctdiff.regions.region import RowKind
 from pctdiff.regions.series import runs
 from pctdiff.regions.top_rows import listed
 from pctdiff.rules.limit_table import HEADERS, LIMITS_IN_AMOUNTS
@@ -26,6 +26,7 @@ _REMARK = re.compile(
     r"cas|casrn)\b"
 )
 _LIKE_A_LIMIT = re.compile(r"\b(?:lim|toleran|thresh|criteri|rpd\b|abs\b|max|below\b|bellow\b)")
+_NUMBER = re.compile(r"[1-9]\d*")  # without leading zeros
 _FEW_LINES = 3
 _ALIKE = 0.8
 _MOST_TRIES = 20_000  # pairs of a line and a key whose spellings are compared
@@ -36,10 +37,12 @@ _DataUnits: TypeAlias = Callable[[], Collection[units.Unit]]  # asked only where
 class TableUse:
     """Knows which columns and rows of a table of limits have an effect on one table of data."""
 
-    def __init__(self, index: TableIndex, region: Region) -> None:
-        self._index = index
-        self._table = index.table
-        self._region = region
+    def __init__(self, lookup: Lookup) -> None:
+        """`lookup` is that of the first kind of limit that the table gives."""
+        self._index = lookup.index
+        self._table = lookup.index.table
+        self._region = lookup.region
+        self._has_default = lookup.default is not None
 
     @property
     def keys(self) -> list[str]:
@@ -153,13 +156,14 @@ class TableUse:
         Most lines of a standing table go unused in any one month. So where many do, and the data still gets
         its limits, only those are named that are spelt nearly as the data is.
         """
-        misses = list(islice(self._misses(), _MOST_TRIES))
+        tried = islice(self._misses(), _MOST_TRIES)
+        misses = [(key, cells) for key, cells in tried if not _is_another_of_a_series(key, cells)]
         near = [(key, cells) for key, cells in misses if _is_near(key, cells)]
         used_count = sum(any(key) for key in self._index.line_by_key.keys() - set(self._unused_lines))
         if near:
             misses = near
         elif len({key for key, _ in misses}) > max(_FEW_LINES, used_count):
-            misses = [(key, cells) for key, cells in misses if self._line_by_cells[cells] == NO_LINE]
+            misses = [(key, cells) for key, cells in misses if self._has_no_limit(cells)]
         if not misses:
             return
         lines = _some([self._name_of_line(key) for key in dict.fromkeys(key for key, _ in misses)])
@@ -167,6 +171,9 @@ class TableUse:
         cause = f"In the table of limits, nothing matches {lines}, while the data's {fallen} fell to a"
         cause += " default or to no limit."
         yield message("limits-row", cause, "If they are the same, spell them alike.")
+
+    def _has_no_limit(self, cells: tuple[Value, ...]) -> bool:
+        return self._line_by_cells[cells] == NO_LINE and not self._has_default
 
     def _misses(self) -> Iterator[tuple[Key, tuple[Value, ...]]]:
         """Yields each unused line with each key of the data that it would serve, if it were respelt.
@@ -206,7 +213,7 @@ def table_use(limits: Mapping[str, LimitSource]) -> TableUse | None:
     """Returns the use of the table that some of these limits come from, or None if there is none."""
     for source in limits.values():
         if isinstance(source, Lookup):
-            return TableUse(source.index, source.region)
+            return TableUse(source)
     return None
 
 
@@ -219,6 +226,14 @@ def _some(names: Sequence[str]) -> str:
     return listed(names[:_MOST_NAMED]) + (" and others" if more > 0 else "")
 
 
+def _is_another_of_a_series(key: Key, cells: Sequence[Value]) -> bool:
+    """Returns whether a line's key is the data's but for its number, as S4 is beside S3."""
+    for text, other in zip(key, map(as_compared, cells), strict=True):
+        if _NUMBER.sub("#", text) == _NUMBER.sub("#", other) and text != other:
+            return True
+    return False
+
+
 def _is_near(key: Key, cells: Sequence[Value]) -> bool:
     """Returns whether each key that a line fills is spelt nearly as the data's."""
     return all(_are_alike(text, as_compared(cell)) for text, cell in zip(key, cells, strict=True) if text)
@@ -227,7 +242,7 @@ def _is_near(key: Key, cells: Sequence[Value]) -> bool:
 def _are_alike(first: str, second: str) -> bool:
     """Returns whether two keys differ by a slip, by punctuation or by added words, and not by a number."""
     first_words, second_words = (re.findall(r"[^\W\d_]+", text) for text in (first, second))
-    first_numbers, second_numbers = (re.findall(r"[1-9]\d*", text) for text in (first, second))
+    first_numbers, second_numbers = (_NUMBER.findall(text) for text in (first, second))
     if first_numbers and second_numbers and first_numbers != second_numbers:
         return False
     fewer, more = sorted((set(first_words), set(second_words)), key=len)

@@ -15,7 +15,7 @@ from pctdiff.jobs.earlier_output import EarlierOutput
 from pctdiff.jobs.finishing import Finished, finish
 from pctdiff.jobs.idle_options import idle_options, keys_of_other_commands, recipe_warnings
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
-from pctdiff.jobs.new_columns import newcomer_warnings
+from pctdiff.jobs.new_columns import newcomer_warnings, with_columns_left_aside
 from pctdiff.jobs.progress import Meter
 from pctdiff.options.recipe import NAMING_OPTIONS
 from pctdiff.options.settings import OPTIONS, Comparisons, Settings
@@ -72,7 +72,9 @@ def annotate_book(
         _, first_match = requests[0]
         earlier = earlier_output(sheet, first_match.top)
         with located(place(source, sheet)):
-            if not are_columns_named:
+            if are_columns_named:
+                requests = with_columns_left_aside(requests, earlier.columns)
+            else:
                 source.warnings.extend(newcomer_warnings(sheet, requests, earlier.columns))
             layout = _lay_out(source, sheet, requests, earlier, meter)
         if layout.annotations:

@@ -22,6 +22,7 @@ class _Need(NamedTuple):
     is_met: Callable[[ComparisonPlan], object]
     lack: str
     way_out: str = "Leave it out."
+    where: str = ""  # if it has an effect elsewhere
 
 
 def idle_options(
@@ -34,7 +35,7 @@ def idle_options(
     for option, need in _NEEDS.items():
         users = [plan for plan in plans if _is_set(plan.settings, option)]
         if option in given and users and not any(need.is_met(plan) for plan in users):
-            yield _idle(option, need.lack, need.way_out)
+            yield _idle(option, need.lack, need.way_out, need.where)
     for option in ("unit", "qualifier"):
         if option in given and any(_has_names_to_spare(plan, option) for plan in plans):
             fault = "names more columns than there are values in a comparison, and the last had no effect."
@@ -65,8 +66,8 @@ def recipe_warnings(command: str, keys: Sequence[str]) -> list[Message]:
     return [message("no-effect", cause, "To pair rows by it, run match.")]
 
 
-def _idle(option: str, lack: str, way_out: str = "Leave it out.") -> Message:
-    return bad_option(option, f"had no effect: {lack}.", way_out, "no-effect").message
+def _idle(option: str, lack: str, way_out: str = "Leave it out.", where: str = "") -> Message:
+    return bad_option(option, f"had no effect{where}: {lack}.", way_out, "no-effect").message
 
 
 def _is_set(settings: Settings, option: str) -> bool:
@@ -117,7 +118,11 @@ _NEEDS = {
         lambda plan: any(measure.base for measure in plan.settings.measures),
         "no added column has a denominator",
     ),
-    "write": _Need(_has_use_for_writing, "no worksheet function gives these columns, so they are formulas"),
+    "write": _Need(
+        _has_use_for_writing,
+        "no worksheet function gives them, so they are plain formulas",
+        where=" on the new columns",
+    ),
     "missing": _Need(
         lambda plan: plan.settings.missing != "skip" or plan.settings.has_note,
         "with no verdict and no note, a row that lacks a value is left empty anyway",

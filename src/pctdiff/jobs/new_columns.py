@@ -1,6 +1,7 @@
 """Lets `refresh` take in columns that were not compared before, and names those that it leaves out."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from pctdiff.errors import Message, ignoring, message
@@ -58,9 +59,18 @@ def _without(options: Mapping[str, Any], *keys: str) -> dict[str, Any]:
     return {key: value for key, value in options.items() if key not in keys}
 
 
+def with_columns_left_aside(requests: Requests, ours: frozenset[int]) -> Requests:
+    """Returns the requests with a record of the like columns that the user chose not to compare."""
+    aside = tuple(_uncompared(requests, ours).values())
+    (first, match), *others = requests
+    others = [(replace(settings, left_aside=()), match) for settings, match in others]
+    return [(replace(first, left_aside=aside), match), *others]
+
+
 def newcomer_warnings(sheet: Sheet, requests: Requests, ours: frozenset[int]) -> list[Message]:
     """Returns a warning that names the like columns that have come since the user chose, or else none."""
-    new = _uncompared(requests, ours)
+    known = {name for settings, _ in requests for name in settings.left_aside}
+    new = {column: name for column, name in _uncompared(requests, ours).items() if name not in known}
     if not new:
         return []
     cause = f'Not compared on "{sheet.name}", though like the columns that are: {listed(list(new.values()))}.'

@@ -178,6 +178,8 @@ def _current_options(
         given = roles.column_name(run.stored.options, role)
         if column and given:
             roles.rename_column(options, role, spelling(top, run.header_row, column, given))
+    if roles.LEFT_ASIDE in run.headers:
+        options["left_aside"] = run.headers[roles.LEFT_ASIDE].split("\n")
     source.warnings.extend(_namesake_warnings(run))
     return options
 

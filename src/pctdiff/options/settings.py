@@ -155,6 +155,7 @@ class Settings:
     # These follow from the others, and no command takes them.
     has_several_files: bool = _option(SWITCH, "", "Three or more files are matched.", "", "")
     is_one_of_many: bool = _option(SWITCH, "", "Its headers name its pair.", "", "")
+    left_aside: tuple[str, ...] = _option(TEXTS, "", "The like columns that were not asked for.", "", "")
 
     @classmethod
     def read(cls, given: Mapping[str, Any]) -> Settings:

@@ -54,6 +54,8 @@ def headers_to_remember(plan: ComparisonPlan, run: StoredRun) -> dict[str, str]:
         header = plan.target.names.get(column)
         if header and not top.has_header(roles.column_name(run.options, role), plan.target.header):
             headers[role] = header
+    if plan.settings.left_aside:
+        headers[roles.LEFT_ASIDE] = "\n".join(plan.settings.left_aside)
     return headers
 
 

@@ -14,6 +14,7 @@ from pctdiff.functions import formulas
 from pctdiff.regions.resolved import multiple
 from pctdiff.rules.limit_table import LIMITS
 
+LEFT_ASIDE = "aside"  # no role: the headers, one a line, of the like columns that were not asked for
 _BY_SIDE = ("unit", "qualifier")
 
 
