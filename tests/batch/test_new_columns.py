@@ -48,6 +48,7 @@ def test_april_is_named_until_it_is_taken_in(tmp_path):
     [
         (["Jan", "Feb", "Mar"], {"across": "Jan:Mar"}, 5, "April (est)", (120, 55)),
         (["Jan", "Feb", "Mar"], {"across": "Jan:Mar"}, 4, "Interim", (1, 2)),
+        (["Jan", "Feb"], {"across": "Jan:Feb"}, 4, "Mar", (120, 55)),
         (["W1", "W2", "W3", "Total"], {"across": "B:D"}, 5, "W4", (1, 2)),
         (["Alder", "Birch", "Cedar"], {"among": "Alder:Cedar"}, 5, "Dogwood", (120, 55)),
         (["Alder", "Birch", "Cedar"], {"among": "Alder:Cedar"}, 3, "Aspen", (120, 55)),

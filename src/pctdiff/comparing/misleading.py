@@ -1,20 +1,18 @@
 """Finds the rows whose results are right, and may yet mislead a reader."""
 
 import re
-from collections.abc import Sequence
 
 from pctdiff import core
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.limits import Constant, Lookup, PerRow
+from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results
-from pctdiff.pass_rule.absolute import ABSOLUTE
+from pctdiff.pass_rule.absolute import ABSOLUTE, WITHIN_ABSOLUTE
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rule import Rule
-from pctdiff.rules.measures import CHECK, FAIL, PASS, PCT_CHANGE, PCT_DIFF
-from pctdiff.xlsx.model import Value
+from pctdiff.rules.measures import CHECK, FAIL, NOTE, PASS, PCT_CHANGE, PCT_DIFF
 
 _RESIDUE = 1e-14  # a number that is this small a share of the others is what rounding left of a zero
 _SAMPLE_SIZE = 200
@@ -51,21 +49,27 @@ def swamped(plan: ComparisonPlan, results: Results) -> list[int]:
     if not plan.rule or ABSOLUTE.key not in plan.limits or _is_meant_for_small_values(plan):
         return []
     values = results.numbers.values
-    by_percent: Sequence[Value] = [FAIL] * len(values.first)
-    least_size = 0.0
-    if PERCENT.key in plan.limits:
-        by_percent = results.limits.verdicts(plan.rule.with_limits([PERCENT.key]), values)
-    else:
-        least_size = typical_size(plan)
+    has_percent_limit = PERCENT.key in plan.limits
+    least_size = 0.0 if has_percent_limit else typical_size(plan)
+    if not has_percent_limit and _is_small_beside(plan.limits[ABSOLUTE.key], least_size):
+        return []
+    notes = results.columns[NOTE]
     offsets = []
     for offset, verdict in enumerate(results.columns[CHECK]):
-        if verdict == PASS and by_percent[offset] == FAIL and offset not in results.inputs.kinds:
+        if verdict != PASS or offset in results.inputs.kinds:
+            continue
+        if not has_percent_limit or str(notes[offset]).startswith(WITHIN_ABSOLUTE):
             first, last = values.first[offset], values.last[offset]
             size = max(abs(first), abs(last), least_size)
             limit = results.limits.of_row(offset).get(ABSOLUTE.key, 0.0)
             if first and last and first != last and limit >= _MANY_TIMES * size:
                 offsets.append(offset)
     return offsets
+
+
+def _is_small_beside(limit: LimitSource, size: float) -> bool:
+    """Returns whether one limit serves all rows, and is not many times that size."""
+    return isinstance(limit, Constant) and isinstance(limit.value, float) and limit.value < _MANY_TIMES * size
 
 
 def _is_meant_for_small_values(plan: ComparisonPlan) -> bool:

@@ -54,12 +54,15 @@ def _own_operands(plan: ComparisonPlan) -> Sequence[Operand]:
 
 def _may_hold_codes(plan: ComparisonPlan, operand: Operand, is_assay: bool) -> bool:
     """Returns whether a column deserves a closer look. This is all that most columns cost."""
+    negatives: set[float] = set()
     for run in runs(plan.target.span):
         numbers = operand.cells.numbers[run.start : run.stop].tolist()
         numbers += _typed_numbers(operand, run).values()
-        if not _CODES.isdisjoint(numbers) or (is_assay and min(numbers) < 0):
+        if not _CODES.isdisjoint(numbers):
             return True
-    return False
+        if is_assay and len(negatives) <= _MOST_LEVELS and min(numbers) < 0:
+            negatives.update(number for number in numbers if number < 0)
+    return 0 < len(negatives) <= _MOST_LEVELS
 
 
 def _typed_numbers(operand: Operand, rows: range) -> dict[int, float]:

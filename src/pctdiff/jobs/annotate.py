@@ -15,7 +15,7 @@ from pctdiff.jobs.earlier_output import EarlierOutput
 from pctdiff.jobs.finishing import Finished, finish
 from pctdiff.jobs.idle_options import idle_options, keys_of_other_commands, recipe_warnings
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
-from pctdiff.jobs.new_columns import newcomer_warnings, with_columns_left_aside
+from pctdiff.jobs.new_columns import as_a_range, newcomer_warnings, with_columns_left_aside
 from pctdiff.jobs.progress import Meter
 from pctdiff.options.recipe import NAMING_OPTIONS
 from pctdiff.options.settings import OPTIONS, Comparisons, Settings
@@ -120,6 +120,8 @@ def _requests(source: Source, asked: Settings, top: TopRows, ours: frozenset[int
         (settings, top.find(settings.columns, len(settings.columns)))
         for settings in comparisons(top, asked, ours)
     ]
+    if asked.across and len(requests) == 1:
+        requests = [as_a_range(*requests[0])]
     if names := left_over(top, asked, ours):
         source.warnings.append(message("no-column", f"Not compared, for want of a partner: {names}."))
     source.warnings.extend(backwards_warnings(asked, [match for _, match in requests]))

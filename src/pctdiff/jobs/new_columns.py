@@ -13,9 +13,12 @@ from pctdiff.regions.choices import comparisons, spelling
 from pctdiff.regions.newcomers import is_a_chain, uncompared
 from pctdiff.regions.resolved import limit_columns
 from pctdiff.regions.sheets import Requests, Sheets
-from pctdiff.regions.top_rows import TopRows, listed
+from pctdiff.regions.top_rows import ColumnMatch, TopRows, listed
+from pctdiff.rules.shapes import SEVERAL
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Sheet
+
+_NO_COLUMN = ""  # among those left aside, it marks a pair that was asked for as a range
 
 
 def with_named_columns(
@@ -51,6 +54,7 @@ def asked_anew(remembered: Sequence[Mapping[str, Any]], changes: Mapping[str, An
     models = [options for options in remembered if bool(options.get("among")) == ("among" in changes)]
     if not models:  # two values and three have different measures
         models = [_without(options, "add", "limit_on", "is_one_of_many") for options in remembered]
+        models = [own if own.get("preset") in SEVERAL.presets else _without(own, "preset") for own in models]
     by_table = {(options.get("range"), tuple(options.get("where", ()))): options for options in models}
     return [settings for options in by_table.values() for settings in recipe.for_annotate(options, changes)]
 
@@ -59,12 +63,20 @@ def _without(options: Mapping[str, Any], *keys: str) -> dict[str, Any]:
     return {key: value for key, value in options.items() if key not in keys}
 
 
+def as_a_range(settings: Settings, match: ColumnMatch) -> tuple[Settings, ColumnMatch]:
+    """Returns the request of a range with only two columns so far, which a refresh can tell from a pair's."""
+    return replace(settings, left_aside=(_NO_COLUMN,)), match
+
+
 def with_columns_left_aside(requests: Requests, ours: frozenset[int]) -> Requests:
     """Returns the requests with a record of the like columns that the user chose not to compare."""
     aside = tuple(_uncompared(requests, ours).values())
-    (first, match), *others = requests
-    others = [(replace(settings, left_aside=()), match) for settings, match in others]
-    return [(replace(first, left_aside=aside), match), *others]
+    recorded = []
+    for settings, match in requests:
+        own = (_NO_COLUMN,) if _NO_COLUMN in settings.left_aside else ()
+        recorded.append((replace(settings, left_aside=own + aside), match))
+        aside = ()  # the first request holds it for all
+    return recorded
 
 
 def newcomer_warnings(sheet: Sheet, requests: Requests, ours: frozenset[int]) -> list[Message]:
@@ -77,9 +89,13 @@ def newcomer_warnings(sheet: Sheet, requests: Requests, ours: frozenset[int]) ->
     return [message("not-compared", cause, _way_out(requests, list(new)))]
 
 
+def _is_of_many(settings: Settings) -> bool:
+    return settings.is_one_of_many or bool(settings.among) or _NO_COLUMN in settings.left_aside
+
+
 def _of_many(requests: Requests) -> Requests:
     """Returns the requests that came from a range, a pattern or a list, in the first table that has such."""
-    many = [(settings, match) for settings, match in requests if settings.is_one_of_many or settings.among]
+    many = [(settings, match) for settings, match in requests if _is_of_many(settings)]
     return [(settings, match) for settings, match in many if match.top.area == many[0][1].top.area]
 
 

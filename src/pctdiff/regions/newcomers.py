@@ -73,8 +73,10 @@ def _is_derived(name: str) -> bool:
 
 
 def is_a_chain(matches: Sequence[ColumnMatch]) -> bool:
-    """Returns whether some comparison starts with the column that another ends with, as across a range."""
+    """Returns whether the comparisons run across a range: there is one pair, or one starts where one ends."""
     pairs = [match.columns for match in matches if len(match.columns) == 2]
+    if len(pairs) == len(matches) == 1:
+        return True
     return not {first for first, _ in pairs}.isdisjoint(second for _, second in pairs)
 
 
