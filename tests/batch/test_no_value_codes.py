@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.books import pairs
+from support.books import CLEAN, make, pairs
 from support.told import fault, told
 
 CODE = "no-value-code"
@@ -28,6 +28,12 @@ def test_other_codes(tmp_path, code):
     (warning,) = codes_in(tmp_path, [(12.5, 13), (code, code), (-4, -3.5), (20, 21)])
     assert warning.startswith(f"{float(code):g} looks like a code")
     assert "row 3." in warning
+
+
+def test_a_total_does_not_hide_a_code(tmp_path):
+    rows = [CLEAN[0], ["a", 5, 6], ["b", -999, -999], ["c", -999, -999], ["Total", -1993, -1992]]
+    (warning,) = told(make(tmp_path / "q.xlsx", rows), CODE, a="First", b="Second")
+    assert "rows 3, 4." in warning
 
 
 def test_a_lone_code_down_a_column(tmp_path):

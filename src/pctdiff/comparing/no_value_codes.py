@@ -53,16 +53,45 @@ def _own_operands(plan: ComparisonPlan) -> Sequence[Operand]:
 
 
 def _may_hold_codes(plan: ComparisonPlan, operand: Operand, is_assay: bool) -> bool:
-    """Returns whether a column deserves a closer look. This is all that most columns cost."""
+    """Returns whether a column deserves a closer look. This is all that most columns cost.
+
+    A code stands apart, so it is the lowest or the highest number, and no ordinary one comes near it.
+    """
+    lowest = highest = 0.0
     negatives: set[float] = set()
+    for numbers in _runs_of_numbers(plan, operand):
+        lowest_of_run = min(numbers)
+        lowest = min(lowest, lowest_of_run)
+        highest = max(highest, max(numbers))
+        if is_assay and lowest_of_run < 0 and len(negatives) <= _MOST_LEVELS:
+            negatives.update(number for number in numbers if number < 0)
+    if 0 < len(negatives) <= _MOST_LEVELS:
+        return True
+    if lowest in _CODES and not _has_number_between(plan, operand, lowest, lowest / _APART):
+        return True
+    return highest in _CODES and not _has_number_between(plan, operand, highest / _FAR_APART, highest)
+
+
+def _has_number_between(plan: ComparisonPlan, operand: Operand, low: float, high: float) -> bool:
+    """Returns whether a number that is no code lies between the two."""
+    for numbers in _runs_of_numbers(plan, operand):
+        if any(low < number < high and number not in _CODES for number in numbers):
+            return True
+    return False
+
+
+def _runs_of_numbers(plan: ComparisonPlan, operand: Operand) -> Iterator[list[float]]:
+    """Yields a number for each row, some rows at a time. It is 0 where a row has none, or is no data."""
     for run in runs(plan.target.span):
         numbers = operand.cells.numbers[run.start : run.stop].tolist()
-        numbers += _typed_numbers(operand, run).values()
-        if not _CODES.isdisjoint(numbers):
-            return True
-        if is_assay and len(negatives) <= _MOST_LEVELS and min(numbers) < 0:
-            negatives.update(number for number in numbers if number < 0)
-    return 0 < len(negatives) <= _MOST_LEVELS
+        for offset, number in _typed_numbers(operand, run).items():
+            numbers[offset] = number
+        kinds = plan.target.kinds_in(run.start, run.stop)
+        if kinds.count(RowKind.DATA) < len(kinds):
+            numbers = [
+                number if kind == RowKind.DATA else 0.0 for number, kind in zip(numbers, kinds, strict=True)
+            ]
+        yield numbers
 
 
 def _typed_numbers(operand: Operand, rows: range) -> dict[int, float]:
