@@ -131,8 +131,12 @@ class Addend:
 
     def _one_unit(self, readings: dict[int, Reading]) -> Unit | None:
         """Returns the unit that is typed in the cells, or None if they or what is said of them disagree."""
-        kinds = {}  # a row for each way of writing a number
+        ways = {}  # a row for each way of writing a number
         for position, reading in readings.items():
+            beside = self._text(self.companions.unit, position)
+            ways[reading.unit, reading.qualifier, beside, self._styles[position]] = position, reading
+        kinds = {}
+        for position, reading in ways.values():
             stated = Stated(units.stated(self._text(self.companions.unit, position)), self._format(position))
             unit = _without_side(reading.unit)
             kinds[unit, reading.qualifier, stated] = reading._replace(unit=unit)

@@ -87,8 +87,9 @@ class Subtotals:
         """Returns the rows that add up other rows, and have a total's label or its empty cells."""
         numbers = {at: [addend.number(at) for addend in self._addends] for at in positions}
         unlabelled = _Entries()
-        for position in set(positions) - totals - labelled:
-            unlabelled.add(numbers[position], self._scan.filled[position])
+        if labelled:
+            for position in set(positions) - totals - labelled:
+                unlabelled.add(numbers[position], self._scan.filled[position])
 
         adding_up = set()
         since_total, since_top = _Entries(), _Entries()
