@@ -123,6 +123,7 @@ def books(folder):
     [
         ({"sheet": ["Data", "Data", "March"]}, '--sheet "March"'),
         ({"encoding": "cp1252"}, "--encoding"),
+        ({"decimal": ","}, "--decimal"),
         ({"group": "Key"}, "--group"),
         ({"fraction": True, "add": "change"}, "--fraction"),
         ({"if_undefined": "-", "add": "change"}, "--if-undefined"),
@@ -173,7 +174,7 @@ def test_a_recipes_other_way_to_compare_is_refused(tmp_path, line):
         {},
         {"repeats": "sum"},
         {"repeats": "order", "missing": "skip", "nondetect": "half"},
-        {"sheet": "Data", "encoding": "utf-8", "header_row": 1, "range": "A1:B3"},
+        {"sheet": "Data", "decimal": ".", "encoding": "utf-8", "header_row": 1, "range": "A1:B3"},
         {"sheet": ["Data", "b"], "group": "Key", "summary": True, "fraction": True, "if_undefined": "-"},
     ],
 )

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from released.test_format_2 import FOLDER, MATCHED, STORED
+from released.test_format_2 import FOLDER, MATCHED, STORED, renewed_rows
 
 import pctdiff
 from pctdiff import WorkbookError
@@ -82,7 +82,7 @@ def test_the_result_is_that_of_a_first_run_on_the_changed_sheet(tmp_path, name, 
 def test_a_workbook_of_the_last_release_is_followed(tmp_path, name):
     book = edit(shutil.copyfile(FOLDER / f"{name}.xlsx", tmp_path / "q.xlsx"), inserting(2))
     pctdiff.refresh(book)
-    assert [row[:1] + row[2:] for row in rows(book)] == rows(FOLDER / f"{name}.xlsx")
+    assert [row[:1] + row[2:] for row in rows(book)] == renewed_rows(name)
 
 
 @pytest.mark.parametrize("write", ["formulas", "values"])

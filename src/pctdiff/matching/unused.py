@@ -37,6 +37,8 @@ def _unused(option: str, fault: str, way_out: str = "") -> Message:
 def _for_files(run: Settings, tables: Sequence[MatchedTable]) -> Iterator[Message]:
     if run.encoding and not any(table.region.source.fields for table in tables):
         yield _unused("encoding", "has no effect, as no file is a text file.")
+    if run.decimal and not any(map(_may_have_numbers_in_text, tables)):
+        yield _unused("decimal", "has no effect, as no number that is compared is stored as text.")
     # A text file has one sheet, which is named after it.
     read = {table.region.scan.sheet.name.casefold().strip() for table in tables}
     for name in run.sheet[len(tables) :]:
@@ -46,6 +48,14 @@ def _for_files(run: Settings, tables: Sequence[MatchedTable]) -> Iterator[Messag
     for name in run.sheet[: len(tables)]:
         if name.casefold().strip() not in read:
             yield _unused("sheet", f'"{name}" has no effect on a text file.')
+
+
+def _may_have_numbers_in_text(table: MatchedTable) -> bool:
+    """Returns whether a value or a limit is text. Only text of digits alone reads the same with any mark."""
+    limits = [limit for settings in table.settings for limit in settings.given_limits.values()]
+    texts = [*table.region.texts(table.values), *(limit for limit in limits if isinstance(limit, str))]
+    is_typed = any(not text.isdigit() for text in texts)
+    return bool(table.region.source.fields) or is_typed
 
 
 def _for_pairing(run: Settings, table: MatchedTable) -> Iterator[Message]:
