@@ -124,6 +124,13 @@ class SheetReport:
     operands: tuple[str, ...] = ()  # all the columns, of which a is the first and b the last
     title: str = ""
     read: SheetRead | None = None
+    # With the verdicts and the filtered rows, these make up all rows. None where nothing is judged.
+    no_verdict: int | None = field(init=False, default=None)
+
+    def __post_init__(self) -> None:
+        if self.check:
+            rest = sum(astuple(self.rows)) - self.rows.filtered - sum(astuple(self.check))
+            object.__setattr__(self, "no_verdict", rest)
 
 
 @dataclass(frozen=True)
