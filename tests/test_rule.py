@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pctdiff.measures.measure import Numbers
+from pctdiff.measures.of_pair import MEASURES
+from pctdiff.measures.shapes import PAIR, SEVERAL
 from pctdiff.pass_rule.amounts import FIRST, Amount, Cells, Percentage, Values
+from pctdiff.pass_rule.interface import LimitTerm, Row
 from pctdiff.pass_rule.rule import Rule
-from pctdiff.pass_rule.rule_test import LimitTerm, Row
-from pctdiff.rules.measure import Numbers
-from pctdiff.rules.measures import MEASURES
-from pctdiff.rules.shapes import PAIR, SEVERAL
 from support.judging import passes
 
 tenths = st.integers(-300, 300).map(lambda number: Fraction(number, 10))

@@ -7,7 +7,7 @@ import pandas
 import pytest
 
 import pctdiff
-from pctdiff.rules.several_measures import SEVERAL_MEASURES
+from pctdiff.measures.of_several import SEVERAL_MEASURES
 from pctdiff.values.cells import CellError
 from support import findings
 from support.books import column, differences, load, make, rows

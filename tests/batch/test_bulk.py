@@ -11,12 +11,12 @@ from pctdiff.comparing import inputs
 from pctdiff.comparing.earlier_rows import Earlier
 from pctdiff.comparing.readings import CellReader
 from pctdiff.functions import formulas
+from pctdiff.measures.measure import Numbers
+from pctdiff.measures.of_pair import ABS_DIFF, PCT_CHANGE, PCT_DIFF
 from pctdiff.output.columns import text_numbers
 from pctdiff.pass_rule.amounts import Values
 from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.series import Series
-from pctdiff.rules.measure import Numbers
-from pctdiff.rules.measures import ABS_DIFF, PCT_CHANGE, PCT_DIFF
 from pctdiff.values import quantities
 from pctdiff.values.cells import NA
 from pctdiff.xlsx.digits import floats

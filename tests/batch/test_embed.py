@@ -4,7 +4,7 @@ import pytest
 import pctdiff
 from pctdiff import WorkbookError
 from pctdiff.functions.catalog import FUNCTIONS
-from pctdiff.rules.measures import MEASURES
+from pctdiff.measures.of_pair import MEASURES
 from support import cli, findings
 from support.books import annotate, differences, load, make, pairs, parts, rewrite
 

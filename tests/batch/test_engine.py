@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import pctdiff
-from pctdiff.rules.measures import MEASURES
+from pctdiff.measures.of_pair import MEASURES
 from support.books import annotate, column, differences, edit, load, pairs, rows
 from support.libreoffice import recalculate
 from support.sources import sources

@@ -8,8 +8,8 @@ from collections.abc import Mapping
 from pctdiff.functions import cell_formulas, formulas
 from pctdiff.pass_rule import absolute, level
 from pctdiff.pass_rule.amounts import PERCENT_DIFFERENCE, Cells, Percentage
+from pctdiff.pass_rule.interface import LimitTerm
 from pctdiff.pass_rule.rule import Rule
-from pctdiff.pass_rule.rule_test import LimitTerm
 from pctdiff.xlsx import palette
 from tools.template_builder import look, pair
 from tools.template_builder.listing import Figure, ranking

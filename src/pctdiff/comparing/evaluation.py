@@ -12,9 +12,9 @@ from pctdiff.comparing.findings import WORST_ROWS, Flagged, compared, doubts, fa
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results, evaluate
 from pctdiff.comparing.statistics import Statistics, statistics_of
+from pctdiff.measures.of_several import is_measure
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.series import Series, runs
-from pctdiff.rules.several_measures import is_measure
 from pctdiff.xlsx.model import Value
 
 MOST_FINDINGS, MOST_REPORTED = 1000, 100_000

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.results import Results
-from pctdiff.pass_rule.rule_test import Row
-from pctdiff.rules.measure import Measure
-from pctdiff.rules.measures import CHECK, FAIL, NOTE, REVIEW
+from pctdiff.measures.measure import Measure
+from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, REVIEW
+from pctdiff.pass_rule.interface import Row
 from pctdiff.xlsx.model import Value
 
 WORST_ROWS = 10

@@ -5,6 +5,7 @@ from pctdiff.comparing.lookup import TableIndex, key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import State, shown
 from pctdiff.errors import bad_option, refusal
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
@@ -13,7 +14,6 @@ from pctdiff.regions import headers, places
 from pctdiff.regions.limit_sheet import unit_in_format
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import LimitColumn, ResolvedColumns, is_number, multiple
-from pctdiff.rules.limit_table import LimitTable
 from pctdiff.values.quantities import DecimalStyle
 from pctdiff.values.scales import scale_of
 from pctdiff.values.units import BARE, Unit, clash, in_header, shared_unit
@@ -32,7 +32,7 @@ def limit_sources(
     settings = resolved.settings
     mark = first.decimal_style.mark
     table = settings.limits
-    index = TableIndex(table, key_columns(table, resolved.found)) if table else None
+    index = TableIndex(table, key_columns(table, resolved.match)) if table else None
     listed = _kinds_listed(table) if table else set()
     sources: dict[str, LimitSource] = {}
     for key in LIMITS:
@@ -99,7 +99,7 @@ def _cell(key: str, spec: str, resolved: ResolvedColumns, region: Region, first:
     home = first.region.scan.sheet
     place = places.defined(book, name, home) or places.reference(book, name)
     if not place or place.area[:2] != place.area[2:]:
-        cause = resolved.found.top.missing(name, resolved.found.header).cause
+        cause = resolved.match.top.missing(name, resolved.match.header).cause
         raise bad_option(key, f"takes a number, a column, one cell or its name, and {cause}")
     place = place._replace(sheet=place.sheet or home)
     value, style, _ = places.cell_at(place.sheet or home, place.area)

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import TypeAlias
 
 from pctdiff.errors import ignoring, refusal
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.regions.headers import label
 from pctdiff.regions.region import Region
 from pctdiff.regions.top_rows import ColumnMatch, listed
-from pctdiff.rules.limit_table import LimitTable
 from pctdiff.values.cells import CellError
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 

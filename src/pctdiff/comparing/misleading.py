@@ -7,12 +7,13 @@ from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results
+from pctdiff.measures.of_pair import PCT_CHANGE, PCT_DIFF
+from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS
 from pctdiff.pass_rule.absolute import ABSOLUTE, WITHIN_ABSOLUTE
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rule import Rule
-from pctdiff.rules.measures import CHECK, FAIL, NOTE, PASS, PCT_CHANGE, PCT_DIFF
 
 _RESIDUE = 1e-14  # a number that is this small a share of the others is what rounding left of a zero
 _SAMPLE_SIZE = 200

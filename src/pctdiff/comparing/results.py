@@ -8,9 +8,9 @@ from pctdiff.comparing.limits import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.verdicts import RunLimits
+from pctdiff.measures.measure import Measure, Numbers
+from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS, REVIEW
 from pctdiff.options.settings import Settings
-from pctdiff.rules.measure import Measure, Numbers
-from pctdiff.rules.measures import CHECK, FAIL, NOTE, PASS, REVIEW
 from pctdiff.xlsx.model import Value
 
 LEFT_OUT = "Blanks are left out"

@@ -14,9 +14,9 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.results import Results
 from pctdiff.comparing.surroundings import IN_DOUBT
+from pctdiff.measures.verdicts import CHECK, FAIL, PASS, REVIEW
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, RowCounts
-from pctdiff.rules.measures import CHECK, FAIL, PASS, REVIEW
 
 _MOST_UNREADABLE = 50
 _NAMED = 10

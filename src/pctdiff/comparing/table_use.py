@@ -11,12 +11,12 @@ from typing import TypeAlias
 from pctdiff.comparing.limits import LimitSource, Lookup
 from pctdiff.comparing.lookup import NO_LINE, Key, as_compared
 from pctdiff.errors import Message, message
+from pctdiff.options.limit_table import HEADERS, LIMITS_IN_AMOUNTS
 from pctdiff.regions.headers import is_quantity, label
 from pctdiff.regions.limit_sheet import is_prose
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.series import runs
 from pctdiff.regions.top_rows import listed
-from pctdiff.rules.limit_table import HEADERS, LIMITS_IN_AMOUNTS
 from pctdiff.values import units
 from pctdiff.xlsx.model import DateSerial, Value
 

@@ -7,10 +7,10 @@ from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.limits import Constant, Limit, Unusable
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.functions.cell_formulas import NO_LIMIT
+from pctdiff.measures.verdicts import FAIL, PASS, REVIEW
 from pctdiff.pass_rule.amounts import Values
+from pctdiff.pass_rule.interface import Row
 from pctdiff.pass_rule.rule import Rule
-from pctdiff.pass_rule.rule_test import Row
-from pctdiff.rules.measures import FAIL, PASS, REVIEW
 from pctdiff.xlsx.model import Value
 
 FOR_AMOUNTS = "The limit is for amounts"

@@ -23,16 +23,16 @@ from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.columns.named_inputs import check_not_empty
 from pctdiff.output.ownership import own_sheets
 from pctdiff.output.ownership.title_forms import rule_options
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.choices import comparisons, left_over
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities, decimal_style
 from pctdiff.regions.headers import is_quantity
 from pctdiff.regions.labels import label_columns
 from pctdiff.regions.periods import backwards_warnings
 from pctdiff.regions.region import Region
-from pctdiff.regions.resolved import ResolvedColumns, beside, filters, limit_columns
+from pctdiff.regions.resolved import ResolvedColumns, companions_of, filters, limit_columns
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, letter_column
-from pctdiff.rules.limit_table import LIMITS
 from pctdiff.sources.source import Source
 from pctdiff.values.dates import Lag
 from pctdiff.xlsx.model import Sheet
@@ -100,7 +100,7 @@ def _left_out_warnings(left_out: Iterable[tuple[str, str]], annotated: Collectio
 def with_other_columns(resolved: ResolvedColumns, ours: frozenset[int] = frozenset()) -> ResolvedColumns:
     """Returns a comparison with the columns of its limits, and those that name a row to a reader."""
     settings = resolved.settings
-    match = resolved.found
+    match = resolved.match
     keys = tuple(key_columns(settings.limits, match).values()) if settings.limits else ()
     groups = tuple(match.top.column(name, match.header) for name in settings.group)
     date = match.top.column(settings.date, match.header) if settings.date else None
@@ -163,7 +163,7 @@ def _lay_out(
 def _resolve(settings: Settings, match: ColumnMatch, ours: frozenset[int]) -> ResolvedColumns:
     """Returns all the columns that a comparison reads in one table."""
     values = match.values
-    companions = beside(match, values, settings, range(len(values)))
+    companions = companions_of(match, values, settings, range(len(values)))
     if settings.lag:  # down a column, that one serves both sides
         values = (*values, *values)
         companions = [*companions, *companions]
@@ -191,7 +191,7 @@ def _by_another_rule(plan: ComparisonPlan, rule: str) -> Evaluation | None:
     if "limit_on" in options and options["limit_on"] not in plan.settings.known_measures:
         return None
     try:
-        resolved = _resolve(replace(plan.settings, **changes), plan.resolved.found, frozenset())
+        resolved = _resolve(replace(plan.settings, **changes), plan.resolved.match, frozenset())
         plan.target.scan.require(resolved.columns)
         return evaluate_all(_plan(resolved, plan.target), lambda size: None)
     except WorkbookError:  # it names a column or a cell that is gone

@@ -76,7 +76,7 @@ def _is_set(settings: Settings, option: str) -> bool:
 
 def _has_names_to_spare(plan: ComparisonPlan, option: str) -> bool:
     names = (getattr(plan.settings, option) or "").split("=")
-    return len(names) > len(plan.resolved.found.values)
+    return len(names) > len(plan.resolved.match.values)
 
 
 def _has_use_for_groups(plan: ComparisonPlan) -> bool:

@@ -6,12 +6,12 @@ from functools import cache
 from itertools import count
 
 from pctdiff.errors import ignoring, located, refusal
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import Settings
 from pctdiff.regions.limit_sheet import has_limits, read_limits
 from pctdiff.regions.places import sheet_named
 from pctdiff.regions.sheets import place
 from pctdiff.regions.top_rows import listed
-from pctdiff.rules.limit_table import LimitTable
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Book
 

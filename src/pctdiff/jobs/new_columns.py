@@ -6,6 +6,7 @@ from typing import Any
 
 from pctdiff.errors import Message, ignoring, message
 from pctdiff.jobs.earlier_output import EarlierOutput
+from pctdiff.measures.shapes import SEVERAL
 from pctdiff.options import recipe
 from pctdiff.options.combinations import check_columns
 from pctdiff.options.settings import Settings
@@ -14,7 +15,6 @@ from pctdiff.regions.newcomers import is_a_chain, uncompared
 from pctdiff.regions.resolved import limit_columns
 from pctdiff.regions.sheets import Requests, Sheets
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, listed
-from pctdiff.rules.shapes import SEVERAL
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Sheet
 

@@ -12,6 +12,11 @@ from typing import Any, NamedTuple
 from pctdiff.errors import WorkbookError, flag, message, refusal
 from pctdiff.matching.pairs_sheet import PAIRS
 from pctdiff.matching.unmatched import UNMATCHED
+from pctdiff.measures.measure import Measure
+from pctdiff.measures.of_pair import MEASURES
+from pctdiff.measures.of_several import SEVERAL_MEASURES, is_measure
+from pctdiff.measures.shapes import PAIR
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.options.settings import Settings
 from pctdiff.output.columns.titles import rule_in
 from pctdiff.output.ownership.fingerprints import columns_read, crc, fingerprint
@@ -19,14 +24,10 @@ from pctdiff.output.ownership.handwriting import has_our_guard, unwrapped
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.suspects import Suspect, find_suspects
 from pctdiff.output.ownership.title_forms import RPD, Title, parse_title, rule_options
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.choices import spelling
 from pctdiff.regions.top_rows import TopRows
-from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measure import Measure
-from pctdiff.rules.measures import CHECK, MEASURES, NOTE
-from pctdiff.rules.several_measures import SEVERAL_MEASURES, is_measure
-from pctdiff.rules.shapes import PAIR
 from pctdiff.sources.source import Source
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import EMPTY, ROW, Book, RowBatch, Sheet, StoredCell

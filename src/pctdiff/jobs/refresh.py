@@ -10,6 +10,8 @@ from pctdiff.errors import Message, WorkbookError, flag, located, message, refus
 from pctdiff.jobs.idle_options import recipe_warnings
 from pctdiff.jobs.new_columns import asked_anew, with_named_columns
 from pctdiff.jobs.recovery import format_1_options, unmarked_options
+from pctdiff.measures.of_several import is_measure
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.options import recipe
 from pctdiff.options.combinations import check_columns, check_rule
 from pctdiff.options.settings import Settings
@@ -17,14 +19,12 @@ from pctdiff.output.ownership import own_sheets, roles
 from pctdiff.output.ownership.marked_runs import MarkedRun, marked_runs
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.stored_runs import StoredRun
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers, places
 from pctdiff.regions.choices import spelling
 from pctdiff.regions.resolved import multiple
 from pctdiff.regions.sheets import place
 from pctdiff.regions.top_rows import WHOLE_SHEET, TopRows
-from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import CHECK, NOTE
-from pctdiff.rules.several_measures import is_measure
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Sheet
 from pctdiff.xlsx.references import Area, letters

@@ -12,7 +12,7 @@ from pctdiff.output.ownership.own_sheets import data_sheets
 from pctdiff.regions.choices import named
 from pctdiff.regions.find import RegionFinder, check_filters, check_quantities
 from pctdiff.regions.region import Region
-from pctdiff.regions.resolved import Filter, ResolvedColumns, beside, filters
+from pctdiff.regions.resolved import Filter, ResolvedColumns, companions_of, filters
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows
 from pctdiff.sources.source import Source
@@ -34,7 +34,7 @@ def read_table(
     with located(place(source, sheet)):
         where = _filters(columns, run, required_filters)
         of_sides = [file] * len(values)
-        by_top_rows = beside(columns, columns.values, run, of_sides)
+        by_top_rows = companions_of(columns, columns.values, run, of_sides)
         asked = [
             ResolvedColumns(settings, columns, (column,), [around], list(where.values()), keys=keys)
             for settings, column, around in zip(values, columns.values, by_top_rows, strict=True)
@@ -45,7 +45,7 @@ def read_table(
         check_filters(regions)
         region = regions[asked[0]]
         check_quantities(region, columns.values)
-        companions = beside(columns, columns.values, run, of_sides, region)
+        companions = companions_of(columns, columns.values, run, of_sides, region)
     _keep_only_values(region, columns.values)
     own_keys, roles = keys[: len(run.key)], keys[len(run.key) :]
     return MatchedTable(region, own_keys, roles, columns.values, values, companions, where)

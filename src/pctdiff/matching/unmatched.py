@@ -8,10 +8,10 @@ from typing import NamedTuple
 from pctdiff.comparing.operands import Indexed
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.matching.pairing import OTHER_TYPE
+from pctdiff.measures.verdicts import REVIEW
 from pctdiff.output.reports.digest import Entry, Shown, Unpaired
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
-from pctdiff.rules.measures import REVIEW
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.memory import NewSheet
 from pctdiff.xlsx.model import DateSerial, Value

@@ -1,11 +1,11 @@
 """These checks say which options go together. All this is known before a file is opened."""
 
 from pctdiff.errors import bad_option, flag
+from pctdiff.measures.verdicts import NOTE
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.direction import EITHER_WAY
 from pctdiff.pass_rule.rule import LIMITS
-from pctdiff.rules.limit_table import LimitTable
-from pctdiff.rules.measures import NOTE
 
 _EXCLUDED = {"among": ("a", "b", "across", "lag"), "across": ("a", "b", "lag"), "lag": ("a",)}
 

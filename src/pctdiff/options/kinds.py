@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from pctdiff.errors import bad_option
 from pctdiff.functions import formulas
-from pctdiff.rules.limit_table import LimitTable
-from pctdiff.rules.measures import MEASURES, NOTE
-from pctdiff.rules.several_measures import SEVERAL_MEASURES
+from pctdiff.measures.of_pair import MEASURES
+from pctdiff.measures.of_several import SEVERAL_MEASURES
+from pctdiff.measures.verdicts import NOTE
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.values import quantities
 from pctdiff.values.dates import Lag
 

@@ -7,8 +7,9 @@ from typing import Any
 
 from pctdiff.errors import WorkbookError, bad_option, refusal
 from pctdiff.options.kinds import LARGEST_LIMIT, nearest
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import OPTIONS, Settings, options_of, sides
-from pctdiff.rules.limit_table import LIMITS, LimitTable
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.values import quantities
 from pctdiff.values.units import BARE
 
@@ -264,7 +265,7 @@ def _limit_table(given: object) -> LimitTable:
     _check_names(table["values"])
     for name, entry in table["values"].items():
         limits = entry if isinstance(entry, dict) else {"limit": entry}
-        _check_keys(limits, LIMITS, f' for "{name}"')
+        _check_keys(limits, list(LIMITS), f' for "{name}"')
         entries[" ".join(name.split())] = {key: _number(value, key, name) for key, value in limits.items()}
     return LimitTable.by_one_column(str(table["by"]), entries)
 

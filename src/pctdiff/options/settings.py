@@ -8,13 +8,13 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from pctdiff.errors import bad_option
+from pctdiff.measures.measure import Measure
+from pctdiff.measures.shapes import PAIR, SEVERAL, Preset, Shape
+from pctdiff.measures.verdicts import NOTE
 from pctdiff.options import kinds
 from pctdiff.options.kinds import COLUMN, COLUMN_OF_PAIR, LIMIT, SWITCH, TEXTS, Kind, choice, count
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
 from pctdiff.pass_rule.rule import LIMITS
-from pctdiff.rules.measure import Measure
-from pctdiff.rules.measures import NOTE
-from pctdiff.rules.shapes import PAIR, SEVERAL, Preset, Shape
 from pctdiff.xlsx import size_caps
 
 

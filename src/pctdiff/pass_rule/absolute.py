@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from pctdiff.pass_rule.interface import FormulaRow, LimitTerm, LimitTest, Names, Row, Run
 from pctdiff.pass_rule.percent import PERCENT
-from pctdiff.pass_rule.rule_test import FormulaRow, LimitTerm, LimitTest, Names, Row, Run
 
 WITHIN_ABSOLUTE = "Within the absolute limit"
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pctdiff.pass_rule.amounts import Cells, Percentage, Values
-from pctdiff.pass_rule.rule_test import FormulaRow, Row, RuleTest
+from pctdiff.pass_rule.interface import FormulaRow, Row, RuleTest
 
 
 class Direction(RuleTest):

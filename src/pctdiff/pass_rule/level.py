@@ -10,9 +10,9 @@ from math import inf
 
 from pctdiff.pass_rule.absolute import ABSOLUTE, zero_if_blank
 from pctdiff.pass_rule.amounts import DIFFERENCE
+from pctdiff.pass_rule.interface import FormulaRow, LimitTest, Names, Row, Run
 from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rounding import is_under
-from pctdiff.pass_rule.rule_test import FormulaRow, LimitTest, Names, Row, Run
 
 BOTH_LOW = "Both values are under the level"
 

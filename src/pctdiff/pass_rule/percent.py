@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pctdiff.pass_rule.rule_test import FormulaRow, LimitTest, Names, Row, Run
+from pctdiff.pass_rule.interface import FormulaRow, LimitTest, Names, Row, Run
 
 _LARGEST_IN_DECIMALS = 1e12
 

@@ -8,10 +8,10 @@ from math import hypot, inf
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.amounts import Cells, Percentage, Values
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
+from pctdiff.pass_rule.interface import FormulaRow, LimitTerm, LimitTest, Names, Row, RuleTest, Run
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rounding import SLACK, SLACK_IN_A_FORMULA, are_equal
-from pctdiff.pass_rule.rule_test import FormulaRow, LimitTerm, LimitTest, Names, Row, RuleTest, Run
 
 # Every kind of limit, by its option's key, in the order in which they are asked.
 LIMITS: Mapping[str, LimitTest] = {test.key: test for test in (PERCENT, ABSOLUTE, LEVEL)}

@@ -62,7 +62,7 @@ class RegionFinder:
             _convert(self._source.fields, wanted)
         groups = [wanted] if whole else _by_table(wanted)
         total_labels = [TotalLabels(_value_columns(group), self._ours) for group in groups]
-        columns = _scanned_columns(wanted) | (open_columns(wanted[0].found) - self._ours)
+        columns = _scanned_columns(wanted) | (open_columns(wanted[0].match) - self._ours)
         scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *total_labels], whole)
         regions: dict[ResolvedColumns, Region] = {}
         for group, labels in zip(groups, total_labels, strict=True):
@@ -104,9 +104,9 @@ class RegionFinder:
 
     def _stacked_tables(self, scan: SheetScan, comparisons: Sequence[ResolvedColumns]) -> list[_Table]:
         """Returns the table in which the columns were found, and those under it."""
-        top = comparisons[0].found.top
+        top = comparisons[0].match.top
         header = _header(scan, comparisons)
-        matches = [comparison.found for comparison in comparisons]
+        matches = [comparison.match for comparison in comparisons]
         first = Block(scan.position(header or top.area.top), header, top, matches)
         stop = scan.position(top.area.bottom + 1)
         stacked = blocks(scan, first, stop)
@@ -192,7 +192,7 @@ def _scanned_columns(comparisons: Sequence[ResolvedColumns]) -> set[int]:
 def _convert(fields: Fields, comparisons: Sequence[ResolvedColumns]) -> None:
     """Has a text file's fields become numbers and dates, now that it is known what each column is for."""
     limit_columns = {limit.column for comparison in comparisons for limit in comparison.limits.values()}
-    fields.start_below(comparisons[0].found.likely_header)
+    fields.start_below(comparisons[0].match.likely_header)
     fields.survey(
         compared=limit_columns.union(_value_columns(comparisons)),
         keys={column for comparison in comparisons for column in comparison.keys},
@@ -211,8 +211,8 @@ def _by_table(comparisons: Sequence[ResolvedColumns]) -> list[Sequence[ResolvedC
     """Groups comparisons that have one header row, with no gap in it between them, and the same rows."""
     groups: dict[object, list[ResolvedColumns]] = {}
     for comparison in comparisons:
-        header = comparison.found.likely_header
-        labels = comparison.found.top.labels(header)
+        header = comparison.match.likely_header
+        labels = comparison.match.top.labels(header)
         left_edge = min(comparison.values)
         while left_edge - 1 in labels:
             left_edge -= 1
@@ -237,7 +237,7 @@ def _header(scan: SheetScan, comparisons: Sequence[ResolvedColumns]) -> int | No
             raise refusal("header-row", cause, "Check --header-row.")
         return given
 
-    match = comparisons[0].found
+    match = comparisons[0].match
     top = match.top
     columns = _value_columns(comparisons)
     header = match.header

@@ -86,7 +86,7 @@ def last_header_row(rows: Rows, header: int, columns: Sequence[int], merged: Ite
     """Returns the row in which a header ends, with its merged cells, further rows and row of units."""
     last = header
     for area in merged:
-        if any(area.holds(header, column) for column in columns):
+        if any(area.contains(header, column) for column in columns):
             last = max(last, area.bottom)
     other_columns = labels(rows, header).keys() - set(columns)
     while last - header < MOST_HEADER_ROWS - 1 and last + 1 in rows:

@@ -76,7 +76,7 @@ def value_at(rows: Rows, number: int | None, column: int) -> Value:
 def table_at(tables: Iterable[Table], number: int, columns: Sequence[int]) -> Table | None:
     """Returns the first Excel table that has one of these columns in that row."""
     for table in tables:
-        if any(table.area.holds(number, column) for column in columns):
+        if any(table.area.contains(number, column) for column in columns):
             return table
     return None
 

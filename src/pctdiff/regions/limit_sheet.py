@@ -6,9 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pctdiff.errors import WorkbookError, refusal
+from pctdiff.options.limit_table import LimitTable
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.top_rows import WHOLE_SHEET
-from pctdiff.rules.limit_table import LIMITS, LimitTable
 from pctdiff.values import limit_text, units
 from pctdiff.values.cells import is_blank
 from pctdiff.values.quantities import DecimalStyle, Quantity, parse

@@ -39,7 +39,7 @@ class ResolvedColumns:
     """The columns of one comparison, or of one file's side of it."""
 
     settings: Settings
-    found: ColumnMatch
+    match: ColumnMatch
     values: tuple[int, ...]
     companions: Sequence[Companions]  # for each value
     filters: Sequence[Filter] = ()
@@ -57,8 +57,8 @@ class ResolvedColumns:
 
     def with_all_rows(self, region: Region) -> "ResolvedColumns":
         """Returns the comparison with the companions that all its rows show, and not only the first."""
-        values = self.found.values
-        companions = beside(self.found, values, self.settings, range(len(values)), region)
+        values = self.match.values
+        companions = companions_of(self.match, values, self.settings, range(len(values)), region)
         by_value = dict(zip(values, companions, strict=True))
         return replace(self, companions=[by_value[value] for value in self.values])
 
@@ -75,7 +75,7 @@ class ResolvedColumns:
         return columns
 
 
-def beside(
+def companions_of(
     match: ColumnMatch,
     values: Sequence[int],
     settings: Settings,

@@ -11,12 +11,10 @@ from typing import Protocol
 
 from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
 from pctdiff.regions.packed import FilledColumns
-from pctdiff.regions.series import Series, runs
+from pctdiff.regions.series import Series
 from pctdiff.xlsx.model import UNCACHED, Book, ColumnCells, Formula, Row, RowBatch, Sheet
 from pctdiff.xlsx.references import Area, letters
 from pctdiff.xlsx.row_numbers import continued
-
-__all__ = ["Observer", "Series", "SheetScan", "runs"]
 
 _ZERO = r"(?<![\w$.])0(?:\.0+)?(?![\w.])"  # accounting exports write it for an empty section
 _SUM = (

@@ -6,8 +6,8 @@ from typing import Any
 from pctdiff.jobs.limit_tables import table_in_file
 from pctdiff.options import recipe
 from pctdiff.options.combinations import check_columns, check_rule
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import Comparisons, Settings
-from pctdiff.rules.limit_table import LimitTable
 from pctdiff.run import streams
 from pctdiff.sources.source import open_source
 

@@ -54,7 +54,7 @@ class Fields(Content):
         rows_below = stop - start - rows_above
         return [GENERAL] * rows_above + [self._formats.get(column, GENERAL)] * rows_below
 
-    def holds(self, column: int, start: int, stop: int) -> Sequence[object]:
+    def contents(self, column: int, start: int, stop: int) -> Sequence[object]:
         """Returns the fields themselves, which are true where filled, and need no conversion."""
         return self._table.columns(start, stop)[column - 1]
 

@@ -179,7 +179,7 @@ class NewBatch:
         full_columns = []
         with_gaps = {}
         for column in range(1, self._sheet.width + 1):
-            cells = self._sheet.holds(column, self.start, self.stop)
+            cells = self._sheet.contents(column, self.start, self.stop)
             if all(cells):
                 full_columns.append(column)
             else:

@@ -26,7 +26,7 @@ class Content(ABC):
     def codes(self, column: int, start: int, stop: int) -> Sequence[str]:
         """Returns the cells' number formats."""
 
-    def holds(self, column: int, start: int, stop: int) -> Sequence[object]:
+    def contents(self, column: int, start: int, stop: int) -> Sequence[object]:
         """Returns something true for each cell that has a value, and something false for the others."""
         return [value is not None for value in self.values(column, start, stop)]
 

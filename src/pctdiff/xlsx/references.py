@@ -76,7 +76,7 @@ class Area(NamedTuple):
     def is_one_cell(self) -> bool:
         return self.top == self.bottom and self.left == self.right
 
-    def holds(self, row: int, column: int) -> bool:
+    def contains(self, row: int, column: int) -> bool:
         """Tells whether the cell lies in this area."""
         return self.top <= row <= self.bottom and self.left <= column <= self.right
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.measures.verdicts import CHECK
 from pctdiff.output.columns import placement
 from pctdiff.output.columns.annotation import Annotation, NewColumn, fill_cells
 from pctdiff.output.columns.claims import claim_columns
@@ -18,7 +19,6 @@ from pctdiff.output.ownership.earlier_columns import EarlierColumn
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.regions import headers
 from pctdiff.regions.region import RowKind
-from pctdiff.rules.measures import CHECK
 from pctdiff.values.cells import is_blank
 from pctdiff.xlsx import palette
 from pctdiff.xlsx.model import ROW, Edit, Highlight, Patch, Sheet, Table, TableColumn

@@ -9,7 +9,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.verdicts import exempt_from_amounts
 from pctdiff.functions import formulas
 from pctdiff.output.columns.terms import reference, swapped
-from pctdiff.pass_rule.rule_test import LimitTerm
+from pctdiff.pass_rule.interface import LimitTerm
 from pctdiff.xlsx.model import UNCACHED, Sheet
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from pctdiff.comparing.limits import Lookup
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.output.columns.limit_terms import constant_term
 from pctdiff.output.columns.terms import reference
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.rule import LIMITS
-from pctdiff.rules.limit_table import LimitTable
 from pctdiff.xlsx.references import letters, sheet_prefix
 
 

@@ -9,10 +9,10 @@ from math import hypot
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.readings import State
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.options.settings import Settings
 from pctdiff.output.columns.spelling import NEW_TEXT
 from pctdiff.output.columns.terms import Terms, all_of, unchanged_test
-from pctdiff.rules.measures import CHECK, NOTE
 from pctdiff.values.cells import VALUE
 
 _HUGE = sys.float_info.max / 2  # the sum of two such values overflows

@@ -7,6 +7,8 @@ from itertools import islice
 from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
+from pctdiff.measures.of_several import is_measure
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.columns.row_formulas import Formulas
 from pctdiff.output.columns.titles import measure_title, pair_suffix, rule
 from pctdiff.output.ownership.candidates import Candidate
@@ -16,10 +18,8 @@ from pctdiff.output.ownership.handwriting import is_our_handwriting
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.title_forms import Title, parse_title
 from pctdiff.output.ownership.watched_columns import CONSTANT, FIRST_FORM, NOTHING, Form, WatchedColumn
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.headers import label, with_dates_as_shown
-from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import CHECK, NOTE
-from pctdiff.rules.several_measures import is_measure
 from pctdiff.xlsx.model import ROW
 
 _RESULTS_COMPARED = 200

@@ -16,7 +16,7 @@ from pctdiff.output.columns.series_formulas import with_partners, withheld_forms
 from pctdiff.output.columns.spelling import Spelling
 from pctdiff.output.columns.terms import PARTNER, Term, Terms
 from pctdiff.output.columns.text_numbers import TextNumbers
-from pctdiff.pass_rule.rule_test import LimitTerm
+from pctdiff.pass_rule.interface import LimitTerm
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import ROW, Value
 

@@ -48,7 +48,7 @@ def headers_to_remember(plan: ComparisonPlan, run: StoredRun) -> dict[str, str]:
         return {}
     operand_roles = roles.operand_roles(run.options, len(plan.columns))
     columns = dict(zip(operand_roles, plan.columns, strict=True)) | named_columns(plan)
-    top = plan.resolved.found.top
+    top = plan.resolved.match.top
     headers = {}
     for role, column in columns.items():
         header = plan.target.names.get(column)
@@ -65,7 +65,7 @@ def _places(plan: ComparisonPlan) -> dict[str, str]:
     places = {option: cell.seen_from(None) for option, cell in limit_cells(plan).items() if not cell.name}
     if settings.limits:
         places["limits"] = f"{quoted(settings.limits.sheet)}!$A:$XFD"
-    area = plan.resolved.found.top.area
+    area = plan.resolved.match.top.area
     if settings.range and Area.parse(settings.range.rpartition("!")[2]) == area:
         places["range"] = Location(plan.target.scan.sheet, area).seen_from(None)
     return places

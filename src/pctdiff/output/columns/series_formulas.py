@@ -13,11 +13,11 @@ from pctdiff.comparing.earlier_rows import Earlier, Withheld
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.odd_rows import NO_EARLIER_ROW
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.measures.verdicts import CHECK, NOTE, REVIEW
 from pctdiff.output.columns.guards import CHANGED, MOVED, guarded, same_test
 from pctdiff.output.columns.terms import ABOVE, PARTNER, all_of, reference, unchanged_test
 from pctdiff.output.columns.text_numbers import filled
 from pctdiff.regions.region import RowKind
-from pctdiff.rules.measures import CHECK, NOTE, REVIEW
 from pctdiff.xlsx.digits import each_as_text
 from pctdiff.xlsx.model import ROW, UNCACHED
 from pctdiff.xlsx.references import letters

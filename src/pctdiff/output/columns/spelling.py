@@ -8,10 +8,10 @@ from pctdiff.comparing.results import LEFT_OUT
 from pctdiff.comparing.verdicts import FOR_AMOUNTS
 from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.cell_formulas import NO_LIMIT, NOT_A_NUMBER
+from pctdiff.measures.measure import Measure, References
+from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS, REVIEW
 from pctdiff.output.columns.terms import Term, all_of, reference
-from pctdiff.pass_rule.rule_test import LimitTerm
-from pctdiff.rules.measure import Measure, References
-from pctdiff.rules.measures import CHECK, FAIL, NOTE, PASS, REVIEW
+from pctdiff.pass_rule.interface import LimitTerm
 
 # A formula cannot read a text that was typed after the run, and a refresh may make a number of it.
 NEW_TEXT = f"{NOT_A_NUMBER}: refresh"

@@ -4,8 +4,8 @@ from functools import cache, cached_property
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.rules.measures import CHECK, NOTE
-from pctdiff.rules.several_measures import LOWEST_OF
+from pctdiff.measures.of_several import LOWEST_OF
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.values.units import DURATION, Unit
 from pctdiff.xlsx import formats, lettering
 from pctdiff.xlsx.model import CellStyle

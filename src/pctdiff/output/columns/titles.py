@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.measures.measure import Measure
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
-from pctdiff.rules.measure import Measure
-from pctdiff.rules.measures import CHECK, NOTE
 from pctdiff.xlsx.markup import stored_length
 
 _UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")

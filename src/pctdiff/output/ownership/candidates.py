@@ -9,10 +9,10 @@ from typing import TypeAlias
 from pctdiff.output.ownership.fingerprints import crc
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.watched_columns import Form, WatchedColumn
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.headers import Rows
 from pctdiff.regions.region import Region
 from pctdiff.regions.scan import SheetScan
-from pctdiff.rules.limit_table import LIMITS
 
 
 class CellKind(IntEnum):

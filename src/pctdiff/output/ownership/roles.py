@@ -11,8 +11,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from pctdiff.functions import formulas
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.resolved import multiple
-from pctdiff.rules.limit_table import LIMITS
 
 LEFT_ASIDE = "aside"  # no role: the headers, one a line, of the like columns that were not asked for
 _BY_SIDE = ("unit", "qualifier")

@@ -7,11 +7,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.ownership.handwriting import has_our_guard
 from pctdiff.output.ownership.title_forms import Title, parse_title
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.top_rows import TopRows
-from pctdiff.rules.limit_table import LIMITS
-from pctdiff.rules.measures import CHECK, NOTE
 
 _ROWS_LOOKED_AT = 20  # under a header, for a formula
 _COUNTS_PAIR = re.compile(r"IF\(COUNT\([^:]*?\)<2,")

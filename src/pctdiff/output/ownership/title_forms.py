@@ -4,9 +4,10 @@ import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from pctdiff.measures.of_pair import MEASURES
+from pctdiff.measures.of_several import SEVERAL_MEASURES
+from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.regions.resolved import is_number
-from pctdiff.rules.measures import CHECK, MEASURES, NOTE
-from pctdiff.rules.several_measures import SEVERAL_MEASURES
 
 RPD = "RPD (%)"
 # These two have one form of header, and only the name in it tells them apart.

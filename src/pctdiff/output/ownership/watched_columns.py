@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pctdiff.output.ownership.fingerprints import columns_read, fingerprint
 from pctdiff.regions.packed import extended
-from pctdiff.regions.scan import Series
+from pctdiff.regions.series import Series
 from pctdiff.xlsx.model import UNCACHED, ColumnCells, Formula, RowBatch
 from pctdiff.xlsx.quick_batch import QuickBatch
 

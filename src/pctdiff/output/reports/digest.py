@@ -8,6 +8,7 @@ from pctdiff.comparing.findings import Flagged, ranked_by
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import shown
 from pctdiff.errors import Message
+from pctdiff.measures.verdicts import CHECK
 from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, measure_title
 from pctdiff.pass_rule.absolute import ABSOLUTE
@@ -15,7 +16,6 @@ from pctdiff.regions import headers
 from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, FileReport, RowCounts, SheetReport
-from pctdiff.rules.measures import CHECK
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import DateSerial, Value
 from pctdiff.xlsx.references import letters

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.output.reports.digest import Shown
 from pctdiff.output.reports.drawing import Drawing
 from pctdiff.regions.headers import label
-from pctdiff.rules.limit_table import LimitTable
 from pctdiff.xlsx.model import Book, DateSerial, Value
 
 _NARROWEST = 12

@@ -125,7 +125,7 @@ def _columns_passed_over(plan: ComparisonPlan) -> list[PassedOver]:
     """Returns the columns that look as if they could change a value, and were not taken for a value's."""
     region, resolved = plan.target, plan.resolved
     is_own_table = plan.operands[0].region is region
-    table = surveyed(resolved.found, resolved.values, region if is_own_table else None)
+    table = surveyed(resolved.match, resolved.values, region if is_own_table else None)
     doubtful = {
         column for own in resolved.companions for column in (*own.doubtful_qualifiers, *own.doubtful_units)
     }

@@ -6,12 +6,12 @@ from itertools import islice
 from pathlib import PurePath
 from typing import NamedTuple
 
+from pctdiff.measures.verdicts import FAIL, PASS, REVIEW
 from pctdiff.output.columns.layout import highlights
 from pctdiff.output.reports.digest import Digest, Entry, FileOutcome, Shown, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, count
 from pctdiff.output.reports.tallies import odd_rows, remainder, tally, tally_header
 from pctdiff.regions.keys import key_text
-from pctdiff.rules.measures import FAIL, PASS, REVIEW
 from pctdiff.xlsx import formats, palette, size_caps
 from pctdiff.xlsx.drawn import Chart, DrawnSheet, Plot
 from pctdiff.xlsx.memory import NewSheet, add_new_sheet, new_book

@@ -9,6 +9,7 @@ from pctdiff.comparing.limits import Constant
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import shown
 from pctdiff.errors import Message, flag, message
+from pctdiff.measures.verdicts import CHECK
 from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, pair_suffix, rule, rule_in
 from pctdiff.output.ownership.stored_runs import StoredRun
@@ -18,7 +19,6 @@ from pctdiff.output.reports.users_cells import cell_warnings
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.report import Finding, SheetReport
-from pctdiff.rules.measures import CHECK
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.references import letters
 

@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.comparing.findings import WORST_ROWS
+from pctdiff.measures.verdicts import FAIL
 from pctdiff.output.ownership.own_sheets import SummaryPlace, mark_summary
 from pctdiff.output.ownership.summary_forms import CHART_HEIGHT, HEADLINE
 from pctdiff.output.reports.digest import Digest, Entry, Shown, Unpaired, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, link
 from pctdiff.output.reports.tallies import odd_rows, remainder, tally, tally_header
-from pctdiff.rules.measures import FAIL
 from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart, DrawnSheet, Plot
 from pctdiff.xlsx.model import Book, Value

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pctdiff.functions.cell_formulas import MISSING
+from pctdiff.measures.measure import Measure
+from pctdiff.measures.of_pair import ABS_DIFF, MEASURES, RPD
+from pctdiff.measures.of_several import RANGE, SEVERAL_MEASURES
 from pctdiff.pass_rule.amounts import Cells, Values
-from pctdiff.rules.measure import Measure
-from pctdiff.rules.measures import ABS_DIFF, MEASURES, RPD
-from pctdiff.rules.several_measures import RANGE, SEVERAL_MEASURES
 
 ONLY_ONE = "Only one value"
 ZERO = "A zero among positive values"

@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from pctdiff.pass_rule.rule import LIMITS as _TESTS
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.values.units import Unit
 from pctdiff.xlsx.model import Value
 
-HEADERS = {key: test.table_header for key, test in _TESTS.items()}
-LIMITS = tuple(HEADERS)
-LIMITS_IN_AMOUNTS = tuple(key for key, test in _TESTS.items() if not test.is_percent)
+HEADERS = {key: test.table_header for key, test in LIMITS.items()}
+LIMITS_IN_AMOUNTS = tuple(key for key, test in LIMITS.items() if not test.is_percent)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,10 +7,10 @@ from typing import TypeAlias
 
 from pctdiff.functions import formulas
 from pctdiff.functions.formulas import Ratio
+from pctdiff.measures.measure import Measure, Numbers, References
+from pctdiff.measures.of_pair import MEASURES
 from pctdiff.pass_rule.amounts import MEAN_IS_ZERO, Amount, Cells, Percentage, Values
 from pctdiff.pass_rule.rounding import SLACK, are_equal
-from pctdiff.rules.measure import Measure, Numbers, References
-from pctdiff.rules.measures import MEASURES
 from pctdiff.values.cells import NUM, Cell
 
 LOWEST, LOWEST_OF = "lowest", "lowest_of"

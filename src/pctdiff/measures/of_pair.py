@@ -11,13 +11,10 @@ from pctdiff import core
 from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.catalog import FUNCTIONS
 from pctdiff.functions.formulas import Ratio
+from pctdiff.measures.measure import Measure, Numbers, References
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR
 from pctdiff.pass_rule.rounding import are_equal
-from pctdiff.rules.measure import Measure, Numbers, References
 from pctdiff.values.cells import NUM, Cell
-
-CHECK, NOTE = "check", "note"  # the keys of the two columns that are no measure
-PASS, FAIL, REVIEW = "PASS", "FAIL", "REVIEW"
 
 
 @dataclass(frozen=True, kw_only=True)

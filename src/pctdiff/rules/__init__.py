@@ -1,1 +1,0 @@
-"""What is measured, and what makes a row pass, are defined here."""
