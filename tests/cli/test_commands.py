@@ -89,6 +89,7 @@ def test_the_json_has_the_promised_keys(tmp_path):
                             "no_earlier": 0,
                         },
                         "check": {"passed": 1, "failed": 2, "review": 0},
+                        "no_verdict": 0,
                         "warnings": [],
                         "operands": ["B", "C"],
                         "title": "First against Second",

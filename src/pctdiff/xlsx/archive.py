@@ -30,7 +30,9 @@ except ImportError:
 CHUNK = 1 << 18
 _LEVEL = 2  # both pack about as tightly here, and zlib's higher levels are far slower
 _WORTH_A_THREAD = 1 << 19  # bytes of a part
-_MOST_WAITING_CHUNKS = 3
+_READ_BYTES = 1 << 21
+_HANDED_OVER_BYTES = 1 << 20  # each piece handed to the packing thread holds the main one up
+_MOST_WAITING_CHUNKS = 2
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
@@ -71,7 +73,7 @@ class ZipReader:
         end = position + member.compress_size
         while position < end:
             self._file.seek(position)  # other parts are read in between
-            piece = self._file.read(min(CHUNK // 4, end - position))
+            piece = self._file.read(min(_READ_BYTES, end - position))
             if not piece:
                 raise damaged(f"{member.filename} is cut short")
             position += len(piece)
@@ -144,6 +146,20 @@ def _check_member(member: zipfile.ZipInfo, file_size: int) -> None:
         raise damaged(f"{member.filename} is packed in a way that workbooks do not use")
 
 
+def _gathered(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    """Yields the same bytes in pieces that are worth handing to a thread."""
+    waiting = []
+    size = 0
+    for chunk in chunks:
+        waiting.append(chunk)
+        size += len(chunk)
+        if size >= _HANDED_OVER_BYTES:
+            yield b"".join(waiting)
+            waiting.clear()
+            size = 0
+    yield b"".join(waiting)
+
+
 class ZipWriter:
     """Writes members' data itself, since zipfile takes no packed bytes. zipfile spells the headers."""
 
@@ -203,7 +219,7 @@ class ZipWriter:
         for chunk in remaining:
             self._file.write(pack(chunk))
             if member.file_size >= _WORTH_A_THREAD:
-                self._write_from_thread(pack, remaining)
+                self._write_from_thread(pack, _gathered(remaining))
         self._file.write(packer.flush())
         member.compress_size = self._file.tell() - start
 
