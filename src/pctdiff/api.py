@@ -119,7 +119,7 @@ def inspect(source: File | Sequence[StrPath], **options: Any) -> InspectReport:
 
 
 class _Request(NamedTuple):
-    """The options of one call."""
+    """A request holds the options of one call."""
 
     stored: dict[str, Any]  # what the recipe says
     given: dict[str, Any]  # the keywords, which override it

@@ -19,19 +19,19 @@ def flag(option: str) -> str:
 
 
 class OptionMention(NamedTuple):
-    """An option that a way out speaks of."""
+    """This names an option that a way out speaks of."""
 
     keyword: str
 
 
 class CommandMention(NamedTuple):
-    """A command that a way out suggests, such as `pctdiff inspect`."""
+    """This names a command that a way out suggests, such as `pctdiff inspect`."""
 
     command: str
 
 
 class Parts(NamedTuple):
-    """What a message is made of, so that each front end can put it in its own words."""
+    """The parts are what a message is made of, so that each front end can put it in its own words."""
 
     places: tuple[str, ...] = ()  # the outermost first, such as a file and then a sheet
     subject: tuple[str, ...] = ()  # the keywords of the options at fault
@@ -45,7 +45,7 @@ class Parts(NamedTuple):
 
 
 class Message(str):
-    """A refusal or a warning. Its text ends in the way out, as the command line words it.
+    """A message is a refusal or a warning. It ends in the way out, as the command line words it.
 
     Another front end shows `cause`, which names no flag, and words its own way out by `code`.
     """
@@ -109,7 +109,7 @@ class WorkbookError(Exception):
 
     @property
     def message(self) -> Message:
-        """The refusal, with its code and its cause."""
+        """Returns the refusal, with its code and its cause."""
         if self.args and isinstance(self.args[0], Message):
             return self.args[0]
         return message(Message.code, str(self))

@@ -17,7 +17,7 @@ class _Counts:
 
 @dataclass(frozen=True)
 class RowCounts(_Counts):
-    """How many rows had each outcome. Each data row counts once."""
+    """Says how many rows had each outcome. Each data row counts once."""
 
     computed: int = 0
     blank: int = 0
@@ -44,7 +44,7 @@ ROW_WORDS = {
 
 @dataclass(frozen=True)
 class CheckCounts(_Counts):
-    """How many rows had each verdict."""
+    """Says how many rows had each verdict."""
 
     passed: int = 0
     failed: int = 0
@@ -53,7 +53,7 @@ class CheckCounts(_Counts):
 
 @dataclass(frozen=True)
 class Finding:
-    """A row that failed, needs review or, with no limit and so no verdict, is unreadable."""
+    """A finding is a row that failed, needs review or, with no limit and so no verdict, is unreadable."""
 
     cell: str
     verdict: str | None
@@ -108,7 +108,7 @@ class SheetRead:
 
 @dataclass(frozen=True)
 class SheetReport:
-    """One comparison on one sheet. Columns are given as letters."""
+    """Describes one comparison on one sheet. Columns are given as letters."""
 
     sheet: str
     header_row: int | None
@@ -135,7 +135,7 @@ class SheetReport:
 
 @dataclass(frozen=True)
 class FileReport:
-    """What came of one file.
+    """Says what came of one file.
 
     `input` and `output` are None for what has no name, and `output` when nothing was written.
     """
@@ -148,14 +148,14 @@ class FileReport:
 
 @dataclass(frozen=True)
 class Report:
-    """What came of each file of a run."""
+    """Says what came of each file of a run."""
 
     files: tuple[FileReport, ...]
 
 
 @dataclass(frozen=True)
 class MatchReport(Report):
-    """What came of `match`, with the counts of pairs and of rows that have no single partner."""
+    """Says what came of `match`, with the counts of pairs and of rows that have no single partner."""
 
     pairs: int
     unmatched: int
@@ -164,7 +164,7 @@ class MatchReport(Report):
 
 @dataclass(frozen=True)
 class EmbedReport:
-    """What came of `embed`.
+    """Says what came of `embed`.
 
     `kept` names the functions left out because the workbook uses their name for something else.
     """
@@ -179,7 +179,7 @@ class EmbedReport:
 
 @dataclass(frozen=True)
 class NumericColumn:
-    """A column that could be compared, with its first values."""
+    """Describes a column that could be compared, with its first values."""
 
     column: str
     header: str | None
@@ -188,7 +188,7 @@ class NumericColumn:
 
 @dataclass(frozen=True)
 class SheetView:
-    """What one sheet holds, with commands that would compare it."""
+    """Says what one sheet holds, with commands that would compare it."""
 
     sheet: str
     header_row: int | None
@@ -200,7 +200,7 @@ class SheetView:
 
 @dataclass(frozen=True)
 class InspectReport:
-    """What each sheet of a file holds."""
+    """Says what each sheet of a file holds."""
 
     input: str | None
     sheets: tuple[SheetView, ...]

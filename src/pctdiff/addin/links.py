@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Link:
-    """Whether one link works, what was seen of it, and how to mend it."""
+    """A link works or not. It has what was seen of it, and how to mend it."""
 
     name: str
     ok: bool

@@ -16,14 +16,14 @@ app = typer.Typer(help="Put the functions into Excel on Windows, or into LibreOf
 
 
 class Host(StrEnum):
-    """A spreadsheet program that takes the functions."""
+    """A host is a spreadsheet program that takes the functions."""
 
     EXCEL = "excel"
     LIBREOFFICE = "libreoffice"
 
 
 class Installer(Protocol):
-    """What each host's module offers."""
+    """An installer is what each host's module offers."""
 
     def build(self, target: Path) -> None: ...
     def install(self) -> list[str]: ...

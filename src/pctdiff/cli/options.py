@@ -43,7 +43,7 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 class GroupedHelp(TyperCommand):
-    """A command whose help lists its options under the headings of their groups."""
+    """This command's help lists its options under the headings of their groups."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Parses as usual, and names each option that takes one value but was given several."""

@@ -28,7 +28,7 @@ class LimitUnits:
 
     @cached_property
     def of_data(self) -> set[Unit]:
-        """The units that the values have in their cells, headers or columns of units, or else formats."""
+        """Returns the values' units: those of their cells, headers or unit columns, or else formats."""
         plan = self._plan
         stated = {*plan.units, *(around.header.unit for around in plan.surroundings)}
         for companions in plan.resolved.companions:

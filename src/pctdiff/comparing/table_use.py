@@ -46,17 +46,17 @@ class TableUse:
 
     @property
     def keys(self) -> list[str]:
-        """The headers of the columns by which limits are looked up."""
+        """Returns the headers of the columns by which limits are looked up."""
         return [self._table.names[column] for column in self._index.keys]
 
     @property
     def unused_columns(self) -> list[str]:
-        """The names of the columns that hold something, and are neither a key nor a limit."""
+        """Returns the names of the columns that hold something, and are neither a key nor a limit."""
         return [*(self._table.names[column] for column in self._other_columns), *self._table.unheaded]
 
     @property
     def unused_rows(self) -> list[str]:
-        """The keys of the rows that gave no data row its limits."""
+        """Returns the keys of the rows that gave no data row its limits."""
         return [self._name_of_line(key) for key in self._unused_lines]
 
     def warnings(self, data_units: _DataUnits) -> Iterator[Message]:
@@ -71,7 +71,7 @@ class TableUse:
 
     @cached_property
     def _other_columns(self) -> dict[int, list[Value]]:
-        """The filled cells of each headed column that is neither a key nor a limit, if it has any."""
+        """Returns the filled cells of each headed column that is neither a key nor a limit, if it has any."""
         rows = self._table.rows.values()
         others = [column for column in self._table.names if column not in self._index.keys]
         cells = {column: [row[column] for row in rows if column in row] for column in others}
@@ -137,7 +137,7 @@ class TableUse:
 
     @cached_property
     def _line_by_cells(self) -> dict[tuple[Value, ...], int]:
-        """The line of each distinct key of the data rows, in the order in which they first stand."""
+        """Returns the line of each distinct key of the data rows, in the order in which they first stand."""
         distinct: dict[tuple[Value, ...], None] = {}
         for run in runs(self._region.span):
             kinds = self._region.kinds_in(run.start, run.stop)

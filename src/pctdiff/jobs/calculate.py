@@ -19,7 +19,7 @@ _PLAIN_POWERS = range(-4, 12)  # of ten; a number typed with an exponent is show
 
 @dataclass(frozen=True)
 class Calculation:
-    """The figures as the Python functions give them, and the lines that a person reads."""
+    """A calculation has the figures that the Python functions give, and the lines that a person reads."""
 
     figures: dict[str, object]
     lines: list[list[str]]

@@ -17,7 +17,7 @@ _USUAL = Settings()
 
 
 class _Need(NamedTuple):
-    """What an option needs in order to have an effect."""
+    """A need is what an option needs in order to have an effect."""
 
     is_met: Callable[[ComparisonPlan], object]
     lack: str

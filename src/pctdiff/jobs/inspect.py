@@ -21,7 +21,7 @@ _EXAMPLES = 3
 
 
 class Inspection(NamedTuple):
-    """One sheet's view, and the suggestions from which its commands were made, the likeliest first."""
+    """An inspection has one sheet's view, and the suggestions behind its commands, the likeliest first."""
 
     view: SheetView
     suggestions: tuple[Suggestion, ...]

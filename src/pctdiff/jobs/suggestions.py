@@ -14,7 +14,7 @@ Options: TypeAlias = dict[str, str | list[str]]  # by their Python keywords; a l
 
 @dataclass(frozen=True)
 class Suggestion:
-    """A job, its options, and how sure it is."""
+    """A suggestion is a job with its options, and says how sure it is."""
 
     command: str
     options: Options

@@ -49,7 +49,7 @@ class Addend:
 
     @cached_property
     def has_sides(self) -> bool:
-        """Whether some of its entries are marked as debit or credit."""
+        """Returns whether some of its entries are marked as debit or credit."""
         is_typed = any(map(_typed_side, self._style.units))
         return bool(self.companions.side) or is_typed or any(self._format_sides.values())
 
@@ -109,7 +109,7 @@ class Addend:
 
     @cached_property
     def _sides_with_signs(self) -> set[str]:
-        """The side, if any, that alone has negative amounts and no others. There a minus only repeats it."""
+        """Returns the side, if any, that alone has only negative amounts. There a minus repeats it."""
         signs = defaultdict(set)
         for position in self._region.each_position(RowKind.DATA, RowKind.FILTERED):
             reading = self._reading(position)

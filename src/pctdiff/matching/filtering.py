@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pctdiff.errors import Message, message
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.matching.pairing import Keys, Partners
-from pctdiff.regions.keys import key_text, key_texts
+from pctdiff.regions.keys import key_texts
 from pctdiff.regions.region import RowKind
 from pctdiff.regions.resolved import Filter
 
@@ -48,8 +48,7 @@ def filtered_parents(table: MatchedTable, rows: Keys, pairs: Sequence[Partners])
     for spec, where in table.filters.items():
         cells = key_texts(region.source.book, region.scan.columns[where.column], region.span)
         texts = dict(zip(region.span, cells, strict=True))
-        wanted = {key_text(value) for value in (where.values, *where.values.split(","))}
-        meeting = {position for position in rows if (texts[position] in wanted) != where.is_negated}
+        meeting = rows.keys() - {region.span[offset] for offset in where.leaves_out(texts.values())}
         failing = used - meeting
         answers = {texts[position] for position in failing | meeting}
         if failing and (meeting.intersection(parents) or _is_yes_or_no(table, where, answers)):

@@ -42,7 +42,7 @@ class _Overlap(NamedTuple):
 
 
 class PairsSheet:
-    """It has the keys, then every other column that says something new, then the values side by side.
+    """The sheet has the keys, then each other column that says something new, then the values.
 
     The first place of a row map is the header's. Columns count from 1, and `settings` name this sheet's.
     """

@@ -24,7 +24,7 @@ _NUMBER = (int, float, Decimal, Fraction)
 
 
 class Kind(NamedTuple):
-    """How the value of an option is typed, checked and stored."""
+    """A kind says how the value of an option is typed, checked and stored."""
 
     read: Callable[[str, Any], Any]  # from the option's key and what was given, to the setting
     typed_as: Any = str  # on the command line

@@ -26,7 +26,7 @@ _USUAL_STEP = 0.15  # by how much a step may differ from the median, as February
 
 
 class DatedSeries(NamedTuple):
-    """The column of dates that orders the rows, and those that split them into series."""
+    """A dated series has a column of dates that orders the rows, and others that split them."""
 
     date_column: int
     groups: tuple[int, ...]
@@ -34,7 +34,7 @@ class DatedSeries(NamedTuple):
 
 
 class Patterns(NamedTuple):
-    """Two patterns with the older first, and the columns that they pair."""
+    """These are two patterns with the older first, and the columns that they pair."""
 
     a: str
     b: str

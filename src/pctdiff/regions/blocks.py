@@ -17,7 +17,7 @@ _ROWS_FROM = 6
 
 
 class Block(NamedTuple):
-    """One of the tables that stand under each other on a sheet."""
+    """A block is one of the tables that stand under each other on a sheet."""
 
     start: int  # the position of its header's first row
     header: int | None  # the number of its last

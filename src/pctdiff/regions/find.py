@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 from pctdiff.errors import Message, located, message, refusal
 from pctdiff.regions import header_rows, headers
 from pctdiff.regions.blocks import Block, blocks
-from pctdiff.regions.keys import key_text, key_texts
+from pctdiff.regions.keys import key_texts
 from pctdiff.regions.region import Extent, Region, RowKind
 from pctdiff.regions.resolved import Filter, ResolvedColumns
 from pctdiff.regions.rows import Classifier
@@ -34,7 +34,7 @@ _ROWS_OF_EVIDENCE = 5  # under the first values, which help to tell the header
 
 
 class _Table(NamedTuple):
-    """A block with the positions of its rows, and the comparisons whose columns it has."""
+    """A table is a block with the positions of its rows, and the comparisons whose columns it has."""
 
     block: Block
     span: range
@@ -319,14 +319,8 @@ def _with_filters(region: Region, filters: Sequence[Filter]) -> Region:
     """Returns the region without the rows that fail a filter. Only data rows count as filtered."""
     kinds = bytearray(region.kinds)
     for where in filters:
-        for offset in _failing(region, where):
+        texts = key_texts(region.source.book, region.scan.columns[where.column], region.span)
+        for offset in where.leaves_out(texts):
             is_data = region.kinds[offset] == RowKind.DATA
             kinds[offset] = RowKind.FILTERED if is_data else RowKind.IGNORED
     return replace(region, kinds=bytes(kinds))
-
-
-def _failing(region: Region, where: Filter) -> list[int]:
-    """Returns the offsets of the rows that a filter leaves out. A value may itself hold commas."""
-    named = {key_text(value) for value in (where.values, *where.values.split(","))}
-    texts = key_texts(region.source.book, region.scan.columns[where.column], region.span)
-    return [offset for offset, text in enumerate(texts) if (text in named) == where.is_negated]

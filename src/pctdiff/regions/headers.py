@@ -254,7 +254,7 @@ def _is_row_of_units(lower: Mapping[int, str], upper: Mapping[int, str]) -> bool
 
 
 class HeaderUnit(NamedTuple):
-    """A unit that a header names, and the cell that names it."""
+    """This is a unit that a header names, and the cell that names it."""
 
     unit: units.Unit = units.BARE
     row: int = 0

@@ -83,7 +83,7 @@ def _packed(values: list[Value]) -> _Block:
 
 
 class PackedValues(Sequence[Value]):
-    """A list of values other than numbers, which grows by whole blocks."""
+    """This list of values other than numbers grows by whole blocks."""
 
     def __init__(self) -> None:
         self._blocks: list[_Block] = []
@@ -150,7 +150,7 @@ class PackedValues(Sequence[Value]):
 
 
 class FilledColumns(Sequence[frozenset[int]]):
-    """For each row, the columns that hold something. Few rows differ, so each keeps only an index."""
+    """Says which columns hold something in each row. Few rows differ, so each keeps only an index."""
 
     def __init__(self) -> None:
         self.distinct: list[frozenset[int]] = []

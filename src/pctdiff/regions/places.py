@@ -11,7 +11,7 @@ _REFERENCE = re.compile(r"=?(?:(?:'(?P<quoted>(?:[^']|'')+)'|(?P<plain>[^!]+))!)
 
 
 class Location(NamedTuple):
-    """An area of a workbook."""
+    """A location is an area of a workbook."""
 
     sheet: Sheet | None  # None where the reference names none
     area: Area

@@ -17,7 +17,7 @@ from pctdiff.xlsx.references import Area, letters
 
 
 class RowKind(IntEnum):
-    """What a row of a table is. Those before IGNORED get cells."""
+    """A kind says what a row of a table is. Those before IGNORED get cells."""
 
     DATA = 0
     TOTAL = 1
@@ -57,7 +57,7 @@ class Extent:
 
 @dataclass(frozen=True, eq=False)
 class Region:
-    """One table of a scanned sheet."""
+    """A region is one table of a scanned sheet."""
 
     source: Source
     scan: SheetScan
@@ -70,7 +70,7 @@ class Region:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """The name of each of the user's columns, which the headers of earlier runs must not change."""
+        """Returns the names of the user's columns, which the headers of earlier runs must not change."""
         last = self.header or 0
         theirs = {}
         for number in range(last - headers.MOST_HEADER_ROWS, last + 1):
@@ -104,7 +104,7 @@ class Region:
 
     @cached_property
     def body(self) -> range:
-        """The positions from the first row that gets cells to the last."""
+        """Returns the positions from the first row that gets cells to the last."""
         without_cells = bytes([RowKind.IGNORED, RowKind.FILTERED])
         start = self.span.stop - len(self.kinds.lstrip(without_cells))
         stop = self.span.start + len(self.kinds.rstrip(without_cells))

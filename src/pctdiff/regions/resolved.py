@@ -1,7 +1,7 @@
 """Turns the names in the settings into the columns of one table."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from pctdiff.options.settings import Settings, sides
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.companions import Companions, companions
 from pctdiff.regions.contents import Kind
+from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import Region
 from pctdiff.regions.table_survey import surveyed
 from pctdiff.regions.top_rows import ColumnMatch
@@ -20,15 +21,20 @@ _FACTOR_LAST = re.compile(r"\s*(?P<name>.+?)\s*[*×]\s*(?P<factor>[0-9.,]+)\s*",
 
 
 class Filter(NamedTuple):
-    """One `where`: the values that a column must hold, or must not."""
+    """A filter is one `where`: the values that a column must hold, or must not."""
 
     column: int
     values: str  # as typed, with commas between
     is_negated: bool
 
+    def leaves_out(self, texts: Iterable[str]) -> list[int]:
+        """Returns the offsets of the keys that do not meet it. A value may itself hold commas."""
+        named = {key_text(value) for value in (self.values, *self.values.split(","))}
+        return [offset for offset, text in enumerate(texts) if (text in named) == self.is_negated]
+
 
 class LimitColumn(NamedTuple):
-    """The column that a limit is read from, and what it is multiplied by."""
+    """This is the column that a limit is read from, and what it is multiplied by."""
 
     column: int
     factor: float = 1.0
@@ -36,7 +42,7 @@ class LimitColumn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ResolvedColumns:
-    """The columns of one comparison, or of one file's side of it."""
+    """These are the columns of one comparison, or of one file's side of it."""
 
     settings: Settings
     match: ColumnMatch
@@ -64,7 +70,7 @@ class ResolvedColumns:
 
     @property
     def columns(self) -> list[int]:
-        """The columns that must be scanned."""
+        """Returns the columns that must be scanned."""
         columns = [*self.values, *self.keys, *self.labels, *self.groups]
         if self.date:
             columns.append(self.date)

@@ -34,7 +34,7 @@ class Observer(Protocol):
 
 
 class SheetScan:
-    """What a pass over a sheet kept. A row's position is its place among the rows that the sheet stores."""
+    """A scan is what a pass over a sheet kept. A row's position is its place among the stored rows."""
 
     def __init__(
         self,
@@ -100,7 +100,7 @@ class SheetScan:
 
     @property
     def used_columns(self) -> frozenset[int]:
-        """The columns that hold something in any row."""
+        """Returns the columns that hold something in any row."""
         return frozenset[int]().union(*self.filled.distinct)
 
     def merged_near(self, number: int) -> list[Area]:

@@ -18,7 +18,7 @@ _RUN_ROWS = 4096
 
 
 class Series:
-    """A column's values by position. Numbers stand in an array, and the other values are listed.
+    """A series has a column's values by position. Numbers stand in an array, and the other values are listed.
 
     Cells                    5    None    "1,234.50"    "TBD"
     numbers                  5    0       1234.5        0
@@ -38,12 +38,12 @@ class Series:
 
     @property
     def non_numeric(self) -> Sequence[int]:
-        """The positions of the cells that hold no number."""
+        """Returns the positions of the cells that hold no number."""
         return self._positions if self._has_numbers else range(self.size)
 
     @property
     def numbers(self) -> array[float]:
-        """A number for each cell. Text in the usual form, such as 1,234.50, is its number, and all else 0."""
+        """Returns a number for each cell. Usual text, such as 1,234.50, is its number, and all else 0."""
         self._read_new_texts()
         return self._padded_numbers()
 

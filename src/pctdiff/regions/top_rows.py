@@ -25,7 +25,7 @@ _MOST_LISTED = 30
 
 
 class ColumnMatch(NamedTuple):
-    """The columns that some names or letters stand for, and the row in which the names were found."""
+    """A match has the columns that some names or letters stand for, and the row of the names."""
 
     top: TopRows
     header: int | None  # None if the columns were given by letter, and the header is still to be found
@@ -40,7 +40,7 @@ class ColumnMatch(NamedTuple):
 
     @property
     def likely_header(self) -> int | None:
-        """The row in which the names were found, or else the row that looks like the header."""
+        """Returns the row in which the names were found, or else the row that looks like the header."""
         return self.header or self.top.header
 
 
@@ -81,7 +81,7 @@ class TopRows:
 
     @cached_property
     def header(self) -> int | None:
-        """The header's last row, as given or as guessed."""
+        """Returns the header's last row, as given or as guessed."""
         if self.header_rows:
             return self.header_rows[-1]
         return guess_header(self.rows, self._tables)

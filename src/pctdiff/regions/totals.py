@@ -86,7 +86,7 @@ class TotalLabels:
 
 
 class Totals(NamedTuple):
-    """The positions of a table's totals, and of the headings that they name."""
+    """These are the positions of a table's totals, and of the headings that they name."""
 
     totals: set[int]
     headings: set[int]
@@ -183,7 +183,7 @@ class _Walk:
 
 
 class _Sums:
-    """The sum of each compared column over some rows."""
+    """Holds the sum of each compared column over some rows."""
 
     def __init__(self) -> None:
         self.count = 0

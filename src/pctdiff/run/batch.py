@@ -16,7 +16,7 @@ from pctdiff.sources.source import Source
 
 
 class Job(NamedTuple):
-    """What `annotate` or `refresh` does with each kind of source."""
+    """A job says what `annotate` or `refresh` does with each kind of source."""
 
     on_file: FileJob
     comparisons_of: Callable[[Source], Comparisons]  # for a live worksheet

@@ -26,7 +26,7 @@ PASSED_OVER = "one of the files that were given"
 
 
 class Claims:
-    """The files that a run has a use for, each with the words for that use."""
+    """Holds the files that a run has a use for, each with the words for that use."""
 
     def __init__(self) -> None:
         self._uses: dict[Hashable, str] = {}

@@ -18,14 +18,14 @@ _LOCK_AND_SIDECAR_PREFIXES = ("~$", "._", ".~")
 
 
 class InputPath(NamedTuple):
-    """A file to work on, or a folder or wildcard that gave none."""
+    """This is a file to work on, or a folder or wildcard that gave none."""
 
     path: Path
     refusal: Message | None = None
 
 
 class Listing(NamedTuple):
-    """All that the user's paths, folders and wildcards point at."""
+    """A listing holds all that the user's paths, folders and wildcards point at."""
 
     inputs: list[InputPath]
     passed_over: list[Path]

@@ -13,14 +13,14 @@ from pctdiff.sources.kinds import CONVERTED_SUFFIXES
 
 
 class OptionFiles(NamedTuple):
-    """The files that a run's options name for reading, as paths or file objects."""
+    """These are the files that a run's options name for reading, as paths or file objects."""
 
     recipe: Any
     limits: Sequence[Any]
 
 
 class Task(NamedTuple):
-    """One input and the place of its result."""
+    """A task is one input and the place of its result."""
 
     source: Any
     target: Any
@@ -29,7 +29,7 @@ class Task(NamedTuple):
 
 
 class Work(NamedTuple):
-    """The tasks of a run over paths."""
+    """The work is the tasks of a run over paths."""
 
     tasks: list[Task]
     is_batch: bool

@@ -27,7 +27,7 @@ def name_of(thing: Any) -> str | None:
 
 
 class Input:
-    """An open input, which knows whether it has changed on the disk since."""
+    """An open input knows whether it has changed on the disk since it was opened."""
 
     def __init__(self, given: Any, file: BinaryIO) -> None:
         self.name = name_of(given)

@@ -19,7 +19,7 @@ _FILE_NAMED_STREAMS = 0x40000
 
 
 class Mark(NamedTuple):
-    """A file's mark. Of two marks, the greater is the less trusted."""
+    """A mark says where a file came from. Of two marks, the greater is the less trusted."""
 
     zone: int
     content: bytes

@@ -19,7 +19,7 @@ _SAMPLE_ROWS = 1000
 
 
 class Fields(Content):
-    """A sheet that starts as text, since its header and its compared columns decide what is a number.
+    """This sheet starts as text, since its header and its compared columns decide what is a number.
 
     Call `start_below`, `survey`, `compare` for each set of columns, and `convert`. No row is kept.
     What might be an identifier stays text.

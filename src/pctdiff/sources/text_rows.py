@@ -37,7 +37,7 @@ class _Parsed(NamedTuple):
 
 
 class TextRows:
-    """A table of texts, which is read from its file a run of rows at a time. Rows count from 0."""
+    """This table of texts is read from its file a run of rows at a time. Rows count from 0."""
 
     def __init__(self, text: Text, start: int, delimiter: str) -> None:
         self.delimiter = delimiter

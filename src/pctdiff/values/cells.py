@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 @dataclass(frozen=True)
 class CellError:
-    """A spreadsheet error value, as opposed to text that is spelt like one."""
+    """This is a spreadsheet error value, as opposed to text that is spelt like one."""
 
     code: str
 

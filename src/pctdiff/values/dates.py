@@ -80,14 +80,14 @@ def month_number(name: str) -> int:
 
 
 class TypedDates(NamedTuple):
-    """What some texts say, read as a whole."""
+    """This is what some texts say, read as a whole."""
 
     moments: dict[str, datetime]  # without those that are no date
     ambiguous: str | None  # one that may have its day first or its month, where no other tells
 
 
 class Day(NamedTuple):
-    """What one text says. A moment is None where that is no day of the calendar."""
+    """A day is what one text says. A moment is None where that is no day of the calendar."""
 
     if_day_first: datetime | None
     if_month_first: datetime | None
@@ -115,12 +115,12 @@ class Order:
 
     @property
     def day_first(self) -> bool:
-        """Whether the day comes first. Nobody puts the month first between points."""
+        """Returns whether the day comes first. Nobody puts the month first between points."""
         return self._first_is_day or (self._has_only_points and not self._other_is_day)
 
     @property
     def ambiguous(self) -> str | None:
-        """A text that may be read both ways, where the others tell nothing or disagree."""
+        """Returns a text that may be read both ways, where the others tell nothing or disagree."""
         return self._doubtful if self.day_first == self._other_is_day else None
 
     def moment(self, day: Day) -> datetime | None:
@@ -189,7 +189,7 @@ def _moment(parts: dict[str, str]) -> datetime | None:
 
 
 class Period(NamedTuple):
-    """The parts of a date that a header names, with 0 for the others. A quarter is its last month."""
+    """A period has the parts of a date that a header names, and 0 for others. A quarter is its last month."""
 
     year: int
     month: int
@@ -229,7 +229,7 @@ def _year_in(text: str) -> int:
 
 
 class Lag(NamedTuple):
-    """How far back a row's partner is."""
+    """A lag says how far back a row's partner is."""
 
     steps: int
     unit: str  # a letter of the calendar's; empty for rows
@@ -246,12 +246,12 @@ class Lag(NamedTuple):
 
     @property
     def months(self) -> int:
-        """The lag in months, or 0 if it is in weeks, days or rows."""
+        """Returns the lag in months, or 0 if it is in weeks, days or rows."""
         return self.steps * _MONTHS_IN.get(self.unit, 0)
 
     @property
     def days(self) -> int:
-        """The lag in days, or 0 if it is in years, quarters, months or rows."""
+        """Returns the lag in days, or 0 if it is in years, quarters, months or rows."""
         return self.steps * _DAYS_IN.get(self.unit, 0)
 
     def before(self, day: datetime) -> list[datetime]:

@@ -12,7 +12,7 @@ from pctdiff.values.dates import MONTH_NAME, month_number
 
 
 class Grain(Enum):
-    """How long a period is. Each value is the most that a year has."""
+    """A grain says how long a period is. Each value is the most that a year has."""
 
     YEAR = 1
     HALF = 2
@@ -22,12 +22,12 @@ class Grain(Enum):
 
     @property
     def plural(self) -> str:
-        """The word for several such periods."""
+        """Returns the word for several such periods."""
         return "halves" if self is Grain.HALF else f"{self.name.lower()}s"
 
 
 class Written(NamedTuple):
-    """The parts of a period's name."""
+    """These are the parts of a period's name."""
 
     year: int  # below 100 where the century is left out
     end: int | None = None  # the second number of 2019-20, and also of 2019-03
@@ -39,7 +39,7 @@ class Written(NamedTuple):
 
     @property
     def ends_next_year(self) -> bool:
-        """Whether the second number is the year after the first."""
+        """Returns whether the second number is the year after the first."""
         return self.end in (self.year + 1, (self.year + 1) % 100)
 
 

@@ -39,7 +39,7 @@ class DoubtError(Exception):
 
 
 class Dated(NamedTuple):
-    """When a row is."""
+    """Says when a row is."""
 
     start: datetime
     grain: Grain | None = None  # None for a day

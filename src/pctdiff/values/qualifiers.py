@@ -9,7 +9,7 @@ from pctdiff.values.units import BARE, Unit, clash, is_known, stated
 
 
 class Meaning(Enum):
-    """What qualifiers make of a result. The values are words for a message."""
+    """A meaning is what qualifiers make of a result. The values are words for a message."""
 
     USABLE = "the number stands"
     NONDETECT = "not detected"

@@ -16,7 +16,7 @@ from pctdiff.values.units import BARE, CURRENCY, DURATION, Unit, same_currency
 
 
 class Quantity(NamedTuple):
-    """A number as read with each decimal mark; None where its form rules that mark out."""
+    """A quantity has a number for each decimal mark, or None where its form rules that mark out."""
 
     with_point: float | None
     with_comma: float | None
@@ -27,14 +27,14 @@ class Quantity(NamedTuple):
 
 @dataclass(frozen=True)
 class Nondetect:
-    """A result below detection, with the limit if the text gives one."""
+    """A non-detect is a result below detection, with the limit if the text gives one."""
 
     limit: Quantity | None
 
 
 @dataclass(frozen=True)
 class Unreadable:
-    """A text that must not be taken for a number."""
+    """This text must not be taken for a number."""
 
     reason: str
 
@@ -213,7 +213,7 @@ class DecimalStyle:
 
     @property
     def assumption(self) -> Message | None:
-        """What the user should be told, if anything had to be assumed."""
+        """Returns what the user should be told, if anything had to be assumed."""
         sentences = []
         if self._is_mixed:
             sentences.append("Both . and , serve as the decimal mark; each number was read by its form.")

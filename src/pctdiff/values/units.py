@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 
 class Unit(NamedTuple):
-    """A currency, a unit's name, or both, as in €/L."""
+    """A unit is a currency, a unit's name, or both, as in €/L."""
 
     currency: str = ""
     name: str = ""

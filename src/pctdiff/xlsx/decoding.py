@@ -12,7 +12,7 @@ from pctdiff.xlsx.references import Area
 
 
 class SharedText(NamedTuple):
-    """A shared formula, and the cell that holds its text."""
+    """This is a shared formula, and the cell that holds its text."""
 
     formula: Formula
     row: int

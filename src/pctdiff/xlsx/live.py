@@ -15,7 +15,7 @@ from pctdiff.xlsx.model import Name
 
 
 class LiveBook:
-    """The workbook of one worksheet, which is the active one."""
+    """This is the workbook of one worksheet, which is the active one."""
 
     def __init__(self, worksheet: object) -> None:
         if not isinstance(worksheet, Worksheet):

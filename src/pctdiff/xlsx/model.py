@@ -28,7 +28,7 @@ UNTOUCHED = Special.UNTOUCHED
 
 @dataclass(frozen=True)
 class DateSerial:
-    """A date or time, in days of the workbook's own date system."""
+    """This is a date or time, in days of the workbook's own date system."""
 
     serial: float
     shown: str = field(default="", compare=False)  # as its number format has it, where it may be a header
@@ -67,7 +67,7 @@ class ColumnCells(NamedTuple):
 
 
 class RowBatch(Protocol):
-    """Some consecutive rows of a sheet. A position counts from the batch's first row."""
+    """A batch is some consecutive rows of a sheet. A position counts from the batch's first row."""
 
     @property
     def row_numbers(self) -> Sequence[int]: ...
@@ -82,7 +82,7 @@ class RowBatch(Protocol):
 
 
 class ListedBatch:
-    """A batch whose cells are all at hand."""
+    """A listed batch has all its cells at hand."""
 
     def __init__(self, rows: Mapping[int, Row]) -> None:
         self.row_numbers = list(rows)
@@ -106,7 +106,7 @@ def column_of(cells: Sequence[StoredCell]) -> ColumnCells:
 
 
 class CellStyle(NamedTuple):
-    """An existing cell's style, with another number format."""
+    """This is an existing cell's style, with another number format."""
 
     base: int
     number_format: str
@@ -118,7 +118,7 @@ class CellStyle(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class FilledDown:
-    """A formula for many cells of one column, which a file may store once. Only ROW moves in it."""
+    """This formula serves many cells of a column, and a file may store it once. Only ROW moves in it."""
 
     text: str
     last_row: int
@@ -126,7 +126,7 @@ class FilledDown:
 
 @dataclass(frozen=True, eq=False)
 class SharedFormula:
-    """A `FilledDown` as a file stores it. Only its first cell has the area and the text."""
+    """This is a `FilledDown` as a file stores it. Only its first cell has the area and the text."""
 
     number: int
     area: str = ""
@@ -138,7 +138,7 @@ NewFormula: TypeAlias = str | FilledDown | SharedFormula | None
 
 @dataclass
 class Patch:
-    """New cells for one column, an item for each row."""
+    """A patch has new cells for one column, an item for each row."""
 
     column: int
     values: list[Value]
@@ -181,7 +181,7 @@ class Table(NamedTuple):
 
 
 class TableColumn(NamedTuple):
-    """A column to add to a table, or to update there."""
+    """This is a column to add to a table, or to update there."""
 
     table: str
     column: int
@@ -197,7 +197,7 @@ class Highlight(NamedTuple):
 
 @dataclass
 class Obstacles:
-    """What a sheet holds besides its cells."""
+    """Obstacles are what a sheet holds besides its cells."""
 
     merged: list[Area]
     reserved: list[Area]  # array formulas, pivot tables and sparklines
@@ -206,7 +206,7 @@ class Obstacles:
 
 
 class Page(NamedTuple):
-    """How a sheet prints."""
+    """A page says how a sheet prints."""
 
     width_of: Callable[[int], float]  # a column's, in characters
     area: str  # the print area, if there is one
@@ -219,14 +219,14 @@ class Page(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """An order to print the sheet one page across."""
+    """A fit is an order to print the sheet one page across."""
 
     turns_to_landscape: bool
 
 
 @dataclass
 class Edit:
-    """All changes to one sheet."""
+    """An edit holds all changes to one sheet."""
 
     patches: Patches = lambda start, stop: []
     added: list[Area] = field(default_factory=list)

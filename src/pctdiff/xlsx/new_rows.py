@@ -161,7 +161,7 @@ def _shown_length(value: Value, code: str) -> int:
 
 
 class NewBatch:
-    """Some rows of a new sheet. `numeric` are the columns that are aligned as numbers."""
+    """A new batch is some rows of a new sheet. `numeric` are the columns that are aligned as numbers."""
 
     def __init__(
         self, sheet: Content, rows: range, numeric: Collection[int], style_id: Callable[[CellStyle], int]

@@ -33,7 +33,7 @@ class Content(ABC):
 
 @dataclass
 class NewSheet(Content):
-    """A sheet of equally long lists. `formats` has a number format for each cell, or none for General."""
+    """A new sheet is made of equally long lists. `formats` has a number format for each cell, or none."""
 
     title: str
     columns: list[list[Value]]

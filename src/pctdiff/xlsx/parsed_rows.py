@@ -15,7 +15,7 @@ _INLINE_TEXT = (["row", "c", "is", "t"], ["row", "c", "is", "r", "t"])
 
 @dataclass(slots=True)
 class ParsedCell:
-    """A cell's texts, and the offsets at which expat reported its start and end tags and its formula's."""
+    """A parsed cell has its texts, and the offsets of its start and end tags and of its formula's."""
 
     column: int
     attributes: dict[str, str]

@@ -22,7 +22,7 @@ _VALUE = rb"<~v>([^<]++)</~v></"
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """What is the same in all rows that differ only in their digits."""
+    """A shape is what is the same in all rows that differ only in their digits."""
 
     filled: frozenset[int]
     cells: frozenset[int]  # the columns with a cell, even an empty one
@@ -31,7 +31,7 @@ class Shape:
 
 
 class Layout(NamedTuple):
-    """What the splice needs to know of a batch in the usual spelling."""
+    """A layout is what the splice needs to know of a batch in the usual spelling."""
 
     edges: Sequence[int]  # where each row starts, and where the last one ends
     last_column: int
@@ -41,7 +41,7 @@ class Layout(NamedTuple):
 
 
 class _ColumnText(NamedTuple):
-    """The bytes in which a column's cells are searched for."""
+    """These are the bytes in which a column's cells are searched for."""
 
     data: bytes
     column: int  # the one that they are said to be in there

@@ -30,7 +30,7 @@ BODY = rb"""([^>]*+)>
 
 
 class Grammar:
-    """The patterns for one prefix."""
+    """A grammar has the patterns for one prefix."""
 
     def __init__(self, prefix: bytes) -> None:
         self.prefix = prefix

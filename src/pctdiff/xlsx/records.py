@@ -34,7 +34,7 @@ class _Stop(Exception):
 
 
 class Records:
-    """One pass over a part. `container` is the path from its root to the element that holds the records."""
+    """Makes one pass over a part. `container` is the path from its root to the parent of the records."""
 
     def __init__(self, chunks: Iterable[bytes], part: str, container: tuple[str, ...]) -> None:
         self.part = part

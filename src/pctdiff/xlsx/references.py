@@ -45,7 +45,7 @@ def sheet_prefix(sheet: str) -> str:
 
 
 class Area(NamedTuple):
-    """A rectangle of cells, with all four edges included. Rows and columns count from 1."""
+    """An area is a rectangle of cells, with all four edges included. Rows and columns count from 1."""
 
     top: int
     left: int

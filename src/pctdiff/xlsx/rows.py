@@ -22,7 +22,7 @@ _CONTAINER = ("worksheet", "sheetData")
 
 
 class _KnownBatch(NamedTuple):
-    """What the first pass remembers of a batch, for the later ones."""
+    """This is what the first pass remembers of a batch, for the later ones."""
 
     length: int  # in bytes
     previous_row: int

@@ -20,7 +20,7 @@ _NEARLY_HUGE = 1536 * size_caps.MB  # a part of over 2 GB needs ZIP64
 
 
 class RowStore(Protocol):
-    """A sheet's rows, in a part of the package or in memory."""
+    """A store has a sheet's rows, in a part of the package or in memory."""
 
     size: int
     array_areas: set[Area]

@@ -12,7 +12,7 @@ CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.shar
 
 
 class NewStrings:
-    """Shared strings to add, after the `known` ones of an existing table."""
+    """These are shared strings to add, after the `known` ones of an existing table."""
 
     def __init__(self, known: int = 0) -> None:
         self.known = known
@@ -29,7 +29,7 @@ class NewStrings:
 
 
 class SharedStrings:
-    """The table's texts, in one buffer of UTF-8."""
+    """Holds the table's texts, in one buffer of UTF-8."""
 
     def __init__(self, batches: Iterator[list[bytes]]) -> None:
         self._batches = batches

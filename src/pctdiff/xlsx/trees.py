@@ -61,7 +61,7 @@ def write(root: Element) -> str:
 
 
 class _Scope:
-    """The prefixes in force, where "" is the default namespace, and the names spelt with them so far."""
+    """A scope has the prefixes in force, "" being the default, and the names spelt with them so far."""
 
     def __init__(self, namespaces: Mapping[str, str]) -> None:
         self.namespaces = {"": "", **namespaces}

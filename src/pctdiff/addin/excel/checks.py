@@ -116,7 +116,7 @@ def _call(launch: Launch) -> Link:
 
 
 class _Variant(ctypes.Structure):
-    """A COM VARIANT, in which the DLL hands back the server or the text of an error."""
+    """The DLL hands back the server, or the text of an error, in this COM VARIANT."""
 
     _fields_ = (("header", ctypes.c_uint64), ("pointer", ctypes.c_void_p), ("record", ctypes.c_void_p))
 

@@ -25,7 +25,7 @@ _NEWEST_WITH_DLLS = (3, 15)
 
 @dataclass(frozen=True)
 class Launch:
-    """The Windows paths of a Python and of its DLLs. An add-in that goes by `VARIABLE` has neither."""
+    """A launch has the Windows paths of a Python and its DLLs, unless the add-in goes by `VARIABLE`."""
 
     python: str = ""
     dll_folder: str = ""

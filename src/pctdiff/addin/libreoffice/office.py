@@ -17,7 +17,7 @@ _PATIENCE_SECONDS = 180
 
 @dataclass(frozen=True)
 class Finished:
-    """Whether a program succeeded, and all that it printed."""
+    """A finished program has succeeded or not, and has printed something."""
 
     ok: bool
     output: str
@@ -25,7 +25,7 @@ class Finished:
 
 @dataclass(frozen=True)
 class Office:
-    """An installed LibreOffice."""
+    """An office is an installed LibreOffice."""
 
     folder: Path
 

@@ -25,7 +25,7 @@ _ROWS_TO_FOLLOW = 3
 
 
 class Column:
-    """One column's header, and its cell in each of the rows."""
+    """A column has a header, and a cell in each of the rows."""
 
     def __init__(self, number: int, name: str, rows: Sequence[Row]) -> None:
         self.number = number
@@ -44,7 +44,7 @@ class Column:
 
     @cached_property
     def kind(self) -> Kind:
-        """What a run would take it for, such as units or debit and credit."""
+        """Returns what a run would take it for, such as units or debit and credit."""
         return contents_of(Counter(self.cells), self.name).kind
 
     @cached_property
@@ -57,40 +57,40 @@ class Column:
 
     @cached_property
     def keys(self) -> list[str]:
-        """Each row's cell as `match` compares keys."""
+        """Returns each row's cell as `match` compares keys."""
         texts = {cell: key_text(cell) for cell in set(self.cells)}
         return [texts[cell] for cell in self.cells]
 
     @cached_property
     def spellings(self) -> dict[str, str]:
-        """How each key is typed, in the order of their first rows."""
+        """Returns how each key is typed, in the order of their first rows."""
         return {key: headers.label(cell) for key, cell in zip(self.keys, self.cells, strict=True) if key}
 
     @cached_property
     def quantity_rows(self) -> set[int]:
-        """The offsets of the rows that hold a number in any form, or a non-detect."""
+        """Returns the offsets of the rows that hold a number in any form, or a non-detect."""
         return {offset for offset, cell in enumerate(self.cells) if headers.is_quantity(cell)}
 
     @cached_property
     def numbers(self) -> dict[int, float]:
-        """The numbers by their rows' offsets. A non-detect is none."""
+        """Returns the numbers by their rows' offsets. A non-detect is none."""
         numbers = {offset: _number_in(cell) for offset, cell in enumerate(self.cells)}
         return {offset: number for offset, number in numbers.items() if number is not None}
 
     @cached_property
     def is_numeric(self) -> bool:
-        """Whether at least half the filled cells hold a quantity."""
+        """Returns whether at least half the filled cells hold a quantity."""
         return bool(self.quantity_rows) and 2 * len(self.quantity_rows) >= len(self.filled)
 
     @cached_property
     def is_whole(self) -> bool:
-        """Whether it holds numbers, and none has a fraction or a minus sign."""
+        """Returns whether it holds numbers, and none has a fraction or a minus sign."""
         numbers = self.numbers.values()
         return bool(numbers) and all(number >= 0 and number.is_integer() for number in numbers)
 
     @property
     def holds_dates(self) -> bool:
-        """Whether its first cell is a date."""
+        """Returns whether its first cell is a date."""
         first = self.filled[0]
         return isinstance(first, DateSerial) or (
             isinstance(first, str) and quantities.parse(first) == quantities.DATE
@@ -98,7 +98,7 @@ class Column:
 
     @property
     def style(self) -> int:
-        """The style of its first quantity."""
+        """Returns the style of its first quantity."""
         return self._rows[min(self.quantity_rows)][self.number].style
 
     def gap_to(self, other: "Column") -> float:

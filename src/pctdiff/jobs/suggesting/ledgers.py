@@ -21,7 +21,7 @@ _NEEDS_A_PARTNER = (
 
 
 class Ledger(NamedTuple):
-    """The column of accounts, in which some stand more than once, and the columns of amounts."""
+    """A ledger has a column of accounts, in which some stand more than once, and columns of amounts."""
 
     account: Column
     amounts: list[Column]

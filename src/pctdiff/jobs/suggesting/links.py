@@ -15,7 +15,7 @@ _SHORT_SUFFIX = re.compile(r"[-_ ./]*[a-z]{1,2}")
 
 
 class Link(NamedTuple):
-    """A column of IDs, and each duplicate's parent: from a column of parents, or from suffixes."""
+    """A link finds each duplicate's parent among the IDs, by a column of parents or by suffixes."""
 
     ids: Column
     parent_of: dict[str, str]  # by the duplicate's ID
@@ -24,7 +24,7 @@ class Link(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        """Whether the header or the suffix says that the rows are duplicates."""
+        """Returns whether the header or the suffix says that the rows are duplicates."""
         if self.parents:
             return self.parents.says(hints.PARENT)
         return all(hints.words_in(suffix) & hints.DUPLICATE for suffix in self.suffixes)

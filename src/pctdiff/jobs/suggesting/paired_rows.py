@@ -27,7 +27,7 @@ _REPEATED_KEYS = "Some rows share their key, and would be set aside. Another --k
 
 
 class Types(NamedTuple):
-    """A column whose values tell a key's rows apart, and the sets of them to compare, as keys."""
+    """A column of types tells a key's rows apart. The sets of types to compare are given as keys."""
 
     column: Column
     sets: list[tuple[str, ...]]

@@ -31,7 +31,7 @@ _NOTHING, _ONE_HEADER, _BOTH_HEADERS, _BUDGET_AND_ACTUAL = range(4)
 
 
 class Pair(NamedTuple):
-    """Two columns with the older first, and what their headers make of them."""
+    """A pair is two columns, the older first, with what their headers make of them."""
 
     a: Column
     b: Column
@@ -44,12 +44,12 @@ class Pair(NamedTuple):
 
     @property
     def is_named(self) -> bool:
-        """Whether the headers say that the two belong together."""
+        """Returns whether the headers say that the two belong together."""
         return self.evidence > _NOTHING
 
     @property
     def is_named_by_both(self) -> bool:
-        """Whether each header says its part, as Prior and Current do."""
+        """Returns whether each header says its part, as Prior and Current do."""
         return self.evidence >= _BOTH_HEADERS
 
 

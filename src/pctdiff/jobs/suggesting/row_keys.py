@@ -13,31 +13,31 @@ _COST_OF_A_LOST_ROW = 2  # against that of a row which shares its key
 
 
 class Bucket(NamedTuple):
-    """The offsets of the rows that have one key, on each side."""
+    """A bucket holds the offsets of the rows that have one key, on each side."""
 
     first: list[int]
     second: list[int]
 
 
 class Keyed(NamedTuple):
-    """Some key columns, and the rows that have a partner by them."""
+    """These are some key columns, with the rows that have a partner by them."""
 
     keys: list[Column]
     buckets: list[Bucket]
 
     @property
     def pairs(self) -> list[tuple[int, int]]:
-        """The rows whose key stands once on each side."""
+        """Returns the rows whose key stands once on each side."""
         return [(first[0], second[0]) for first, second in self.buckets if len(first) == len(second) == 1]
 
     @property
     def repeats(self) -> int:
-        """How many rows have the key of an earlier row of their side."""
+        """Returns how many rows have the key of an earlier row of their side."""
         return sum(len(first) + len(second) - 2 for first, second in self.buckets)
 
     @property
     def second_rows(self) -> int:
-        """How many rows of the second side have a partner."""
+        """Returns how many rows of the second side have a partner."""
         return sum(len(second) for _, second in self.buckets)
 
     def by(self, column: Column) -> "Keyed":

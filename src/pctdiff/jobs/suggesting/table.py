@@ -30,7 +30,7 @@ _LARGEST_LIMIT = 100
 
 
 class Table:
-    """The columns of a sheet that the user made and sees, each with its role."""
+    """A table has the columns of a sheet that the user made and sees, each with its role."""
 
     def __init__(self, book: Book, sheet: Sheet, top: TopRows, ours: Collection[int]) -> None:
         """`ours` are the columns of earlier runs."""
@@ -52,7 +52,7 @@ class Table:
 
     @cached_property
     def is_of_a_lab(self) -> bool:
-        """Whether it has samples or analytes, reporting limits, or non-detects."""
+        """Returns whether it has samples or analytes, reporting limits, or non-detects."""
         if any(column.says(hints.OF_A_LAB) for column in self.labels):
             return True
         if any(column.says(hints.REPORTING_LIMIT | hints.DETECTION | {"rpd"}) for column in self.columns):
@@ -61,7 +61,7 @@ class Table:
 
     @cached_property
     def lists_goods(self) -> bool:
-        """Whether its rows are things that one buys."""
+        """Returns whether its rows are things that one buys."""
         return any(label.says(hints.GOODS) for label in self.labels) and not self.is_of_a_lab
 
     def holds_prices(self, column: Column) -> bool:
@@ -72,7 +72,7 @@ class Table:
 
     @cached_property
     def limit(self) -> Options:
-        """The option for the one column that evidently holds percent limits, or none."""
+        """Returns the option for the one column that evidently holds percent limits, or none."""
         columns = [column for column in self.having(Role.LIMIT) if self._holds_percent_limits(column)]
         return {"limit": self.spec(columns[0])} if len(columns) == 1 else {}
 
@@ -97,7 +97,7 @@ class Table:
 
     @cached_property
     def _below_header(self) -> TopRows:
-        """The top rows with their header settled, so that no name is looked for in the data."""
+        """Returns the top rows with their header settled, so that no name is looked for in the data."""
         return TopRows(self.top.rows, [self.top.header]) if self.top.header else self.top
 
     def _holds_percent_limits(self, column: Column) -> bool:

@@ -55,7 +55,7 @@ class Annotation:
 
     @cached_property
     def filled_down(self) -> Mapping[str, FilledDown]:
-        """The formulas to store once. Excel stores none so in a table, nor one that names another sheet."""
+        """Returns the formulas to store once. Excel never does so in a table, or across sheets."""
         if len(self.rows) < FEWEST_SHARING_ROWS:
             return {}
         shared = {}

@@ -57,12 +57,12 @@ class _Match(NamedTuple):
 
     @property
     def is_unmistakable(self) -> bool:
-        """Whether a column of the user's own would hardly look like this."""
+        """Returns whether a column of the user's own would hardly look like this."""
         return bool(self.fingerprints) or (self.title is not None and self.title.is_telling)
 
     @property
     def shows_operands(self) -> bool:
-        """Whether the column itself shows that it is this comparison's."""
+        """Returns whether the column itself shows that it is this comparison's."""
         if self.reads_only_inputs or (self.title and self.title.suffix):
             return True
         return is_measure(self.key) and bool(self.constants)
@@ -157,7 +157,7 @@ class _Examiner:
 
     @cached_property
     def _evaluations(self) -> list[Evaluation]:
-        """The comparison as it is now and, if the header of a verdict gives another rule, as it was."""
+        """Returns the comparison as it is now and, if a verdict's header has another rule, as it was."""
         is_same_rule = bool(self._plan.limits) and self._earlier_rule == rule(self._plan)
         if not self._earlier_rule or is_same_rule:
             return [self._evaluation]
@@ -218,7 +218,7 @@ class _Examiner:
 
     @cached_property
     def _readable(self) -> set[int]:
-        """The columns that a measure's formula may read."""
+        """Returns the columns that a measure's formula may read."""
         resolved = self._plan.resolved
         companions = {column for beside in resolved.companions for column in beside.columns}
         return {*resolved.columns, *companions, *self.titles}

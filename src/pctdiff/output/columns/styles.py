@@ -30,7 +30,7 @@ _MOST_DECIMALS = 9
 
 
 class CellStyles:
-    """The styles and sizes of one comparison's new columns. A `key` is a measure's, CHECK or NOTE."""
+    """Gives the styles and sizes of one comparison's new columns. A `key` is a measure's, CHECK or NOTE."""
 
     def __init__(self, evaluation: Evaluation) -> None:
         self._evaluation = evaluation

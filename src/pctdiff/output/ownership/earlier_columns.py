@@ -80,7 +80,7 @@ class EarlierColumn:
 
     @property
     def is_mostly_ours(self) -> bool:
-        """Whether at least half of the cells below the header are ours."""
+        """Returns whether at least half of the cells below the header are ours."""
         formulas = self._kinds.count(CellKind.OUR_FORMULA)
         ours = formulas + len(self._our_constants)
         # With no header, or with a moved one, only its values can tell.
@@ -95,7 +95,7 @@ class EarlierColumn:
 
     @property
     def has_no_body(self) -> bool:
-        """Whether nothing stands below the header."""
+        """Returns whether nothing stands below the header."""
         return not self._in_question and CellKind.OUR_FORMULA not in self._kinds
 
     def renamed(self, position: int) -> str | None:
@@ -191,7 +191,7 @@ class EarlierColumn:
 
     @cached_property
     def _has_lost_cells(self) -> bool:
-        """Whether some of what was written is gone. If nothing is, the user's cells have replaced nothing."""
+        """Returns whether some of what was written is gone. If not, the user's cells replaced nothing."""
         if not self.marker.name:  # there is no record of what was written
             return False
         if not self.marker.formulas:
@@ -204,7 +204,7 @@ class EarlierColumn:
 
     @cached_property
     def _agreeing(self) -> set[int]:
-        """The positions of the constants that are what they would be now."""
+        """Returns the positions of the constants that are what they would be now."""
         constants = (
             position for position in self._in_question if self.kind_at(position) == CellKind.CONSTANT
         )

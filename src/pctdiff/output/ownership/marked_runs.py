@@ -74,7 +74,7 @@ class MarkedRun:
 
     @property
     def lost_operand(self) -> str | None:
-        """The header of a compared column that a script has deleted, if there is one."""
+        """Returns the header of a compared column that a script has deleted, if there is one."""
         for role, column in self.inputs.items():
             if column is None and role in self.headers and roles.option_of(role) in ("a", "b", "among"):
                 return self.headers[role]

@@ -64,7 +64,7 @@ class Title(NamedTuple):
 
     @property
     def is_telling(self) -> bool:
-        """Whether hardly anyone but pctdiff would write this header."""
+        """Returns whether hardly anyone but pctdiff would write this header."""
         if self.key == CHECK:
             return "≤" in self.rule
         return " vs " in self.suffix or not (self.key in _EVERYDAY_KEYS or self.text == RPD)

@@ -145,7 +145,7 @@ def _comparison_row(page: Drawing, file: str, digest: Digest, counts: _CountColu
 
 
 class _FindingColumns:
-    """What all findings have in common goes into the headers, and what they do not gets a column."""
+    """What all findings have in common goes into the headers, and the rest gets columns."""
 
     def __init__(self, findings: Sequence[_Finding]) -> None:
         digests = list({id(finding.digest): finding.digest for finding in findings}.values())

@@ -23,7 +23,7 @@ from pctdiff.page.bridge.wording import worded
 
 @dataclass(frozen=True)
 class Request:
-    """What the page sends with a call."""
+    """A request is what the page sends with a call."""
 
     files: Sequence[Upload]
     limits: Sequence[Upload]  # the table of limits, if it is a file of its own
@@ -35,7 +35,7 @@ class Request:
 
 
 class Answer(NamedTuple):
-    """What a call gives back: a value for JSON, and perhaps a file to download."""
+    """An answer has a value for JSON, and perhaps a file to download."""
 
     value: object = None
     file: NamedFile | None = None

@@ -19,7 +19,7 @@ from pctdiff.run.planning import Task
 
 
 class NamedFile(io.BytesIO):
-    """A file in memory, with the name that the user knows it by."""
+    """This is a file in memory, with the name that the user knows it by."""
 
     def __init__(self, name: str, content: bytes = b"") -> None:
         super().__init__(content)
@@ -27,7 +27,7 @@ class NamedFile(io.BytesIO):
 
 
 class Upload(NamedTuple):
-    """A file that the user chose. It is read only when its turn comes."""
+    """An upload is a file that the user chose. It is read only when its turn comes."""
 
     name: str
     read: Callable[[], bytes]
@@ -42,7 +42,7 @@ class Upload(NamedTuple):
 
 
 class Done(NamedTuple):
-    """What came of one file. A file that was refused has no output."""
+    """This is what came of one file. A file that was refused has no output."""
 
     outcome: FileOutcome
     output: NamedFile | None
