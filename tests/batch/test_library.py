@@ -13,6 +13,7 @@ from pctdiff import CheckCounts, RowCounts, WorkbookError
 from pctdiff.sources.source import open_source
 from support import ROOT
 from support.books import annotate, column, make, pairs, parts, rows
+from support.watching import saved_workbooks
 
 PAIR = {"a": "First", "b": "Second"}
 CSV = b"ID,First,Second\nS1,90,110\nS2,48,52\nS3,5,-5\n"
@@ -118,10 +119,13 @@ def test_progress_rises_to_one_and_can_cancel(long_book, tmp_path):
 
 
 @pytest.mark.slow
-def test_the_engine_needs_no_thread_process_or_disk(long_book):
+def test_the_engine_needs_no_thread_process_or_disk(long_book, monkeypatch):
+    monkeypatch.setenv(saved_workbooks.FOLDER_VARIABLE, "")  # watching the child would use the disk
     run = subprocess.run([sys.executable, "-B", "-c", ONLY_MEMORY, long_book], capture_output=True, input=b"")
     assert run.returncode == 0, run.stderr
     assert column(io.BytesIO(run.stdout), "D") == [1.5] * 12_000
+    monkeypatch.undo()
+    saved_workbooks.keep(run.stdout)
 
 
 def test_messages_have_a_code_and_a_cause_that_names_no_flag(tmp_path):

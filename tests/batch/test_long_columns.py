@@ -156,7 +156,7 @@ def test_a_negative_limit_far_below_the_header_is_sent_to_review(tmp_path, any_c
 
     run(path := make(tmp_path / "long.xlsx", change=add_limits), limit="Max")
     assert cells(path, stored=True)[899][5:] == ("REVIEW", "No usable limit")
-    assert cells(path)[899][5].startswith('=IF(D900=-5,"REVIEW",')
+    assert cells(path)[899][5].startswith("=IF(COUNT(B900,C900,MEDIAN(D900)^0.5)<3,")  # no root below 0
 
 
 def test_a_second_run_past_repeated_headers_keeps_to_the_quick_path(tmp_path, monkeypatch):

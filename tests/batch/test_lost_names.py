@@ -6,7 +6,7 @@ import shlex
 import shutil
 
 import pytest
-from released.test_format_2 import FOLDER, STORED, renewed_rows
+from released.test_format_2 import FOLDER, STORED, renewed_rows, usual_codes
 
 import pctdiff
 from pctdiff import WorkbookError
@@ -62,7 +62,7 @@ def test_each_shape_is_renewed_and_marked_again(tmp_path, shape, write):
 def test_a_workbook_of_the_last_release_is_renewed_even_without_stored_results(tmp_path, name):
     book = shutil.copyfile(FOLDER / f"{name}.xlsx", tmp_path / "q.xlsx")
     edit(delete_hidden_names(book), lambda sheet: None)
-    assert set(codes(run(book, **STORED[name].options))) == {"recognised"}
+    assert set(codes(run(book, **STORED[name].options))) == {"recognised", *usual_codes(name)}
     assert rows(book) == renewed_rows(name)
     assert load(book).parent.sheetnames == load(FOLDER / f"{name}.xlsx").parent.sheetnames
 

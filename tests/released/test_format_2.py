@@ -111,13 +111,19 @@ def renewed_rows(name):
     return stored
 
 
+def usual_codes(name):
+    """Returns the warnings that a workbook's options get on any run. No function gives a spread."""
+    return ["no-effect"] if name == "among-functions" else []
+
+
 def run_again(path, name, command):
     """Runs in place, checks that it found its own columns, and returns those of the first comparison."""
     if command == "refresh":
         (file,) = pctdiff.refresh(path).files
     else:
         (file,) = pctdiff.annotate(path, in_place=True, **STORED[name].options).files
-    assert [warning for sheet in file.sheets for warning in sheet.warnings] == []
+    expected = usual_codes(name) if command == "annotate" else []
+    assert [warning.code for sheet in file.sheets for warning in sheet.warnings] == expected
     assert layout(path) == layout(FOLDER / f"{name}.xlsx")
     return file.sheets[0].columns
 
