@@ -158,6 +158,12 @@ def test_a_group_of_one_row_is_reported(tmp_path):
     )
 
 
+def test_groups_of_one_row_are_no_misspellings_where_they_are_common(tmp_path):
+    once = [[f"Well {number}", 1] for number in range(11)]
+    source = make(tmp_path / "q.xlsx", [["Site", "Sales"], ["North", 1], ["North", 2], *once])
+    assert lagged(source, group="Site")[1].warnings == ()
+
+
 def test_a_merged_cell_names_the_group_of_all_its_rows(tmp_path):
     table = [["Site", "Sales"], [None, 1], [None, 2], ["S", 4], ["S", 8]]
     source = make(tmp_path / "q.xlsx", table, then=lambda _, sheet: sheet.merge_range("A2:A3", "N"))

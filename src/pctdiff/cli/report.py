@@ -101,7 +101,9 @@ def _tell_as_table(sheets: Sequence[SheetReport], unpaired: int) -> None:
     warnings = []
     for sheet in sheets:
         prefix = f"{sheet.sheet}: " if has_several_sheets else ""
-        warnings += [prefix + warning for warning in sheet.warnings]
+        for warning in sheet.warnings:
+            names_its_sheet = warning.code == "sheet-left-out"
+            warnings.append(warning if names_its_sheet else prefix + warning)
     _tell_warnings(list(dict.fromkeys(warnings)), _MOST_WARNINGS)
 
 

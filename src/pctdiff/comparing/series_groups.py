@@ -15,6 +15,7 @@ from pctdiff.regions.series import runs
 from pctdiff.xlsx.model import Row
 
 _NAMED_ROWS = 10
+_SHARE_OF_LONE_GROUPS = 0.1  # more than this are no misspellings, but things that were measured once
 _SHARE_OF_STEPS_BACK = 0.8
 
 
@@ -49,7 +50,8 @@ def _group_names(region: Region, column: int) -> list[str]:
 def lone_groups(region: Region, groups: Sequence[Sequence[int]]) -> list[Message]:
     """Returns a warning of the groups of one row, since a misspelt group takes its row out of the series."""
     numbers = [str(region.scan.row_numbers[rows[0]]) for rows in groups if len(rows) == 1]
-    if not numbers:
+    are_common = len(numbers) > max(_NAMED_ROWS, _SHARE_OF_LONE_GROUPS * len(groups))
+    if not numbers or are_common:
         return []
     rows = f"row {numbers[0]}" if len(numbers) == 1 else f"rows {', '.join(numbers[:_NAMED_ROWS])}"
     if len(numbers) > _NAMED_ROWS:
