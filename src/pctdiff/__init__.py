@@ -11,6 +11,7 @@ from pctdiff.core import (
     pct_change,
     pct_diff,
     pct_error,
+    pct_recovery,
     pct_within,
     rel_diff,
 )
@@ -39,6 +40,7 @@ __all__ = [
     "pct_change",
     "pct_diff",
     "pct_error",
+    "pct_recovery",
     "pct_within",
     "refresh",
     "rel_diff",

@@ -82,6 +82,23 @@ def pct_error(accepted: Number, measured: Number, if_undefined: _T = _RAISE) -> 
     return _undefined(if_undefined, "the accepted value") if signed is None else abs(signed)
 
 
+def pct_recovery(
+    measured: Number, added: Number, unspiked: Number = 0, if_undefined: _T = _RAISE
+) -> float | _T:
+    """Returns (measured − unspiked) / added × 100: how much of a spike was found again."""
+    if (
+        type(measured) is float
+        and type(added) is float
+        and type(unspiked) is float
+        and 0.0 < abs(added) < inf
+    ):
+        result = (measured - unspiked) / added * 100.0
+        if -inf < result < inf:
+            return result
+    found = _exact(measured) - _exact(unspiked)
+    return _quotient(found * 100, _exact(added), if_undefined, "the amount added")
+
+
 def rel_diff(a: Number, b: Number, base: str, if_undefined: _T = _RAISE) -> float | _T:
     """Returns |a − b| / base as a plain ratio; `base` is mean, meanabs, max, min, first or second."""
     magnitude, divisor = (type(base) is str and BASES.get(base)) or _base(base)

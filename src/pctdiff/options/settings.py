@@ -68,6 +68,9 @@ class Settings:
     among: tuple[str, ...] = _shaping(
         TEXTS, "COL", "One of three or more values of a row, or a range of them."
     )
+    added: str | None = _shaping(
+        COLUMN, "COL", "The column with the amount of a spike.", commands="annotate match refresh"
+    )
     lag: str | None = _shaping(
         kinds.LAG, "N", "Each row with the Nth before it, or with that of 1y, 3m or 7d before."
     )
@@ -106,6 +109,8 @@ class Settings:
     nondetect: str = _reading(
         choice("skip", "limit", "half"), "HOW", "What a result such as <0.1 counts as.", default="skip"
     )
+    totals: str = _reading(choice("skip", "judge"), "HOW", "Whether totals get verdicts.", default="skip")
+    detection_limit: str | None = _reading(COLUMN, "COL", "The limit of a non-detect that states none.")
     decimal: str | None = _reading(
         choice(".", ","), "MARK", "The decimal mark in text.", commands="annotate match refresh calc"
     )
@@ -120,6 +125,9 @@ class Settings:
     below: float | str | None = _judging(
         LIMIT, "X", "The level under which the limit does not apply, such as 5*RL."
     )
+    low: float | str | None = _judging(LIMIT, "X", "The lowest result that passes, with its sign.")
+    high: float | str | None = _judging(LIMIT, "X", "The highest result that passes, with its sign.")
+    fail_over: float | str | None = _judging(LIMIT, "X", "An absolute difference over which a row fails.")
     limits: Any = _judging(kinds.FILE, "TABLE", "A sheet or a file of limits by analyte or the like.")
     fail_on: str = _judging(choice(EITHER_WAY, *DIRECTIONS), "WAY", "Which change fails.", default=EITHER_WAY)
 
