@@ -56,7 +56,8 @@ class RegionFinder:
     ) -> dict[ResolvedColumns, Region]:
         """Returns each comparison with its region, once for each block that has its columns.
 
-        With `whole`, all the columns that hold something are scanned, and they are one table.
+        With `whole`, all the columns that hold something are scanned, and they are one table. Its
+        totals then stay totals, since its rows are yet to be paired or added up.
         """
         if self._source.fields:
             _convert(self._source.fields, wanted)
@@ -67,7 +68,7 @@ class RegionFinder:
         regions: dict[ResolvedColumns, Region] = {}
         for group, labels in zip(groups, total_labels, strict=True):
             regions |= self._regions(scan, group, labels)
-        return regions
+        return regions if whole else _with_totals_judged(regions)
 
     def _regions(
         self, scan: SheetScan, comparisons: Sequence[ResolvedColumns], labels: TotalLabels
@@ -313,6 +314,19 @@ def _with_totals(region: Region, comparisons: Sequence[ResolvedColumns], labels:
         if kinds[position - start] == RowKind.DATA:
             kinds[position - start] = RowKind.TOTAL if position in totals else RowKind.IGNORED
     return replace(region, kinds=bytes(kinds))
+
+
+def _with_totals_judged(regions: dict[ResolvedColumns, Region]) -> dict[ResolvedColumns, Region]:
+    """Returns the regions, with totals as data where that was asked for. A total is no step of a series."""
+    judged = cache(Region.with_totals_judged)  # comparisons that share a region go on sharing one
+    return {
+        comparison: judged(region) if _judges_totals(comparison) else region
+        for comparison, region in regions.items()
+    }
+
+
+def _judges_totals(comparison: ResolvedColumns) -> bool:
+    return comparison.settings.totals == "judge" and not comparison.settings.lag
 
 
 def _with_filters(region: Region, filters: Sequence[Filter]) -> Region:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from functools import cached_property
 from itertools import compress
@@ -20,7 +20,7 @@ class RowKind(IntEnum):
     """A kind says what a row of a table is. Those before IGNORED get cells."""
 
     DATA = 0
-    TOTAL = 1
+    TOTAL = 1  # gets the measures and no verdict; a total that is judged is DATA
     WAITING = 2  # empty, and given formulas for when it is filled
     IGNORED = 3  # a title, a header, a note or an empty row
     FILTERED = 4
@@ -67,6 +67,17 @@ class Region:
     kinds: bytes  # a RowKind for each of them
     extent: Extent
     warnings: Sequence[Message] = ()
+    judged_totals: frozenset[int] = frozenset()  # the positions of the DATA rows that are totals
+
+    @cached_property
+    def totals(self) -> list[int]:
+        """Returns the positions of the totals from the top down, whether they are judged or not."""
+        return sorted(self.judged_totals.union(self.each_position(RowKind.TOTAL)))
+
+    def with_totals_judged(self) -> "Region":
+        """Returns the region in which the totals are rows of data. `totals` still lists them."""
+        kinds = self.kinds.replace(bytes([RowKind.TOTAL]), bytes([RowKind.DATA]))
+        return replace(self, kinds=kinds, judged_totals=frozenset(self.totals))
 
     @cached_property
     def names(self) -> dict[int, str]:
