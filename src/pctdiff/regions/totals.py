@@ -56,7 +56,7 @@ class TotalLabels:
                 offset for offset, filled in enumerate(batch.filled) if column in label_columns[filled]
             ]
             cells = _cells_at(batch, column, offsets)
-            with_word = {cell for cell in set(cells) if isinstance(cell, str) and _WORD.search(cell)}
+            with_word = {cell for cell in set(cells) if isinstance(cell, str) and says_total(cell)}
             if with_word:
                 for offset, cell in zip(offsets, cells, strict=True):
                     if cell in with_word:
@@ -73,7 +73,7 @@ class TotalLabels:
         """Returns the columns of headings and groups, which are needed only if some label may name one."""
         if self._columns_to_scan is None:
             self._columns_to_scan = set()
-            if any(_subject(text) for text in self.texts.values()):
+            if any(subject_of(text) for text in self.texts.values()):
                 others = scan.used_columns - self._ignored
                 self._columns_to_scan = {column for column in others if column < self._last_compared}
         return self._columns_to_scan
@@ -108,7 +108,7 @@ def find_totals(
     if not texts:
         return Totals(by_formula, set())
 
-    name_columns = labels.columns_to_scan(scan) if any(map(_subject, texts.values())) else set()
+    name_columns = labels.columns_to_scan(scan) if any(map(subject_of, texts.values())) else set()
     walk = _Walk(by_formula, texts)
     for position in range(scan.position(scan.row_numbers[span.start] - _TITLE_ROWS), span.stop):
         names = [normalise_name(label(scan.columns[column][position])).rstrip(":") for column in name_columns]
@@ -144,7 +144,7 @@ class _Walk:
         if position in self._totals or (text and self._is_total(text, numbers, has_one_label)):
             self._totals.add(position)
             self._since_last_total = _Sums()
-        elif text and not _subject(text) and has_one_label and self._since_top.count > 1:
+        elif text and not subject_of(text) and has_one_label and self._since_top.count > 1:
             self._bare_at_end.append(position)
         else:
             self._bare_at_end.clear()
@@ -160,12 +160,12 @@ class _Walk:
             if self._texts[position].casefold() not in said_by_data:
                 self._totals.add(position)
 
-        subjects = {_subject(text) for position, text in self._texts.items() if position in self._totals}
+        subjects = {subject_of(text) for position, text in self._texts.items() if position in self._totals}
         headings = {position for name, position in self._headings.items() if name and name in subjects}
         return Totals(self._totals, {position for position in headings if position in span})
 
     def _is_total(self, text: str, numbers: Sequence[float], has_one_label: bool) -> bool:
-        subject = _subject(text)
+        subject = subject_of(text)
         is_certain = any(word["certain"] for word in _WORD.finditer(text))
         if subject and _ANALYTES.fullmatch(subject) and not is_certain:
             return False
@@ -177,7 +177,7 @@ class _Walk:
 
     def _adds_up(self, text: str, numbers: Sequence[float], has_one_label: bool) -> bool:
         # "Iron, Total" may well equal the "Iron, Dissolved" above it, and so may "Total Iron" the "Iron".
-        may_be_analyte = not has_one_label or (_subject(text) and text.casefold().startswith("total"))
+        may_be_analyte = not has_one_label or (subject_of(text) and text.casefold().startswith("total"))
         fewest_rows = 2 if may_be_analyte else 1
         return self._since_last_total.explain(numbers, fewest_rows) or self._since_top.explain(numbers, 2)
 
@@ -200,12 +200,15 @@ class _Sums:
         """Returns whether the numbers are these sums, of enough rows, and not all zero."""
         if self.count < fewest_rows or not any(numbers):
             return False
-        return all(self._is_near(number, total) for number, total in zip(numbers, self._sums, strict=True))
+        pairs = zip(numbers, self._sums, strict=True)
+        return all(is_near(number, total, self.count) for number, total in pairs)
 
-    def _is_near(self, number: float, total: float) -> bool:
-        # Each of several whole numbers may have been rounded by a half.
-        are_whole = number.is_integer() and total.is_integer() and abs(number - total) <= self.count / 2
-        return isclose(number, total, rel_tol=_WHOLE_ROUNDING if are_whole else _ROUNDING)
+
+def is_near(number: float, total: float, count: int) -> bool:
+    """Returns whether a number is the total of so many others, but for their rounding."""
+    # Each of several whole numbers may have been rounded by a half.
+    are_whole = number.is_integer() and total.is_integer() and abs(number - total) <= count / 2
+    return isclose(number, total, rel_tol=_WHOLE_ROUNDING if are_whole else _ROUNDING)
 
 
 def _cells_at(batch: RowBatch, column: int, offsets: Sequence[int]) -> list[Value]:
@@ -220,7 +223,12 @@ def _within(positions: Sequence[int], span: range) -> Sequence[int]:
     return positions[bisect_left(positions, span.start) : bisect_left(positions, span.stop)]
 
 
-def _subject(text: str) -> str:
+def says_total(text: str) -> bool:
+    """Returns whether a label holds a word such as "Total"."""
+    return _WORD.search(text) is not None
+
+
+def subject_of(text: str) -> str:
     """Returns what a label says besides the word and a currency: "revenue" of "Total Revenue"."""
     rest = _WORD.sub("", text).strip(" :-–,()")
     is_currency = units.is_known(rest) and units.stated(rest).currency
