@@ -26,8 +26,8 @@ format, write `=PCTDIFF(A2,B2)%`, which gives 0.2.
 ## Undefined results
 
 A result is undefined when its denominator is exactly zero: `PCTDIFF(5,-5)`, `PCTDIFF(0,0)`,
-`PCTCHANGE(0,8)`. The cell then shows `#N/A`, or `if_undefined` if you gave it. `if_undefined`
-never hides bad input. A result beyond about 1.8E+308 is `#NUM!`.
+`PCTCHANGE(0,8)`, `PCTRECOVERY(5,0)`. The cell then shows `#N/A`, or `if_undefined` if you gave it.
+`if_undefined` never hides bad input. A result beyond about 1.8E+308 is `#NUM!`.
 
 ## Cell rules
 
@@ -44,7 +44,9 @@ Then come the other arguments.
 
 | Argument | Holds | Result |
 |---|---|---|
-| `base` or a limit | An error | That error |
+| `unspiked`, `base` or a limit | An error | That error |
+| `unspiked` | Nothing | As if left out: it is 0, as for a control sample |
+| `unspiked` | TRUE, FALSE or text that is no number, such as `ND` | `#VALUE!` |
 | `base` | An unknown name (letter case is ignored) | `#VALUE!` |
 | `limit_pct` | Nothing | Empty text |
 | `abs_limit`, `below` | Nothing | As if left out |
@@ -93,7 +95,7 @@ With Excel for Microsoft 365 or Excel 2024 and no Python, add any of these by ha
 3. Paste its definition into **Refers to**.
 
 If your Excel separates arguments with semicolons, replace every comma first. If it translates function
-names, start from [functions.xlsx](../workbook_templates/functions.xlsx), which holds all seven.
+names, start from [functions.xlsx](../workbook_templates/functions.xlsx), which holds all eight.
 
 The text `"pctdiff:…"` marks a definition as one that `pctdiff embed` may update. If you adapt a
 definition, change that text too.

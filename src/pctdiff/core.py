@@ -83,7 +83,7 @@ def pct_error(accepted: Number, measured: Number, if_undefined: _T = _RAISE) -> 
 
 
 def pct_recovery(
-    measured: Number, added: Number, unspiked: Number = 0, if_undefined: _T = _RAISE
+    measured: Number, added: Number, unspiked: Number = 0.0, if_undefined: _T = _RAISE
 ) -> float | _T:
     """Returns (measured − unspiked) / added × 100: how much of a spike was found again."""
     if (
@@ -92,7 +92,7 @@ def pct_recovery(
         and type(unspiked) is float
         and 0.0 < abs(added) < inf
     ):
-        result = (measured - unspiked) / added * 100.0
+        result = (measured - unspiked) * 100.0 / added
         if -inf < result < inf:
             return result
     found = _exact(measured) - _exact(unspiked)

@@ -16,7 +16,7 @@ class Argument(NamedTuple):
     name: str
     help: str
     # The role picks the cell rules that apply.
-    role: Literal["value", "base", "limit", "fallback"] = "value"
+    role: Literal["value", "offset", "base", "limit", "fallback"] = "value"
     optional: bool = False
 
 
@@ -35,11 +35,16 @@ class Function:
 
 
 def _percent(ratio: Callable[[str, str], formulas.Ratio]) -> Callable[[str, str, str], tuple[str]]:
-    return lambda a, b, if_undefined: (ratio(a, b).in_range(a, b, if_undefined, "*100"),)
+    return lambda a, b, if_undefined: (ratio(a, b).in_range((a, b), if_undefined, "*100"),)
+
+
+def _pct_recovery(measured: str, added: str, unspiked: str, if_undefined: str) -> tuple[str]:
+    operands = (measured, added, formulas.zero_if_blank(unspiked))
+    return (formulas.pct_recovery(*operands).in_range(operands, if_undefined, "*100"),)
 
 
 def _rel_diff(a: str, b: str, base: str, if_undefined: str) -> tuple[str]:
-    return (formulas.rel_diff(a, b, base).in_range(a, b, if_undefined, ""),)
+    return (formulas.rel_diff(a, b, base).in_range((a, b), if_undefined, ""),)
 
 
 def _pct_within(a: str, b: str, limit_pct: str, abs_limit: str, below: str) -> tuple[str]:
@@ -51,7 +56,7 @@ def _pct_within(a: str, b: str, limit_pct: str, abs_limit: str, below: str) -> t
 
 
 def _compare(a: str, b: str) -> tuple[str, ...]:
-    percent = formulas.pct_diff(a, b).in_range(a, b, "NA()", "*100")
+    percent = formulas.pct_diff(a, b).in_range((a, b), "NA()", "*100")
     return formulas.abs_diff(a, b), formulas.average(a, b), percent, formulas.larger(a, b)
 
 
@@ -102,6 +107,20 @@ _ENTRIES = (
         core.pct_error,
         _percent(formulas.pct_error),
         (50, 49),
+    ),
+    Function(
+        "PCTRECOVERY",
+        "Percent recovery of a spike, or of a control sample's true value. 100 means that all was found.",
+        "(measured − unspiked) / added × 100",
+        (
+            _value("measured", "The result of the spiked or control sample"),
+            _value("added", "The amount added, or the true value, in the result's unit"),
+            Argument("unspiked", "The result without the spike. Left out or empty, it is 0.", "offset", True),
+            _FALLBACK,
+        ),
+        core.pct_recovery,
+        _pct_recovery,
+        (108, 50, 80),
     ),
     Function(
         "RELDIFF",

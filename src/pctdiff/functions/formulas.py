@@ -7,7 +7,7 @@ text works in one cell of any spreadsheet and element by element inside a LAMBDA
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from pctdiff.pass_rule.rounding import SLACK
@@ -86,10 +86,11 @@ class Ratio(NamedTuple):
     def in_cell(self, if_undefined: str, scale: str) -> str:
         return f"IF({self.is_zero},{if_undefined},{self.top}/{self.bottom}{scale})"
 
-    def in_range(self, a: str, b: str, if_undefined: str, scale: str) -> str:
+    def in_range(self, operands: Sequence[str], if_undefined: str, scale: str) -> str:
         # The denominator is the condition itself, because IronCalc's = takes any tiny number for zero.
         # The zero terms let an unreadable value win over an undefined result.
-        return f"IF(0*{a}+0*{b}+{self.bottom},{self.top}/{self.bottom}{scale},{if_undefined})"
+        zeros = "+".join(f"0*{operand}" for operand in operands)
+        return f"IF({zeros}+{self.bottom},{self.top}/{self.bottom}{scale},{if_undefined})"
 
 
 def pct_diff(a: str, b: str) -> Ratio:
@@ -102,6 +103,11 @@ def pct_change(old: str, new: str) -> Ratio:
 
 def pct_error(accepted: str, measured: str) -> Ratio:
     return Ratio(abs_diff(measured, accepted), f"ABS({accepted})", f"{accepted}=0")
+
+
+def pct_recovery(measured: str, added: str, unspiked: str | None = None) -> Ratio:
+    found = f"({measured}-{unspiked})" if unspiked else measured
+    return Ratio(found, added, f"{added}=0")
 
 
 def rel_diff(a: str, b: str, base: str) -> Ratio:
@@ -125,6 +131,11 @@ def passes(a: str, b: str, limit_pct: str, abs_limit: str, below: str) -> str:
     )
     without_absolute = _if_given(below, f"{a_under}*{b_under}+({percent})>0", percent)
     return _if_given(abs_limit, with_absolute, without_absolute)
+
+
+def zero_if_blank(cell: str) -> str:
+    """Returns an amount that may be left out. A boolean is an error, and arithmetic on other text is too."""
+    return _if_given(cell, f"IF(ISLOGICAL({cell}),#VALUE!,{cell})", "0")
 
 
 def is_bad_limit(limit: str) -> str:

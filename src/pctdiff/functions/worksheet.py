@@ -96,11 +96,11 @@ def _settings(function: Function, cells: Sequence[Cell | Omitted]) -> _Settings 
         elif is_blank(cell):
             if not argument.optional:
                 return ""
-            more.append(None)
-        elif (limit := as_number(cell)) is None:
+            more.append(0.0 if argument.role == "offset" else None)
+        elif (number := as_number(cell)) is None:
             return VALUE
         else:
-            more.append(limit)
+            more.append(number)
     return tuple(more), fallback
 
 

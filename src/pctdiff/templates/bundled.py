@@ -13,7 +13,7 @@ TEMPLATES = {
     "supplier-quotes": "Two quotes an item: the gap, who is cheaper, and the saving",
     "period-change": "Budget and actual, or before and after: favourable or not",
     "measurement-error": "Measured against accepted values, with a tolerance",
-    "functions": "The seven functions built into a workbook (Excel 365 and 2024)",
+    "functions": "The eight functions built into a workbook (Excel 365 and 2024)",
 }
 
 # A wheel carries the workbooks in the package; an editable install reads the checkout's.

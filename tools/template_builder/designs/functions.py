@@ -22,6 +22,7 @@ _LAST_COLUMN = 9
 _FIRST_HEADER_ROW = 5
 _ACCEPTS = {
     "value": inputs.ANY_NUMBER,
+    "offset": inputs.ANY_NUMBER,
     "limit": inputs.PERCENT_LIMIT,
     "base": inputs.one_of(formulas.BASES),
     "fallback": inputs.SHORT_TEXT,
