@@ -65,7 +65,7 @@ def test_a_suggestion_is_keywords_that_do_what_its_command_does(tmp_path, monkey
     make("q.xlsx", SHAPES[flags])
     with Path("q.xlsx").open("rb") as file:
         source, _ = open_source(file, "q.xlsx", None)
-        ((view, suggestions),) = inspect_sheets(source)
+        ((view, suggestions, _),) = inspect_sheets(source)
     assert [suggestion.command_line("q.xlsx") for suggestion in suggestions] == [
         view.command,
         *view.other_commands,

@@ -7,6 +7,7 @@ from pctdiff.jobs.suggesting.columns import Column
 from pctdiff.jobs.suggesting.ranking import suggestions_for
 from pctdiff.jobs.suggesting.roles import Role
 from pctdiff.jobs.suggesting.table import Table
+from pctdiff.jobs.suggesting.two_tables import for_two_tables
 from pctdiff.jobs.suggestions import Suggestion
 from pctdiff.output.ownership import markers, own_sheets
 from pctdiff.output.ownership.candidates import Watch, places
@@ -25,6 +26,7 @@ class Inspection(NamedTuple):
 
     view: SheetView
     suggestions: tuple[Suggestion, ...]
+    table: Table
 
 
 def inspect_book(source: Source) -> tuple[SheetView, ...]:
@@ -38,10 +40,21 @@ def inspect_sheets(source: Source) -> list[Inspection]:
     return [_inspection(source, table, suggestions_for(table, tables)) for table in tables]
 
 
-def _table(source: Source, sheet: Sheet) -> Table:
-    top = TopRows.of(sheet)
+def inspect_sheet(source: Source, sheet: Sheet, header_row: int | None = None) -> Inspection:
+    """Returns the view and the suggestions of one sheet on its own, with the header that the user chose."""
+    table = _table(source, sheet, header_row)
+    return _inspection(source, table, suggestions_for(table, [table]))
+
+
+def suggestions_for_two(first: Inspection, second: Inspection) -> list[Suggestion]:
+    """Returns the jobs that compare two sheets, the likeliest first. Their sources must still be open."""
+    return for_two_tables(first.table, second.table)
+
+
+def _table(source: Source, sheet: Sheet, header_row: int | None = None) -> Table:
+    top = TopRows.of(sheet, header_row)
     ours = Watch(places(markers.read(source.book, sheet), top.rows)).ours
-    return Table(source.book, sheet, top, ours)
+    return Table(source, sheet, top, ours)
 
 
 def _inspection(source: Source, table: Table, suggestions: list[Suggestion]) -> Inspection:
@@ -61,7 +74,7 @@ def _inspection(source: Source, table: Table, suggestions: list[Suggestion]) -> 
         other_commands=tuple(commands[1:]),
         doubt=suggestions[0].doubt if suggestions else None,
     )
-    return Inspection(view, tuple(suggestions))
+    return Inspection(view, tuple(suggestions), table)
 
 
 def _view(column: Column) -> NumericColumn:

@@ -21,6 +21,7 @@ class Suggestion:
     doubt: str | None = None  # a sentence that says why it may be wrong
     columns: tuple[int, ...] = ()  # the values that it compares side by side, a before b
     files: int = 1  # how often the command names the file: twice to match two of its sheets
+    is_swapped: bool = False  # of two tables, the second is the baseline, and the options name it first
 
     def command_line(self, path: str) -> str:
         """Returns the command for that file, quoted for this system's shell."""

@@ -101,6 +101,11 @@ class Column:
         """Returns the style of its first quantity."""
         return self._rows[min(self.quantity_rows)][self.number].style
 
+    def above(self, other: "Column") -> "Column":
+        """Returns this column with the cells of another table's column under its own."""
+        cells = [row.get(column.number, EMPTY) for column in (self, other) for row in column._rows]
+        return Column(self.number, self.name, [{self.number: cell} for cell in cells])
+
     def gap_to(self, other: "Column") -> float:
         """Returns the gap between two columns in the first rows in which both have a number."""
         if other.number not in self._gaps:

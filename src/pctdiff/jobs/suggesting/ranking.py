@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pctdiff.jobs.suggesting import groups, hints, ledgers, paired_rows, pairs
+from pctdiff.jobs.suggesting import groups, hints, ledgers, paired_rows, pairs, two_tables
 from pctdiff.jobs.suggesting.roles import Role
 from pctdiff.jobs.suggesting.table import Table
 from pctdiff.jobs.suggestions import Options, Suggestion, one_or_many
@@ -40,7 +40,7 @@ def _every_job(table: Table, tables: Sequence[Table]) -> list[Suggestion | None]
     if _is_sure(by_type):
         return [by_type]
     series = _series(table)
-    with_another_sheet = ledgers.with_another_sheet(table, tables)
+    with_another_sheet = two_tables.with_another_sheet(table, tables)
     ledger = ledgers.ledger_in(table)
     if not ledger:
         return [by_link, by_type, series, *side_by_side, with_another_sheet]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
+from pathlib import PurePath
 from statistics import median
 
 from pctdiff.errors import ignoring
@@ -15,7 +16,8 @@ from pctdiff.jobs.suggestions import Options, can_be_pasted
 from pctdiff.regions import headers
 from pctdiff.regions.choices import Names, named, spelling
 from pctdiff.regions.top_rows import TopRows, whole_column
-from pctdiff.xlsx.model import Book, Row, Sheet
+from pctdiff.sources.source import Source
+from pctdiff.xlsx.model import Row, Sheet
 
 # A long table may have its first duplicate, or its second period, far down.
 _OF_A_LONG_TABLE = hints.OF_A_LAB | hints.ACCOUNT | {"parent", "scenario", "supplier", "vendor"}
@@ -32,12 +34,13 @@ _LARGEST_LIMIT = 100
 class Table:
     """A table has the columns of a sheet that the user made and sees, each with its role."""
 
-    def __init__(self, book: Book, sheet: Sheet, top: TopRows, ours: Collection[int]) -> None:
+    def __init__(self, source: Source, sheet: Sheet, top: TopRows, ours: Collection[int]) -> None:
         """`ours` are the columns of earlier runs."""
+        self.file_name = PurePath(source.name or "").name
         self.sheet = sheet
         self.top = top
         self._ours = ours
-        self._book = book
+        self._book = source.book
         left_out = {*ours, *sheet.hidden_columns()}
         self.columns = columns_of(_data_rows(sheet, top), top.names(top.header), left_out)
         self.link = link_in(self.columns)
