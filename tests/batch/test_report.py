@@ -74,7 +74,7 @@ def test_it_has_more_findings_than_the_json(tmp_path):
 
 
 def test_rows_of_groups_past_the_most_are_still_counted(tmp_path, monkeypatch):
-    monkeypatch.setattr("pctdiff.output.reports.digest.MOST_COUNTED_GROUPS", 2)
+    monkeypatch.setattr("pctdiff.output.reports.digesting.MOST_COUNTED_GROUPS", 2)
     body = [["W", name, 1, 2 if name != "Tin" else 1] for name in ("Lead", "Zinc", "Iron", "Lead", "Tin")]
     source, report = make(tmp_path / "q.xlsx", [HEADER, *body]), io.BytesIO()
     pctdiff.annotate(source, **PAIR, limit=10, group="Analyte", report=report)

@@ -1,16 +1,15 @@
 """An evaluation is a whole comparison, worked out before anything is written."""
 
 import heapq
-from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import islice
-from statistics import median
 from typing import NamedTuple
 
-from pctdiff.comparing.findings import WORST_ROWS, Flagged, compared, doubts, failures, ranked_by, worst_rows
+from pctdiff.comparing.findings import Flagged, doubts, failures
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.results import Results, evaluate
+from pctdiff.comparing.ranking import Ranking
+from pctdiff.comparing.results import evaluate
 from pctdiff.comparing.statistics import Statistics, statistics_of
 from pctdiff.measures.of_several import is_measure
 from pctdiff.regions.region import RowKind
@@ -27,10 +26,7 @@ class Evaluation(NamedTuple):
     # The first of each, in their order on the sheet: as many as a report or else the JSON takes.
     failures: Sequence[Flagged]
     doubts: Sequence[Flagged]
-    # Only for a summary or a report: the worst rows, and two sizes of the rows' `ranked_by`.
-    worst: Sequence[Flagged]
-    median: float | None
-    largest: float | None
+    ranking: Ranking  # it is empty but for a summary or a report
 
     def value(self, key: str, position: int) -> Value:
         return self.columns[key][position - self.plan.target.span.start]
@@ -57,7 +53,7 @@ def evaluate_all(plan: ComparisonPlan, tick: Callable[[int], None]) -> Evaluatio
     statistics = Statistics()
     failed: list[Flagged] = []
     doubtful: list[Flagged] = []
-    ranking = _Ranking(plan)
+    ranking = Ranking(plan)
     most = MOST_REPORTED if plan.settings.report else MOST_FINDINGS
     for run in runs(plan.target.span):
         results = evaluate(plan, run.start, run.stop)
@@ -69,23 +65,4 @@ def evaluate_all(plan: ComparisonPlan, tick: Callable[[int], None]) -> Evaluatio
         if plan.settings.summary or plan.settings.report:
             ranking.add(results)
         tick(0)
-    middle = median(ranking.sizes) if ranking.sizes else None
-    largest = max(ranking.sizes, default=None)
-    return Evaluation(plan, dict(columns), statistics, failed, doubtful, ranking.worst, middle, largest)
-
-
-class _Ranking:
-    """Gathers the worst rows, and the size of every row's result."""
-
-    def __init__(self, plan: ComparisonPlan) -> None:
-        self._plan = plan
-        self.worst: list[Flagged] = []
-        self.sizes = array("d")
-
-    def add(self, results: Results) -> None:
-        measures = ranked_by(self._plan).values(results.numbers)
-        offsets = compared(results)
-        own = [measures[offset] for offset in offsets]
-        self.sizes.fromlist([abs(measure) for measure in own if isinstance(measure, float)])
-        candidates = self.worst + worst_rows(self._plan, results, measures, offsets)
-        self.worst = heapq.nlargest(WORST_ROWS, candidates, key=Flagged.badness)
+    return Evaluation(plan, dict(columns), statistics, failed, doubtful, ranking)

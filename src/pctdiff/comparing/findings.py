@@ -1,8 +1,6 @@
 """Finds the rows that a reader must look at, each with its reason."""
 
-import heapq
-from collections.abc import Iterator, Sequence
-from math import inf
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from pctdiff.comparing.plan import ComparisonPlan
@@ -11,9 +9,27 @@ from pctdiff.comparing.results import Results
 from pctdiff.measures.measure import Measure
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, REVIEW
 from pctdiff.pass_rule.interface import Row
+from pctdiff.pass_rule.rule import Rule
 from pctdiff.xlsx.model import Value
 
-WORST_ROWS = 10
+_BOUNDS = ("low", "high")
+
+
+class Bounds(NamedTuple):
+    """These are the lowest and the highest result with which a row passes."""
+
+    low: float | None = None
+    high: float | None = None
+
+    @classmethod
+    def among(cls, limits: Mapping[str, float]) -> "Bounds":
+        return cls(*map(limits.get, _BOUNDS))
+
+    def exceeded_by(self, result: float) -> float:
+        """Returns how far a result lies outside them, which is 0 within."""
+        below = 0.0 if self.low is None else self.low - result
+        above = 0.0 if self.high is None else result - self.high
+        return max(below, above, 0.0)
 
 
 class Flagged(NamedTuple):
@@ -22,21 +38,21 @@ class Flagged(NamedTuple):
     verdict: str | None
     reason: str
     measure: Value = None  # the result of `ranked_by`
-    limit: float | None = None  # the main one
+    limit: float | None = None  # the main one, unless that is a bound
     ends: tuple[float, ...] = ()  # its first and last value
-
-    def badness(self) -> tuple[bool, float, int]:
-        return _badness(self.verdict, self.measure, self.position)
+    bounds: Bounds = Bounds()
 
 
-def _badness(verdict: Value, measure: Value, position: int) -> tuple[bool, float, int]:
-    """Returns what ranks failures first, then larger results, then earlier rows."""
-    return verdict == FAIL, abs(measure) if isinstance(measure, float) else inf, -position
+def is_variance(plan: ComparisonPlan) -> bool:
+    """Returns whether a change counts by its amount, as in a budget, and not by its percentage."""
+    return plan.settings.preset == "variance"
 
 
 def ranked_by(plan: ComparisonPlan) -> Measure:
     """Returns the measure that says how bad a row is."""
     settings = plan.settings
+    if is_variance(plan):
+        return settings.judged
     if plan.rule:
         is_percent = plan.rule.main.is_percent
     else:
@@ -60,9 +76,9 @@ def failures(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
         row = Row(
             *ends, gaps[offset], limits, rule.percentage, measure if isinstance(measure, float) else None
         )
-        yield Flagged(
-            results.inputs.rows[offset], 0, FAIL, rule.reason(row), measure, limits[rule.main.key], ends
-        )
+        limit = _main_limit(rule, limits)
+        position = results.inputs.rows[offset]
+        yield Flagged(position, 0, FAIL, rule.reason(row), measure, limit, ends, Bounds.among(limits))
 
 
 def doubts(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
@@ -81,30 +97,24 @@ def doubts(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
             )
 
 
-def compared(results: Results) -> list[int]:
-    """Returns the offsets of the data rows that have a result."""
-    others = {*results.inputs.kinds, *results.inputs.no_results}
-    return [offset for offset in range(len(results.inputs.rows)) if offset not in others]
-
-
-def worst_rows(
-    plan: ComparisonPlan, results: Results, measures: Sequence[Value], offsets: Sequence[int]
-) -> list[Flagged]:
-    """Returns the worst of the rows at `offsets`. `measures` are the results of `ranked_by`."""
-    verdicts = results.columns.get(CHECK, [None] * len(measures))
-    candidates = [offset for offset in offsets if verdicts[offset] == FAIL]
-    if len(candidates) < WORST_ROWS:
-        candidates = [at for at in offsets if verdicts[at] == FAIL or isinstance(measures[at], float)]
-    worst = heapq.nlargest(WORST_ROWS, candidates, key=lambda at: _badness(verdicts[at], measures[at], at))
-    return [_ranked_row(plan, results, offset, measures[offset]) for offset in worst]
-
-
-def _ranked_row(plan: ComparisonPlan, results: Results, offset: int, measure: Value) -> Flagged:
+def flagged_row(plan: ComparisonPlan, results: Results, offset: int, measure: Value) -> Flagged:
+    """Returns any row with its verdict and its note. `measure` is its result of `ranked_by`."""
     position = results.inputs.rows[offset]
-    ends = results.numbers.values.first[offset], results.numbers.values.last[offset]
-    if not plan.rule:
-        return Flagged(position, 0, None, "", measure, None, ends)
-    verdict = str(results.columns[CHECK][offset] or REVIEW)
-    note = str(results.columns[NOTE][offset] or "")
-    limit = results.limits.of_row(offset).get(plan.rule.main.key)
-    return Flagged(position, 0, verdict, note, measure, limit, ends)
+    row = Flagged(position, 0, None, "")
+    if offset not in results.inputs.no_results:
+        values = results.numbers.values
+        row = row._replace(measure=measure, ends=(values.first[offset], values.last[offset]))
+    if not plan.rule or offset in results.inputs.kinds:
+        return row
+    verdict = results.columns[CHECK][offset]
+    limits = results.limits.of_row(offset)
+    return row._replace(
+        verdict=REVIEW if verdict is None else str(verdict),
+        reason=str(results.columns[NOTE][offset] or ""),
+        limit=_main_limit(plan.rule, limits),
+        bounds=Bounds.among(limits),
+    )
+
+
+def _main_limit(rule: Rule, limits: Mapping[str, float]) -> float | None:
+    return None if rule.main.key in _BOUNDS else limits.get(rule.main.key)

@@ -19,6 +19,7 @@ from pctdiff.jobs.new_columns import as_a_range, newcomer_warnings, with_columns
 from pctdiff.jobs.progress import Meter
 from pctdiff.options.recipe import NAMING_OPTIONS
 from pctdiff.options.settings import OPTIONS, Comparisons, Settings
+from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.columns.named_inputs import check_not_empty
 from pctdiff.output.ownership import own_sheets
@@ -48,6 +49,20 @@ def annotate_book(
 
     In a refresh, `changed` are the options that the user gave. The workbook remembered the others.
     """
+    layouts = _layouts(source, pairs, meter, changed)
+    earlier: list[Annotation] = []
+    if any(pair.summary for pair in pairs):
+        from pctdiff.jobs.joining import earlier_annotations
+
+        earlier += earlier_annotations(source, layouts, partial(_layouts, meter=Meter(None), changed=()))
+        source.book.on_read = meter.advance
+    return finish(source.book, layouts, source.warnings, earlier=earlier)
+
+
+def _layouts(
+    source: Source, pairs: Comparisons, meter: Meter, changed: Collection[str] | None
+) -> list[SheetLayout]:
+    """Returns the layout of each sheet that has something to compare. The book is not changed."""
     book = source.book
     pairs = with_limit_sheets(book, with_tables(source, pairs, is_in_result=True))
     limit_sheets = {pair.limits.sheet for pair in pairs if pair.limits}
@@ -87,7 +102,7 @@ def annotate_book(
     source.warnings.extend(_left_out_warnings(sheets.left_out, {layout.sheet.name for layout in layouts}))
     source.warnings.extend(idle_options(source, plans, OPTIONS if changed is None else changed))
     source.warnings.extend(recipe_warnings("annotate", keys_of_other_commands(pairs)))
-    return finish(book, layouts, source.warnings)
+    return layouts
 
 
 def _left_out_warnings(left_out: Iterable[tuple[str, str]], annotated: Collection[str]) -> Iterator[Message]:

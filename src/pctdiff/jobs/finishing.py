@@ -15,7 +15,8 @@ from pctdiff.output.columns.marking import mark_columns
 from pctdiff.output.columns.printing import keep_one_page_wide
 from pctdiff.output.ownership.own_sheets import SummaryPlace, summary_place
 from pctdiff.output.ownership.stored_runs import stored_runs
-from pctdiff.output.reports.digest import Digest, Unpaired, digest_of
+from pctdiff.output.reports.digest import Digest, Unpaired
+from pctdiff.output.reports.digesting import digest_of
 from pctdiff.output.reports.sheet_report import sheet_report
 from pctdiff.output.reports.users_cells import column_warnings, fetch_replaced_formulas
 from pctdiff.regions.top_rows import WHOLE_COLUMN
@@ -31,11 +32,16 @@ class Finished(NamedTuple):
 
 
 def finish(
-    book: Book, layouts: Sequence[SheetLayout], warnings: list[Message], unpaired: Sequence[Unpaired] = ()
+    book: Book,
+    layouts: Sequence[SheetLayout],
+    warnings: list[Message],
+    unpaired: Sequence[Unpaired] = (),
+    earlier: Sequence[Annotation] = (),
 ) -> Finished:
     """Makes the reports and then, unless it is a dry run, changes the book.
 
     `warnings` and the `unpaired` rows concern the whole file, and go with the first comparison.
+    The `earlier` comparisons are not written again, and only stand in the summary.
     """
     annotations = [annotation for layout in layouts for annotation in layout.annotations]
     comparisons = [annotation.plan.settings for annotation in annotations]
@@ -43,7 +49,7 @@ def finish(
     check_free(book, _functions_called(comparisons))
     summary = None
     if any(settings.summary for settings in comparisons):
-        summary = summary_place(book, _reasons(annotations))
+        summary = summary_place(book, _reasons([*annotations, *earlier]))
         warnings = [*warnings, *_summary_warnings(summary)]
     reports: list[SheetReport] = []
     for layout in layouts:
@@ -53,8 +59,9 @@ def finish(
         first, *others = map(digest_of, annotations, reports)
         digests = (first._replace(unpaired=unpaired), *others)
     if not run.dry_run:
+        summed_up = _with_earlier(book, digests, earlier)
         _write_columns(book, layouts, comparisons)
-        _draw_sheets(book, comparisons, summary, digests)
+        _draw_sheets(book, comparisons, summary, summed_up)
     return Finished(tuple(_by_whole_columns(comparisons, reports)), digests if run.report else ())
 
 
@@ -68,7 +75,17 @@ def _functions_called(comparisons: Sequence[Settings]) -> set[str]:
 def _reasons(annotations: Sequence[Annotation]) -> set[str]:
     """Returns the reasons and notes that the summary may list."""
     evaluations = [annotation.evaluation for annotation in annotations]
-    return {row.reason for evaluation in evaluations for row in (*evaluation.flagged, *evaluation.worst)}
+    rows = [row for evaluation in evaluations for row in (*evaluation.flagged, *evaluation.ranking.totals)]
+    rows += [ranked.row for evaluation in evaluations for ranked in evaluation.ranking.worst]
+    return {row.reason for row in rows}
+
+
+def _with_earlier(book: Book, digests: Sequence[Digest], earlier: Sequence[Annotation]) -> list[Digest]:
+    """Returns the digests after those of the earlier comparisons, but sheet by sheet."""
+    others = [digest_of(annotation, sheet_report(annotation, (), {})) for annotation in earlier]
+    if not others:
+        return list(digests)
+    return sorted([*others, *digests], key=lambda digest: book.sheet_names.index(digest.sheet))
 
 
 def _summary_warnings(place: SummaryPlace) -> Iterator[Message]:

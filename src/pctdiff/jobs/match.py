@@ -27,6 +27,7 @@ from pctdiff.matching.unused import ABOUT_RESULTS, unused_options
 from pctdiff.options.settings import Settings, sides
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.reports.digest import FileOutcome, Unpaired
+from pctdiff.output.reports.reading import reading_of_input
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.region import Extent, Region, RowKind
@@ -72,7 +73,7 @@ class Matching:
         labels = self._labels(sources)
         sheet = PairsSheet(rows, labels, self._comparisons(tables[0]))
         book = new_book([sheet.sheet, unmatched_sheet(tables, left_over)])
-        resolved = _resolved(book, sheet)
+        resolved = _resolved(book, sheet, tables[0])
         book.on_read = meter.advance
         meter.expect(2 * book.sheets[0].size + book.sheets[1].size)
         filtered = sum(len(table.region.positions(RowKind.FILTERED)) for table in tables)
@@ -84,7 +85,8 @@ class Matching:
 
         file = FileReport(sources[0].name, output, None, sheets)
         report = MatchReport((file,), len(pairs), len(left_over), sum(row.needs_review for row in left_over))
-        return book, report, FileOutcome(replace(file, input=output or file.input), digests)
+        read = [reading_of_input(table.region, table.values, table.companions) for table in tables]
+        return book, report, FileOutcome(replace(file, input=output or file.input), digests, read)
 
     def _tables(self, sources: Sequence[Source]) -> list[MatchedTable]:
         tables: list[MatchedTable] = []
@@ -168,7 +170,7 @@ def _in_order(pairs: Sequence[Partners], sides: int) -> list[Partners]:
     return ordered
 
 
-def _resolved(book: FileBook, sheet: PairsSheet) -> list[ResolvedColumns]:
+def _resolved(book: FileBook, sheet: PairsSheet, first: MatchedTable) -> list[ResolvedColumns]:
     """Returns the columns of each comparison on the sheet of pairs."""
     top = TopRows.of(book.sheets[0], 1)
     resolved = []
@@ -176,8 +178,24 @@ def _resolved(book: FileBook, sheet: PairsSheet) -> list[ResolvedColumns]:
         values = sheet.values(index)
         match = ColumnMatch(top, 1, values, value_count=len(values))
         comparison = ResolvedColumns(settings, match, values, sheet.companions(index))
-        resolved.append(with_other_columns(comparison, frozenset(sheet.row_lists)))
+        comparison = with_other_columns(comparison, frozenset(sheet.row_lists))
+        if settings.summary or settings.report:
+            comparison = _with_names_of_pairs(comparison, sheet, first)
+        resolved.append(comparison)
     return resolved
+
+
+def _with_names_of_pairs(
+    comparison: ResolvedColumns, sheet: PairsSheet, first: MatchedTable
+) -> ResolvedColumns:
+    """Returns the comparison with the columns that name a pair: its rows' IDs if it has any, and its keys."""
+    keys = tuple(range(1, len(first.keys) + 1))
+    labels = tuple(sorted({*keys, *comparison.labels}))
+    if comparison.settings.id:
+        others = range(len(keys) + 1, min(comparison.values))
+        ids = [column for column in others if sheet.name(column) == first.names[first.roles[0]]]
+        labels = (*ids, *keys)
+    return replace(comparison, labels=labels, groups=comparison.groups or keys[:1])
 
 
 def _listed(

@@ -9,7 +9,9 @@ from pctdiff.comparing.operands import Indexed
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.matching.pairing import OTHER_TYPE
 from pctdiff.measures.verdicts import REVIEW
+from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Entry, Shown, Unpaired
+from pctdiff.output.reports.entries import qualifiers_at, unit_at
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 from pctdiff.xlsx import formats
@@ -62,12 +64,18 @@ def _entry(table: MatchedTable, row: LeftOver, side: int) -> Entry:
     naming = (*table.roles[:1], *table.keys)
     labels = {table.names[column]: headers.label(scan.columns[column][row.position]) for column in naming}
     value = scan.columns[table.values[0]][row.position]
-    values = [Shown(None), Shown(None)]
+    values, units, qualifiers = [Shown(None), Shown(None)], ["", ""], ["", ""]
     if not row.reason.startswith(OTHER_TYPE):
         values[side] = Shown(headers.label(value) if isinstance(value, DateSerial) else value)
+        if isinstance(value, float):
+            style = scan.columns[table.values[0]].styles[row.position]
+            values[side] = figures.given(value, table.region.source.book.number_format(style))
+        units[side] = unit_at(table.region, table.companions[0], row.position)
+        qualifiers[side] = qualifiers_at(table.region, table.companions[0], row.position)
     cell = f"{letters(table.values[0])}{scan.row_numbers[row.position]}"
     verdict = REVIEW if row.needs_review else None
-    return Entry(cell, labels, values, verdict=verdict, reason=row.reason[0].upper() + row.reason[1:])
+    reason = row.reason[0].upper() + row.reason[1:]
+    return Entry(cell, labels, values, verdict=verdict, reason=reason, units=units, qualifiers=qualifiers)
 
 
 def unmatched_sheet(tables: Sequence[MatchedTable], rows: Sequence[LeftOver]) -> NewSheet:
@@ -94,7 +102,7 @@ def unmatched_sheet(tables: Sequence[MatchedTable], rows: Sequence[LeftOver]) ->
                 codes.append([formats.GENERAL] * (len(rows) + 1))
             columns[place][start:stop], codes[place][start:stop] = table.cells(column, own)
         start = stop
-    return NewSheet(UNMATCHED, columns, codes, 1)
+    return NewSheet(UNMATCHED, columns, codes, 1, label_columns=2)
 
 
 def _file_names(tables: Sequence[MatchedTable]) -> list[str]:

@@ -72,10 +72,12 @@ def add_new_sheet(book: FileBook, sheet: Content) -> FileSheet:
         area = f"{quoted(sheet.title)}!$A$1:${letters(rows.extent.right)}${rows.extent.bottom}"
         book.define(Name("_xlnm._FilterDatabase", area, sheet.title, hidden=True))
     if sheet.header_row:
-        repeat_header(book, sheet.title, sheet.header_row)
+        repeat_header(book, sheet.title, sheet.header_row, 0 if rows.fits_one_page else rows.label_columns)
     return book.sheets[-1]
 
 
-def repeat_header(book: Book, title: str, row: int) -> None:
-    """Has the row printed at the top of each page."""
-    book.define(Name("_xlnm.Print_Titles", f"{quoted(title)}!${row}:${row}", title))
+def repeat_header(book: Book, title: str, row: int, columns: int = 0) -> None:
+    """Has the row printed at the top of each page, and so many of the first columns at its left."""
+    areas = [f"$A:${letters(columns)}"] if columns else []
+    areas.append(f"${row}:${row}")
+    book.define(Name("_xlnm.Print_Titles", ",".join(f"{quoted(title)}!{area}" for area in areas), title))

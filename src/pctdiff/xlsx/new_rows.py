@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import compress, pairwise
+from itertools import accumulate, compress, pairwise
 from types import NoneType
 
 from pctdiff.xlsx import formats, markup
 from pctdiff.xlsx.cell_xml import CellWriter, WriterFor
 from pctdiff.xlsx.digits import each_as_digits
+from pctdiff.xlsx.drawn import MARGINS
 from pctdiff.xlsx.layers import Layer, join_rows
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import (
@@ -41,6 +42,8 @@ _NARROWEST = 8
 _WIDEST = 60
 _MARGIN = 2
 _FILTER_BUTTON = 2
+_SMALLEST_SCALE = 75  # at which 11 points still print as 8
+PAGE_WIDTH = 172  # at that scale, across the narrower of A4 and Letter when they are turned
 
 
 class NewRows:
@@ -56,21 +59,39 @@ class NewRows:
     def frame(self) -> Element:
         """Gives the sheet without its rows."""
         widths = "".join(
-            f'<col min="{column}" max="{column}" width="{self._width(column)}" customWidth="1"/>'
-            for column in self.extent.columns
+            f'<col min="{column}" max="{column}" width="{width}" customWidth="1"/>'
+            for column, width in enumerate(self._widths, 1)
         )
         top = self._sheet.header_row or 0
         pane = ""
         if 1 <= top <= _LOWEST_FROZEN_ROW:
             pane = f'<pane ySplit="{top}" topLeftCell="A{top + 1}" activePane="bottomLeft" state="frozen"/>'
         auto_filter = f'<autoFilter ref="{self.extent}"/>' if self._sheet.has_filter else ""
+        fitting = '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>' if self.fits_one_page else ""
+        scale = 'fitToHeight="0"' if self.fits_one_page else f'scale="{_SMALLEST_SCALE}"'
+        margins = " ".join(f'{side}="{inches}"' for side, inches in MARGINS.items())
         text = (
-            f'<worksheet xmlns="{markup.MAIN}"><sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>'
+            f'<worksheet xmlns="{markup.MAIN}">{fitting}'
             f'<dimension ref="{self.extent}"/><sheetViews><sheetView workbookViewId="0">'
             f"{pane}</sheetView></sheetViews><cols>{widths}</cols><sheetData/>"
-            f'{auto_filter}<pageSetup orientation="landscape" fitToHeight="0"/></worksheet>'
+            f'{auto_filter}<pageMargins {margins}/><pageSetup orientation="landscape" {scale}/></worksheet>'
         )
         return markup.parse(text.encode(), self._sheet.title)
+
+    @property
+    def fits_one_page(self) -> bool:
+        """Returns whether all columns print across one page, and can still be read."""
+        return sum(self._widths) <= PAGE_WIDTH
+
+    @property
+    def label_columns(self) -> int:
+        """Returns how many columns to repeat on each page: those that leave half of it to the others."""
+        edges = accumulate(self._widths[: self._sheet.label_columns])
+        return sum(edge <= PAGE_WIDTH / 2 for edge in edges)
+
+    @cached_property
+    def _widths(self) -> list[int]:
+        return [self._sheet.wrapped.get(column) or self._width(column) for column in self.extent.columns]
 
     @property
     def opening(self) -> Element:
@@ -242,5 +263,6 @@ class NewBatch:
         is_header = self.row_numbers == range(header_row, header_row + 1)
         is_numeric = column in self._numeric
         follows_numbers = not is_numeric and column - 1 in self._numeric
+        wraps = column in self._sheet.wrapped
         base = _HEADER_STYLE if is_header else _BODY_STYLE
-        return CellStyle(base, code, as_number=is_numeric, as_text=follows_numbers)
+        return CellStyle(base, code, as_number=is_numeric, as_text=follows_numbers, wraps=wraps)

@@ -1,8 +1,9 @@
 """What a new sheet is to hold."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import MappingProxyType
 
 from pctdiff.xlsx.formats import GENERAL
 from pctdiff.xlsx.model import Value
@@ -17,6 +18,8 @@ class Content(ABC):
     header_row: int | None = None
     quantities: Collection[int] = ()  # columns to align as numbers, also where they hold text
     has_filter: bool = False
+    label_columns: int = 1  # how many are repeated on each printed page, if one is too narrow for all
+    wrapped: Mapping[int, int] = MappingProxyType({})  # the widths of the columns whose text wraps
     breaks: Collection[int] = ()  # the rows at which it is best to begin reading
 
     @abstractmethod
@@ -41,6 +44,8 @@ class NewSheet(Content):
     header_row: int | None = None
     quantities: Collection[int] = ()
     has_filter: bool = False
+    label_columns: int = 1
+    wrapped: Mapping[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.height = max(map(len, self.columns), default=0)

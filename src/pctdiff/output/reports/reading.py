@@ -9,12 +9,14 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.statistics import CellList
 from pctdiff.comparing.table_use import table_use
 from pctdiff.pass_rule.rule import LIMITS
+from pctdiff.regions.companions import Companions
 from pctdiff.regions.contents import Kind
+from pctdiff.regions.headers import unit_in_header
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.table_survey import surveyed
 from pctdiff.regions.top_rows import listed
 from pctdiff.report import LimitRead, PassedOver, SheetRead, ValueRead
-from pctdiff.values.units import BARE
+from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx.references import letters
 
 _MOST_TOTALS = 1000
@@ -22,26 +24,38 @@ _MOST_TOTALS = 1000
 
 def reading_of(plan: ComparisonPlan) -> SheetRead:
     region = plan.target
-    totals = [region.scan.row_numbers[position] for position in region.positions(RowKind.TOTAL)]
+    operands = zip(plan.columns, plan.resolved.companions, plan.surroundings, strict=True)
     passed_over = (*_columns_passed_over(plan), *_rows_passed_over(region))
     guesses = [*_guessed_headers(plan), *_guessed_companions(plan), *_guessed_limits(plan)]
     guesses += [f"passed over {item.what} ({item.why})" for item in passed_over]
     return SheetRead(
         header_row=region.header,
-        values=tuple(_value(plan, index) for index in range(len(plan.operands))),
+        values=tuple(_value(region, column, own, around.header.unit) for column, own, around in operands),
         limits=tuple(_limit(plan, key) for key in plan.limits),
-        totals=tuple(totals[:_MOST_TOTALS]),
+        totals=_totals(region),
         passed_over=(*passed_over, *_limits_passed_over(plan)),  # a warning names those that matter
         guesses=tuple(guesses),
     )
 
 
-def _value(plan: ComparisonPlan, index: int) -> ValueRead:
-    companions = plan.resolved.companions[index]
-    in_header = plan.surroundings[index].header.unit
+def reading_of_input(region: Region, values: Sequence[int], companions: Sequence[Companions]) -> SheetRead:
+    """Returns how one of the tables of `match` was read, before its rows were paired."""
+    read = [
+        _value(region, column, own, unit_in_header(region.top_rows, region.header, column).unit)
+        for column, own in zip(values, companions, strict=True)
+    ]
+    passed_over = (*_columns_in_doubt(region, companions), *_rows_passed_over(region))
+    return SheetRead(region.header, tuple(read), (), _totals(region), passed_over, ())
+
+
+def _totals(region: Region) -> tuple[int, ...]:
+    return tuple(region.scan.row_numbers[position] for position in region.totals[:_MOST_TOTALS])
+
+
+def _value(region: Region, column: int, companions: Companions, in_header: Unit) -> ValueRead:
     return ValueRead(
-        column=letters(plan.columns[index]),
-        header=plan.target.names.get(plan.columns[index]) or None,
+        column=letters(column),
+        header=region.names.get(column) or None,
         unit_in_header=None if in_header == BARE else str(in_header),
         unit_column=letters(companions.unit) if companions.unit else None,
         qualifier_columns=_letters(companions.qualifiers),
@@ -121,17 +135,17 @@ def _guessed_limits(plan: ComparisonPlan) -> Iterator[str]:
             return
 
 
+def _columns_in_doubt(region: Region, companions: Sequence[Companions]) -> list[PassedOver]:
+    doubtful = {column for own in companions for column in (*own.doubtful_qualifiers, *own.doubtful_units)}
+    return [PassedOver(f"column {_named(region, [column])}", "in doubt") for column in sorted(doubtful)]
+
+
 def _columns_passed_over(plan: ComparisonPlan) -> list[PassedOver]:
     """Returns the columns that look as if they could change a value, and were not taken for a value's."""
     region, resolved = plan.target, plan.resolved
     is_own_table = plan.operands[0].region is region
     table = surveyed(resolved.match, resolved.values, region if is_own_table else None)
-    doubtful = {
-        column for own in resolved.companions for column in (*own.doubtful_qualifiers, *own.doubtful_units)
-    }
-    passed_over = [
-        PassedOver(f"column {_named(region, [column])}", "in doubt") for column in sorted(doubtful)
-    ]
+    passed_over = _columns_in_doubt(region, resolved.companions)
     if plan.settings.is_one_of_many:  # the other pairs have theirs
         return passed_over
     used = {*resolved.columns, *(column for own in resolved.companions for column in own.columns)}

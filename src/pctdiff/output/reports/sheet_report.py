@@ -13,7 +13,7 @@ from pctdiff.measures.verdicts import CHECK
 from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, pair_suffix, rule, rule_in
 from pctdiff.output.ownership.stored_runs import StoredRun
-from pctdiff.output.reports.digest import cell_of
+from pctdiff.output.reports.entries import cell_of
 from pctdiff.output.reports.reading import reading_of
 from pctdiff.output.reports.users_cells import cell_warnings
 from pctdiff.pass_rule.rule import LIMITS

@@ -9,7 +9,7 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from pctdiff.comparing.evaluation import MOST_FINDINGS
-from pctdiff.comparing.findings import WORST_ROWS
+from pctdiff.comparing.ranking import WORST_ROWS
 from pctdiff.measures.verdicts import FAIL
 from pctdiff.output.ownership.own_sheets import SummaryPlace, mark_summary
 from pctdiff.output.ownership.summary_forms import CHART_HEIGHT, HEADLINE
@@ -114,7 +114,7 @@ class _Summary:
         self.page.remark(f"Median and Largest refer to {_measure_name(self._digests)}, without its sign.")
         first = self._digests[0]
         if not self._has_pairs and first.definitions:
-            clauses = list(first.definitions)
+            clauses = [f"{name} = {definition}" for name, definition in first.definitions.items()]
             if first.legend:
                 clauses.append(f"where {first.legend}")
             self.page.remark("; ".join(clauses) + ".")
@@ -192,9 +192,4 @@ def _worst_rows(digests: Sequence[Digest]) -> list[_Listed]:
     """Returns the worst rows of the comparisons like the first: percentages do not rank with amounts."""
     alike = [digest for digest in digests if digest.measure.number_format == digests[0].measure.number_format]
     rows = [_Listed(digest, entry) for digest in alike for entry in digest.worst]
-    return sorted(rows, key=_badness, reverse=True)[:WORST_ROWS]
-
-
-def _badness(row: _Listed) -> tuple[bool, float]:
-    measure = row.entry.measure
-    return row.entry.verdict == FAIL, abs(measure) if type(measure) is float else float("inf")
+    return sorted(rows, key=lambda row: row.entry.badness, reverse=True)[:WORST_ROWS]

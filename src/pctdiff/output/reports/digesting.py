@@ -1,0 +1,106 @@
+"""Makes the digest of a comparison."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pctdiff.comparing.evaluation import Evaluation
+from pctdiff.comparing.findings import ranked_by
+from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.ranking import Signed
+from pctdiff.measures.of_pair import CHANGE
+from pctdiff.measures.verdicts import CHECK
+from pctdiff.output.columns.annotation import Annotation
+from pctdiff.output.columns.titles import full_rule, measure_title
+from pctdiff.output.reports import figures
+from pctdiff.output.reports.digest import Digest, Mean, Shown
+from pctdiff.output.reports.entries import Entries, text_at
+from pctdiff.pass_rule.absolute import ABSOLUTE
+from pctdiff.regions.keys import key_text
+from pctdiff.regions.region import RowKind
+from pctdiff.report import SheetReport
+from pctdiff.xlsx import formats
+from pctdiff.xlsx.model import Value
+
+MOST_COUNTED_GROUPS = 50_000  # a column of serial numbers would make a group of each row
+
+
+def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
+    plan, evaluation = annotation.plan, annotation.evaluation
+    shape, ranking = plan.settings.shape, evaluation.ranking
+    measure = ranked_by(plan)
+    entries = Entries(evaluation)
+    grouped_by = plan.resolved.groups or plan.resolved.labels[:1]
+    defined = [*plan.settings.measures, measure] if plan.rule else plan.settings.measures
+    return Digest(
+        sheet=plan.target.scan.sheet.name,
+        operands=shape.names_of_values(plan.labels),
+        title=plan.title,
+        rule=full_rule(plan),
+        measure=Shown(measure_title(plan, measure), measure.number_format or formats.GENERAL),
+        definitions={measure_title(plan, added): added.definition for added in defined},
+        legend=f"a is {plan.labels[0]}, b is {plan.labels[1]}" if shape.has_order else "",
+        rows=evaluation.statistics.rows,
+        check=evaluation.statistics.check if plan.rule else None,
+        failures=[entries.of(row) for row in evaluation.failures],
+        doubts=[entries.of(row) for row in evaluation.doubts],
+        focus=ranking.focus,
+        worst=[entries.of(row)._replace(badness=badness) for badness, row in ranking.worst],
+        totals=[entries.of(row) for row in ranking.totals],
+        total_count=len(plan.target.totals) if ranking.totals else 0,
+        means=list(_means(evaluation)),
+        median=ranking.median,
+        largest=ranking.largest,
+        group_title=", ".join(entries.names[column] for column in grouped_by),
+        groups=_groups(annotation, grouped_by) if plan.settings.report else {},
+        is_neutral=plan.settings.is_neutral,
+        limit_title=(plan.rule.main if plan.rule else ABSOLUTE).title,
+        read=str(report.read or ""),
+        warnings=report.warnings,
+        first_results=_first_results(annotation, report),
+    )
+
+
+def _means(evaluation: Evaluation) -> Iterator[Mean]:
+    plan, ranking = evaluation.plan, evaluation.ranking
+    if ranking.changes.rows and _has_one_unit(plan):
+        yield _mean(measure_title(plan, CHANGE), ranking.changes, is_percent=False)
+    if ranking.results.rows:
+        yield _mean(measure_title(plan, ranked_by(plan)), ranking.results, is_percent=True)
+
+
+def _mean(title: str, signed: Signed, *, is_percent: bool) -> Mean:
+    size = max(abs(signed.lowest), abs(signed.highest))
+    code = "0.00" if is_percent else figures.telling_format(size)
+    numbers = (figures.without_noise(number, size) for number in (signed.mean, signed.lowest, signed.highest))
+    return Mean(title, signed.rows, *(Shown(number, code) for number in numbers))
+
+
+def _has_one_unit(plan: ComparisonPlan) -> bool:
+    """Returns whether all rows are in the same unit, so that their changes can be averaged."""
+    columns = [own.unit for own in plan.resolved.companions if own.unit]
+    stated = set(map(key_text, plan.target.texts(columns))) - {""}
+    return len(plan.units) <= 1 and len(stated) <= 1 and len(plan.percent_shares) <= 1
+
+
+def _groups(annotation: Annotation, columns: Sequence[int]) -> Counter[tuple[str | None, Value]]:
+    """Returns the count of rows by their group and verdict."""
+    plan = annotation.plan
+    counts = Counter[tuple[str | None, Value]]()
+    first_spellings: dict[str, str] = {}  # Lead, lead and LEAD are one group, as they are one series
+    for position in plan.target.each_position(RowKind.DATA):
+        name = ", ".join(filter(None, (text_at(plan.target, column, position) for column in columns)))
+        key = key_text(name)
+        if len(first_spellings) < MOST_COUNTED_GROUPS:
+            first_spellings.setdefault(key, name)
+        verdict = annotation.evaluation.value(CHECK, position) if plan.rule else ""
+        counts[first_spellings.get(key), verdict] += 1
+    return counts
+
+
+def _first_results(annotation: Annotation, report: SheetReport) -> list[dict[str, Value]]:
+    """Returns the added cells of the rows that a dry run previews."""
+    if not report.preview:
+        return []
+    positions = annotation.plan.target.positions(RowKind.DATA)[: len(report.preview) - 1]
+    keys = [new.key for new in annotation.columns]
+    return [{key: annotation.evaluation.value(key, position) for key in keys} for position in positions]

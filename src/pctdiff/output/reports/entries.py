@@ -1,0 +1,170 @@
+"""Makes the entries of a comparison's rows: their names, and their values with units and qualifiers."""
+
+from collections.abc import Sequence
+from itertools import islice
+
+from pctdiff.comparing.evaluation import Evaluation
+from pctdiff.comparing.findings import Bounds, Flagged, ranked_by
+from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.ranking import Focus
+from pctdiff.comparing.readings import shown
+from pctdiff.output.reports import figures
+from pctdiff.output.reports.digest import Entry, Shown
+from pctdiff.regions import headers
+from pctdiff.regions.companions import Companions
+from pctdiff.regions.region import Region, RowKind
+from pctdiff.values.qualifiers import Meaning, meaning
+from pctdiff.values.units import BARE
+from pctdiff.xlsx import formats
+from pctdiff.xlsx.model import DateSerial, Value
+from pctdiff.xlsx.references import letters
+
+_LONGEST_TEXT = 100
+_SAMPLED_ROWS = 1000
+_ANSWERS = ("y", "yes", "true", "n", "no", "false")
+
+
+def cell_of(plan: ComparisonPlan, row: Flagged) -> str:
+    return f"{letters(plan.columns[row.operand])}{plan.target.scan.row_numbers[row.position]}"
+
+
+def text_at(region: Region, column: int, position: int) -> str:
+    """Returns a cell that names a row, as one line of text."""
+    cell = region.scan.columns[column][position]
+    if isinstance(cell, DateSerial):
+        cell = cell.from_1900(region.scan.sheet.counts_from_1904)
+    elif isinstance(cell, float):
+        cell = figures.without_noise(cell)
+    return headers.label(cell)[:_LONGEST_TEXT]
+
+
+def unit_at(region: Region, companions: Companions, position: int) -> str:
+    """Returns what the cells beside a value say of its unit, and of its side of a ledger."""
+    return " ".join(filter(None, (text_at(region, column, position) for column in companions.unit_columns)))
+
+
+def qualifiers_at(region: Region, companions: Companions, position: int) -> str:
+    """Returns the qualifiers beside a value, each once. A no under "Detected" becomes ND."""
+    codes = []
+    is_flagged_undetected = False
+    for column in companions.qualifiers:
+        cell = region.scan.columns[column][position]
+        text = headers.label(str(cell))[:_LONGEST_TEXT] if isinstance(cell, str | bool) else ""
+        if text.lower() in _ANSWERS and "detect" in region.name(column).lower():
+            is_flagged_undetected |= meaning(text, region.name(column)) is Meaning.NONDETECT
+        elif text:
+            codes.append(text)
+    if is_flagged_undetected and Meaning.NONDETECT not in map(meaning, codes):
+        codes.append("ND")
+    return " ".join(dict.fromkeys(codes))
+
+
+class Entries:
+    """Makes the entries of one comparison."""
+
+    def __init__(self, evaluation: Evaluation) -> None:
+        self._evaluation = evaluation
+        self._plan = plan = evaluation.plan
+        self._measure = ranked_by(plan)
+        columns = (*plan.resolved.labels, *plan.resolved.groups)
+        self.names = {column: plan.target.names.get(column) or "Name" for column in columns}
+        plan.target.scan.require(column for own in plan.resolved.companions for column in own.columns)
+        self._plain_format = self._amount_format() if evaluation.ranking.focus is Focus.AMOUNT else None
+
+    def of(self, row: Flagged) -> Entry:
+        plan, position = self._plan, row.position
+        cells = [self._value(index, position) for index in range(len(plan.operands))]
+        first, last = (0, 1) if plan.settings.shape.has_order else _lowest_and_highest(cells, row)
+        values = [
+            cells[index] if index is not None else Shown(end)
+            for index, end in zip((first, last), row.ends or (None, None), strict=True)
+        ]
+        change = self._change(row, values)
+        return Entry(
+            cell=cell_of(plan, row),
+            labels={name: text_at(plan.target, column, position) for column, name in self.names.items()},
+            values=values,
+            measure=self._result(row, change),
+            limit=_without_noise(row.limit),
+            verdict=row.verdict,
+            reason=row.reason,
+            bounds=Bounds(*map(_without_noise, row.bounds)),
+            units=(self._unit(first, position), self._unit(last, position)),
+            qualifiers=(self._qualifiers(first, position), self._qualifiers(last, position)),
+            change=change,
+        )
+
+    def _amount_format(self) -> str:
+        """Returns the format for amounts that have none, by the first rows."""
+        positions = list(islice(self._plan.target.each_position(RowKind.DATA), _SAMPLED_ROWS))
+        numbers = (operand.cells.numbers[at] for operand in self._plan.operands for at in positions)
+        return figures.amount_format(map(figures.without_noise, numbers))
+
+    def _value(self, index: int, position: int) -> Shown:
+        operand = self._plan.operands[index]
+        cell = operand[position]
+        if isinstance(cell, DateSerial):
+            return Shown(headers.label(cell.from_1900(operand.region.scan.sheet.counts_from_1904)))
+        if isinstance(cell, float):
+            code = operand.region.source.book.number_format(operand.cells.styles[position])
+            if self._plain_format and code in ("@", formats.GENERAL):
+                code = self._plain_format
+            return figures.given(cell, code)
+        return Shown(headers.label(cell)[:_LONGEST_TEXT] if isinstance(cell, str) else shown(cell))
+
+    def _change(self, row: Flagged, values: Sequence[Shown]) -> Shown:
+        """Returns the change, in the format of the values where that can show one."""
+        if not row.ends:
+            return Shown(None)
+        change = figures.difference(*row.ends)
+        codes = [code for value, code in values if isinstance(value, float) and code != formats.GENERAL]
+        codes = [code for code in reversed(codes) if not formats.is_duration(code)]
+        plain = self._plain_format or formats.GENERAL
+        return figures.given(change, max(codes, key=formats.decimals, default=plain))
+
+    def _result(self, row: Flagged, change: Shown) -> Value:
+        if not self._measure.is_percent and isinstance(change.value, float):
+            return abs(change.value)
+        if change.value == 0 and row.measure and self._evaluation.ranking.focus is not Focus.RECOVERY:
+            return 0.0  # the values differ only by noise
+        return row.measure
+
+    def _unit(self, index: int | None, position: int) -> str:
+        if index is None:
+            return ""
+        plan = self._plan
+        operand, around = plan.operands[index], plan.surroundings[index]
+        if operand[position] is None:
+            return ""
+        if unit := unit_at(plan.target, plan.resolved.companions[index], self._own_row(index, position)):
+            return unit
+        in_header = "" if around.header.unit == BARE else str(around.header.unit)
+        return "" if in_header in plan.title else in_header
+
+    def _qualifiers(self, index: int | None, position: int) -> str:
+        if index is None:
+            return ""
+        companions = self._plan.resolved.companions[index]
+        return qualifiers_at(self._plan.target, companions, self._own_row(index, position))
+
+    def _own_row(self, index: int, position: int) -> int:
+        """Returns the position of the row that holds a value, which down a column is an earlier one."""
+        return self._plan.surroundings[index].row_map.position(position)
+
+
+def _lowest_and_highest(cells: Sequence[Shown], row: Flagged) -> tuple[int | None, int | None]:
+    """Returns which those two of a row's values are, or else which is at fault. None is one typed as text."""
+    if row.ends:
+        numbers = [cell.value for cell in cells]
+        ends = [figures.without_noise(end) for end in row.ends]
+        lowest, highest = (numbers.index(end) if end in numbers else None for end in ends)
+        return lowest, highest
+    by_size = sorted((cell.value, at) for at, cell in enumerate(cells) if isinstance(cell.value, float))
+    at_fault = cells[row.operand].value
+    if not by_size or (at_fault and not isinstance(at_fault, float)):
+        return row.operand, None
+    return by_size[0][1], by_size[-1][1]
+
+
+def _without_noise(limit: float | None) -> float | None:
+    return None if limit is None else figures.without_noise(limit)
