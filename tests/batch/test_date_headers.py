@@ -87,7 +87,7 @@ def test_refresh_finds_it_again_also_in_another_format(tmp_path, code):
 
 
 @pytest.mark.parametrize("job", ["annotate", "refresh"])
-def test_new_headers_in_iso_are_renewed_also_without_their_hidden_names(tmp_path, job):
+def test_new_headers_in_iso_stay_also_without_their_hidden_names(tmp_path, job):
     def as_shown_and_inspected(sheet):
         sheet.defined_names.clear()
         sheet.parent.defined_names.clear()
@@ -103,8 +103,7 @@ def test_new_headers_in_iso_are_renewed_also_without_their_hidden_names(tmp_path
         pctdiff.refresh(output)
     else:
         pctdiff.annotate(output, in_place=True, **options)
-    assert len(rows(output)[0]) == len(before)
-    assert rows(output)[0][4] == "Change, Feb-27 − Jan-27"
+    assert rows(output)[0] == before
 
 
 def test_on_a_live_worksheet_that_counts_from_1904(tmp_path):

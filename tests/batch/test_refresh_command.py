@@ -58,7 +58,7 @@ def test_a_flag_changes_only_its_part(book):
     annotate(book, in_place=True, **RULE)
     run = cli("refresh", book, "--limit", 15)
     assert (run.returncode, column(book, "I")) == (1, ["PASS", "PASS", "FAIL"])
-    assert rows(book)[0][8] == "Check (|pct change| ≤ 15% or abs diff ≤ 2×RL)"
+    assert rows(book)[0][8] == "Check (|pct change| ≤ 15% or ±2×RL)"
     assert pctdiff.refresh(book).files[0].sheets[0].check.passed == 2
 
 
@@ -100,7 +100,7 @@ def test_it_follows_what_a_spreadsheet_moved_or_renamed(book):
         11,
     )
     assert column(book, "J") == [
-        "Check (|pct change| ≤ Settings!B3 or abs diff ≤ 2×Level)",
+        "Check (|pct change| within limits)",
         "PASS",
         "PASS",
         "FAIL",

@@ -71,8 +71,6 @@ def test_an_untouched_workbook_keeps_its_values(book, name):
 @pytest.mark.parametrize("name", OPTIONS)
 def test_headers_stay(book, name):
     before = stored_part(book, name)[0]
-    if name == "recipe":  # the second verdict names its pair once, and not after each limit
-        before[-1] = before[-1].replace(", First vs Third", "") + ", First vs Third"
     for _ in range(2):
         refresh(book, name)
         assert stored_part(book, name)[0] == before

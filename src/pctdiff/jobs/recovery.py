@@ -217,7 +217,7 @@ def _fits_titles(top: TopRows, operands: _Operands, suspects: Sequence[Suspect])
     for suspect in suspects:
         title = _title(suspect)
         named = headers.with_dates_as_shown(title.first or "", top.rows, suspect.row)
-        if not first_name.startswith(named.removesuffix("…")):
+        if named.removesuffix("…") not in first_name:
             return False
         if title.key == CHECK and not rule_options(title.rule):
             return False

@@ -79,7 +79,9 @@ class SheetLayout:
     ) -> list[NewColumn]:
         """Returns the columns with their titles, and with what becomes of the user's cells in them."""
         columns = []
-        for key, title in titles(plan, places, self._names_in_use(plan, set(places.values()))).items():
+        taken = self._names_in_use(plan, set(places.values()))
+        existing = {key: column.header for key, column in earlier.items() if column.has_our_header}
+        for key, title in titles(plan, places, taken, existing).items():
             header_rows = self._header_rows(plan, places[key])
             if key not in earlier:
                 columns.append(NewColumn(key, places[key], title, header_rows))

@@ -10,7 +10,7 @@ from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
 from pctdiff.measures.of_several import is_measure
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.columns.row_formulas import Formulas
-from pctdiff.output.columns.titles import measure_title, pair_suffix, rule
+from pctdiff.output.columns.titles import measure_title, pair_suffixes, rule_wordings
 from pctdiff.output.ownership.candidates import Candidate
 from pctdiff.output.ownership.earlier_columns import is_same_value
 from pctdiff.output.ownership.fingerprints import crc, fingerprint
@@ -127,12 +127,12 @@ class _Examiner:
         if not self._region.header:
             return {}
         header = self._region.scan.position(self._region.header)
-        suffix = pair_suffix(self._plan)
+        suffixes = pair_suffixes(self._plan)
         titles = {}
         for watched in self._unmarked.columns:
             text = label(watched.cells[header])
             title = parse_title(with_dates_as_shown(text, self._region.top_rows, self._region.header))
-            if title and (not title.suffix or suffix in title.text):
+            if title and (not title.suffix or any(suffix in title.text for suffix in suffixes)):
                 titles[watched.column] = title.with_second(self._plan.operands[-1].label)
         naming = {column: title for column, title in titles.items() if title.first}
         others = {column for column, title in naming.items() if not self._names_our_first(title)}
@@ -147,7 +147,7 @@ class _Examiner:
         if measure is None:
             return False
         now = parse_title(measure_title(self._plan, measure))
-        if now and now.first == title.first:
+        if title.first in (now and now.first, self._plan.labels[0]):
             return True
         return not self._plan.settings.lag and title.first not in self._region.names.values()
 
@@ -158,8 +158,7 @@ class _Examiner:
     @cached_property
     def _evaluations(self) -> list[Evaluation]:
         """Returns the comparison as it is now and, if a verdict's header has another rule, as it was."""
-        is_same_rule = bool(self._plan.limits) and self._earlier_rule == rule(self._plan)
-        if not self._earlier_rule or is_same_rule:
+        if not self._earlier_rule or self._earlier_rule in rule_wordings(self._plan):
             return [self._evaluation]
         earlier = self._unmarked.by_rule(self._earlier_rule)
         return [self._evaluation, earlier] if earlier else [self._evaluation]

@@ -1,19 +1,44 @@
-"""Names the new columns, and puts the rule into words."""
+"""Names the new columns, and puts the rule into words.
+
+A header has several forms, all of them true. A new column gets the fullest one that is short enough:
+
+    Check (|pct change| ≤ 10% or abs diff ≤ 500), Jan Budget vs Jan Actual
+    Check (|pct change| ≤ 10% or ±500), Jan Budget vs Actual
+    Check, Jan Budget vs Jan Actual
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.measures.measure import Measure
 from pctdiff.measures.verdicts import CHECK, NOTE
+from pctdiff.output.columns.short_names import (
+    capped,
+    unit_at_end,
+    with_shared_words_once,
+    without_shared_words,
+    without_unit,
+)
+from pctdiff.output.ownership.title_forms import (
+    BRIEF_CHECK_FORM,
+    CHECK_FORM,
+    NOTE_FORM,
+    WITHIN_LIMITS,
+    abbreviations,
+    brief_form,
+    form_with_one_name,
+)
+from pctdiff.pass_rule.direction import EITHER_WAY
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 from pctdiff.xlsx.markup import stored_length
 
-_UNIT_IN_HEADER = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
-_LONGEST_NAME = 40
+_LONGEST_NEW_HEADER = 40  # where the columns' own names allow it
+_REPEATED_UNIT = re.compile(r"[(\[]([^()\[\]]+)[)\]].*[(\[]\1[)\]]")
+_NUMBER_AT_END = re.compile(r" [0-9]+$")
 _LONGEST_HEADER = 249  # Excel takes 255 UTF-16 units in a table, and a number may follow
 _ASSUMED = {
     ("nondetect", "limit"): "a non-detect counts as its limit",
@@ -23,22 +48,54 @@ _ASSUMED = {
 }
 
 
-def titles(plan: ComparisonPlan, keys: Iterable[str], taken: Iterable[str]) -> dict[str, str]:
-    """Returns a header for each key, unlike each other and those that are `taken`."""
+def titles(
+    plan: ComparisonPlan, keys: Iterable[str], taken: Iterable[str], existing: Mapping[str, str]
+) -> dict[str, str]:
+    """Returns a header for each key, unlike each other and those that are `taken`.
+
+    An `existing` header stays for as long as it is true.
+    """
     used = set(map(normalise_name, taken))
     headers_by_key = {}
     for key in keys:
-        title = _title(plan, key)
-        if normalise_name(title) in used or (plan.settings.is_one_of_many and not _names_both(plan, key)):
-            title += pair_suffix(plan)
-        header = title = _within_the_cap(title)
-        number = 1
-        while normalise_name(header) in used:
-            number += 1
-            header = f"{title} {number}"
+        header = existing.get(key, "")
+        if normalise_name(header) in used or not _is_true(plan, key, header):
+            header = _new_header(plan, key, used)
         used.add(normalise_name(header))
         headers_by_key[key] = header
     return headers_by_key
+
+
+def _new_header(plan: ComparisonPlan, key: str, used: Collection[str]) -> str:
+    title = _fullest_that_fits(_forms(plan, key))
+    if normalise_name(title) in used or _needs_suffix(plan, key):
+        title = _fullest_that_fits(_forms_with_suffix(plan, key))
+    header = title = _within_the_cap(title)
+    number = 1
+    while normalise_name(header) in used:
+        number += 1
+        header = f"{title} {number}"
+    return header
+
+
+def _is_true(plan: ComparisonPlan, key: str, header: str) -> bool:
+    """Returns whether a header says what the column holds, in any form that a release has written."""
+    if not header:
+        return False
+    forms = _forms_with_suffix(plan, key)
+    if not _needs_suffix(plan, key):
+        forms += _forms(plan, key)
+    text = headers.with_dates_as_shown(header, plan.target.top_rows, plan.target.header or 0)
+    spellings = {text, _NUMBER_AT_END.sub("", text)}
+    if (suffix := pair_suffix(plan)) in text:  # the first release put it after each limit's name
+        spellings.add(text.replace(suffix, "") + suffix)
+    return not spellings.isdisjoint(map(_within_the_cap, forms))
+
+
+def _fullest_that_fits(forms: Sequence[str]) -> str:
+    """Returns the first form that is short and says its unit once, or else the shortest."""
+    fitting = (form for form in forms if len(form) <= _LONGEST_NEW_HEADER and not _REPEATED_UNIT.search(form))
+    return next(fitting, min(forms, key=len))
 
 
 def _within_the_cap(title: str) -> str:
@@ -51,19 +108,46 @@ def _within_the_cap(title: str) -> str:
     return shortened
 
 
-def _title(plan: ComparisonPlan, key: str) -> str:
+def _forms(plan: ComparisonPlan, key: str) -> list[str]:
+    """Returns the ways to head a column, from the fullest to the shortest."""
     if key == CHECK:
-        return f"Check ({rule(plan)})"
+        return [CHECK_FORM.format(rule=wording) for wording in rule_wordings(plan)]
     if key == NOTE:
-        return "Note"
+        return [NOTE_FORM]
     if key in LIMITS:
-        return LIMITS[key].title
-    return measure_title(plan, plan.settings.known_measures[key])
+        return [LIMITS[key].title]
+    return _measure_forms(plan, plan.settings.known_measures[key])
 
 
-def _names_both(plan: ComparisonPlan, key: str) -> bool:
+def _measure_forms(plan: ComparisonPlan, measure: Measure) -> list[str]:
+    template = _template(plan, measure)
+    a, *_, b = bare = without_unit(plan.labels)
+    forms = [_filled(plan, template, plan.labels), _filled(plan, template, bare)]
+    if _names_both(template):
+        forms.append(_filled(plan, template, with_shared_words_once(b, a)[::-1]))
+        if not plan.settings.is_one_of_many:  # among many, the shared words tell the pairs apart
+            forms.append(_filled(plan, template, without_shared_words(a, b)))
+        forms.append(_filled(plan, form_with_one_name(measure), bare))
+    return forms
+
+
+def _forms_with_suffix(plan: ComparisonPlan, key: str) -> list[str]:
+    """Returns `_forms` with the names of the operands, beside which a mere word may do."""
+    forms = _forms(plan, key)
+    if key == CHECK:
+        forms.append(BRIEF_CHECK_FORM)
+    elif key in plan.settings.known_measures:
+        forms.append(_filled(plan, brief_form(plan.settings.known_measures[key]), plan.labels))
+    suffixes = pair_suffixes(plan)
+    return [form + suffix for form in forms for suffix in suffixes]
+
+
+def _needs_suffix(plan: ComparisonPlan, key: str) -> bool:
     measure = plan.settings.known_measures.get(key)
-    template = _template(plan, measure) if measure else ""
+    return plan.settings.is_one_of_many and not (measure and _names_both(_template(plan, measure)))
+
+
+def _names_both(template: str) -> bool:
     return "{a}" in template and "{b}" in template
 
 
@@ -73,15 +157,28 @@ def _template(plan: ComparisonPlan, measure: Measure) -> str:
     return measure.header
 
 
+def _filled(plan: ComparisonPlan, template: str, names: Sequence[str]) -> str:
+    return template.format(a=capped(names[0]), b=capped(names[-1]), unit=_unit(plan))
+
+
+def pair_suffixes(plan: ComparisonPlan) -> list[str]:
+    """Returns the endings that tell a header from that of another comparison, the fullest first."""
+    labels = plan.labels_in_titles
+    bare = without_unit(labels)
+    if plan.settings.lag:  # "previous" has no unit
+        bare[:1] = without_unit(labels[:1])
+    namings = labels, bare, with_shared_words_once(bare[0], bare[-1])
+    return [f", {plan.settings.shape.short_title([capped(name) for name in names])}" for names in namings]
+
+
 def pair_suffix(plan: ComparisonPlan) -> str:
-    """Returns what tells a header from that of another comparison."""
-    return f", {plan.settings.shape.short_title([_short(label) for label in plan.labels_in_titles])}"
+    """Returns the fullest of those endings."""
+    return pair_suffixes(plan)[0]
 
 
 def measure_title(plan: ComparisonPlan, measure: Measure) -> str:
-    return _template(plan, measure).format(
-        a=_short(plan.labels[0]), b=_short(plan.labels[-1]), unit=_unit(plan)
-    )
+    """Returns what a measure is called where it needs no such ending."""
+    return _fullest_that_fits(_measure_forms(plan, measure))
 
 
 def rule(plan: ComparisonPlan) -> str:
@@ -92,10 +189,30 @@ def rule(plan: ComparisonPlan) -> str:
     return plan.rule.words(names, plan.settings.shape.every)
 
 
+def rule_wordings(plan: ComparisonPlan) -> list[str]:
+    """Returns `rule`, and the ever shorter ways in which a header may put it."""
+    if not plan.rule:
+        return []
+    settings = plan.settings
+    subject = plan.rule.percentage.word
+    is_implied = settings.fail_on == EITHER_WAY and settings.judged.key == settings.shape.usual_basis(
+        settings.add
+    )
+    wordings = abbreviations(rule(plan), subject if is_implied else "")
+    if not plan.rule.main.is_percent:
+        subject = plan.rule.percentage.gap.word_alone or plan.rule.percentage.gap.word
+    return [*wordings, subject + WITHIN_LIMITS]
+
+
+def is_rule_left_out(plan: ComparisonPlan, header: str) -> bool:
+    """Returns whether a verdict's header is too short to state its limits, which must then be told."""
+    return bool(plan.rule) and not any(f"({wording})" in header for wording in rule_wordings(plan)[:-1])
+
+
 def rule_in(header: str) -> str:
     """Returns the rule that the header of a verdict column states."""
     parts = re.fullmatch(r"Check \((.*)\)(?:, .* vs .*)?", header)
-    return parts[1] if parts else ""
+    return parts[1] if parts and not parts[1].endswith(WITHIN_LIMITS) else ""
 
 
 def full_rule(plan: ComparisonPlan) -> str:
@@ -125,7 +242,7 @@ def _limit_name(plan: ComparisonPlan, key: str, source: LimitSource) -> str:
         if LIMITS[key].is_percent:
             return f"{source.value:.15g}%"
         return f"{source.value * 100:.15g}%" if source.is_percentage else f"{source.value:.15g}"
-    name = _short(source.operand.label if isinstance(source, PerRow) else _cell_name(plan, source))
+    name = capped(source.operand.label if isinstance(source, PerRow) else _cell_name(plan, source))
     return name if source.factor == 1 else f"{source.factor:g}×{name}"
 
 
@@ -137,14 +254,8 @@ def _unit(plan: ComparisonPlan) -> str:
     """Returns, in brackets, the one unit that is typed in the cells or that all headers end in."""
     units = {str(unit) for unit in plan.units} or {_unit_in_header(plan, column) for column in plan.columns}
     unit = units.pop()
-    return f" ({_short(unit)})" if unit and not units else ""
+    return f" ({capped(unit)})" if unit and not units else ""
 
 
 def _unit_in_header(plan: ComparisonPlan, column: int) -> str:
-    header = headers.value_at(plan.target.top_rows, plan.target.header, column)
-    tail = _UNIT_IN_HEADER.search(headers.label(header))
-    return tail[1] if tail else ""
-
-
-def _short(name: str) -> str:
-    return name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 1] + "…"
+    return unit_at_end(headers.label(headers.value_at(plan.target.top_rows, plan.target.header, column)))
