@@ -116,3 +116,10 @@ def test_ten_times_the_columns_take_at_most_twelve_times_the_calls(tmp_path, hea
 
     calls(10)  # which imports what is needed
     assert calls(600) <= 12 * calls(60)
+
+
+@pytest.mark.parametrize("limits", ["MDL,RL", "LOD,LOQ", "RL,mdl"])
+def test_a_header_that_names_a_detection_limit_is_no_nondetect(tmp_path, limits):
+    path = tmp_path / "q.csv"
+    path.write_text(f"Analyte,Result,{limits}\nZinc,12,2,5\nLead,8,0.5,1\n", encoding="utf-8")
+    assert pctdiff.inspect(path).sheets[0].header_row == 1

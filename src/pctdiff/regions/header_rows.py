@@ -26,6 +26,7 @@ from pctdiff.xlsx.references import Area
 
 _UNIT_SIGNS = re.compile(r"[/%°$€£]")
 _UNITS_ROW_STARTS = ("", "-", "unit", "units")
+_NAMES_OF_LIMITS = ("mdl", "lod", "loq")
 _LONGEST_UNIT = 15
 _MOST_VOTING_COLUMNS = 20
 _ROWS_UNDER_YEARS = 5  # that are looked at, to see whether the columns simply hold years
@@ -63,9 +64,7 @@ def header_above(rows: Rows, columns: Sequence[int], start: int, tables: Sequenc
         return table.area.top
 
     above = sorted((number for number in rows if number < start), reverse=True)
-    complete = [
-        number for number in above if all(could_head(value_at(rows, number, column)) for column in columns)
-    ]
+    complete = [number for number in above if _could_head_all(rows, number, columns)]
     if _is_year_row(rows, start, columns, complete[0] if complete else None):
         return start
     for number, higher in pairwise(complete):
@@ -95,6 +94,12 @@ def last_header_row(rows: Rows, header: int, columns: Sequence[int], merged: Ite
             break
         last += 1
     return last
+
+
+def _could_head_all(rows: Rows, number: int, columns: Sequence[int]) -> bool:
+    """Returns whether a row above the values could head these columns. There, MDL is no non-detect."""
+    values = (value_at(rows, number, column) for column in columns)
+    return all(could_head(value) or label(value).casefold() in _NAMES_OF_LIMITS for value in values)
 
 
 def _numeric_columns(rows: Rows) -> list[int]:
