@@ -8,7 +8,17 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import pctdiff
-from pctdiff import UndefinedError, abs_diff, compare, pct_change, pct_diff, pct_error, pct_within, rel_diff
+from pctdiff import (
+    UndefinedError,
+    abs_diff,
+    compare,
+    pct_change,
+    pct_diff,
+    pct_error,
+    pct_recovery,
+    pct_within,
+    rel_diff,
+)
 
 floats = st.floats(allow_nan=False, allow_infinity=False)
 moderate = st.floats(-1e50, 1e50).filter(lambda x: abs(x) > 1e-50)
@@ -18,6 +28,8 @@ EXACT = {
     "abs_diff": (abs_diff, lambda a, b: abs(a - b)),
     "pct_change": (pct_change, lambda a, b: (b - a) / abs(a) * 100),
     "pct_error": (pct_error, lambda a, b: abs(b - a) / abs(a) * 100),
+    "pct_recovery": (pct_recovery, lambda a, b: a / b * 100),
+    "with unspiked": (lambda a, b: pct_recovery(a, 3.0, b), lambda a, b: (a - b) / 3 * 100),
     "mean": (lambda a, b: rel_diff(a, b, "mean"), lambda a, b: abs(a - b) / abs((a + b) / 2)),
     "meanabs": (lambda a, b: rel_diff(a, b, "meanabs"), lambda a, b: abs(a - b) * 2 / (abs(a) + abs(b))),
     "max": (lambda a, b: rel_diff(a, b, "max"), lambda a, b: abs(a - b) / max(abs(a), abs(b))),
@@ -68,6 +80,11 @@ def test_a_pair_exactly_on_its_limit_in_decimal_passes(mean, limit, power):
     a, b = (float(Decimal(mean * (200 + sign * limit)).scaleb(power)) for sign in (1, -1))
     assert pct_within(a, b, limit)
     assert not pct_within(a, b, limit - 1e-9)
+
+
+def test_a_recovery_of_whole_numbers_has_no_residue():
+    assert pct_recovery(108.0, 50.0, 80.0) == pct_recovery(108, 50, 80) == 56
+    assert pct_recovery(108, 0, 80, if_undefined="n/a") == "n/a"
 
 
 def test_limits_hold_for_huge_values():

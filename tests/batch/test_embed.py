@@ -1,3 +1,5 @@
+import shutil
+
 import ironcalc
 import pytest
 
@@ -5,7 +7,7 @@ import pctdiff
 from pctdiff import WorkbookError
 from pctdiff.functions.catalog import FUNCTIONS
 from pctdiff.measures.of_pair import MEASURES
-from support import cli, findings
+from support import ROOT, cli, findings
 from support.books import annotate, differences, load, make, pairs, parts, rewrite
 
 
@@ -32,6 +34,19 @@ def test_a_second_run_updates_ours(tmp_path):
     rewrite(source, {"xl/workbook.xml": lambda xml: xml.replace(b"*100", b"*99")})
     report = pctdiff.embed(source, in_place=True)
     assert (report.added, report.updated, names(source)) == ((), tuple(FUNCTIONS), current)
+
+
+@pytest.mark.parametrize("stored", ["format-1/functions.xlsx", "format-2/pair-functions.xlsx"])
+def test_a_workbook_of_an_earlier_release_gains_the_eighth_function(tmp_path, stored):
+    source = shutil.copy(ROOT / "tests" / "data" / stored, tmp_path)
+    report = pctdiff.embed(source)
+    assert (report.added, len(report.updated), report.kept) == (("PCTRECOVERY",), 7, ())
+    assert names(report.output).items() > names(source).items()
+
+    model = ironcalc.load_from_xlsx(str(report.output), "en", "UTC", "en")
+    model.set_user_input(0, 1, 40, "=PCTRECOVERY(108,50,80)")
+    model.evaluate()
+    assert model.get_cell_value(0, 1, 40) == pytest.approx(56)
 
 
 def test_a_users_own_name_is_never_overwritten(tmp_path):

@@ -79,6 +79,7 @@ def test_the_addin_book_fails_until_something_provides_the_functions(tmp_path):
             for name in ("PCTDIFF", "ABSDIFF", "PCTCHANGE", "RELDIFF", "PCTWITHIN")
         ),
         ("PCTERROR", "ABS(_xlpm.y-_xlpm.x)", "(_xlpm.y-_xlpm.x)"),
+        ("PCTRECOVERY", "(_xlpm.x-IF(", "(_xlpm.x+IF("),
         ("PCTCOMPARE", '"second"', '"Second"'),
         ("PCTDIFF", "*100", "*100.000001"),
         ("PCTDIFF", "NA()", "1/0"),
