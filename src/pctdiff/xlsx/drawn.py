@@ -44,6 +44,7 @@ class Plot(NamedTuple):
     column: int
     colour: str = palette.NAVY
     is_line: bool = False
+    colours: Sequence[str] = ()  # one for each bar, where they differ
 
 
 class Chart(NamedTuple):
@@ -53,6 +54,9 @@ class Chart(NamedTuple):
     plots: Sequence[Plot]
     rows: range
     anchor: Area
+    font_size: int = 9
+    number_format: str = GENERAL  # of the scale
+    baseline: float = 0.0  # where the bars start
 
 
 @dataclass
