@@ -84,4 +84,21 @@ MEMO = _words("memo description narrative details text reference ref")
 PERIOD = YEAR | _words("period month quarter week")
 ROUND = _words("rep replicate repeat run trial")
 SIDE = _words("debit credit dr cr")
+TYPE = _words("type category class classification section group nature")
+
+# Spikes.
 SPIKE = _words("ms msd sd spike spiked")
+UNSPIKED = _words("unspiked native background original orig parent sample ambient")
+CONTROL = _words("lcs lcsd lfb bs bsd bd control blank standard crm srm ccv icv")
+RECOVERY = _words("recovery rec")
+OF_A_RECOVERY = RECOVERY | LIMIT | {"rpd", "rsd"}
+LOW = _words("lcl lower low min minimum lsl")
+HIGH = _words("ucl upper high max maximum usl")
+
+# Accounts.
+COST = _words(
+    "cost costs expense expenses expenditure expenditures cogs opex capex overhead overheads outgoings "
+    "payments payroll depreciation amortisation amortization tax taxes taxation"
+)
+INCOME = _words("income revenue revenues sales turnover receipts")
+PROFIT = _words("profit loss margin ebit ebitda earnings surplus deficit net")

@@ -12,6 +12,7 @@ from pctdiff.jobs.suggesting import hints
 from pctdiff.jobs.suggesting.columns import Column, columns_of
 from pctdiff.jobs.suggesting.links import link_in
 from pctdiff.jobs.suggesting.roles import Role, roles_of
+from pctdiff.jobs.suggesting.sections import Section, is_data, sections_in
 from pctdiff.jobs.suggestions import Options, can_be_pasted
 from pctdiff.regions import headers
 from pctdiff.regions.choices import Names, named, spelling
@@ -19,8 +20,10 @@ from pctdiff.regions.top_rows import TopRows, whole_column
 from pctdiff.sources.source import Source
 from pctdiff.xlsx.model import Row, Sheet
 
-# A long table may have its first duplicate, or its second period, far down.
-_OF_A_LONG_TABLE = hints.OF_A_LAB | hints.ACCOUNT | {"parent", "scenario", "supplier", "vendor"}
+# A long table may have its first duplicate, its second period or its costs far down.
+_OF_A_LONG_TABLE = (
+    hints.OF_A_LAB | hints.ACCOUNT | hints.BUDGET | {"parent", "scenario", "supplier", "vendor"}
+)
 _MOST_ROWS = 5000
 _MOST_CELLS = 100_000
 _CURRENCY = re.compile("[$£€¥₹]")
@@ -42,7 +45,10 @@ class Table:
         self._ours = ours
         self._book = source.book
         left_out = {*ours, *sheet.hidden_columns()}
-        self.columns = columns_of(_data_rows(sheet, top), top.names(top.header), left_out)
+        self._rows, self.is_read_in_full = _first_rows(sheet, top)
+        self.columns = columns_of(
+            [row for row in self._rows if is_data(row)], top.names(top.header), left_out
+        )
         self.link = link_in(self.columns)
         identifiers = [self.link.ids, self.link.parents] if self.link else []
         self.roles = roles_of(self.columns, [column for column in identifiers if column])
@@ -52,6 +58,15 @@ class Table:
     def having(self, role: Role) -> list[Column]:
         """Returns the columns of one role, from the left."""
         return [column for column in self.columns if self.roles[column] is role]
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        return sections_in(self._rows)
+
+    @property
+    def headings(self) -> list[str]:
+        """Returns the headings of its outermost sections, each once."""
+        return list(dict.fromkeys(section.name for section in self.sections if section.has_heading))
 
     @cached_property
     def is_of_a_lab(self) -> bool:
@@ -72,6 +87,9 @@ class Table:
         first = headers.label(column.cells[min(column.quantity_rows)])
         code = _LOCALE.sub("", self._book.number_format(column.style))
         return column.says(hints.MONEY) or bool(_CURRENCY.search(column.name + first + code))
+
+    def has_percent_format(self, column: Column) -> bool:
+        return "%" in self._book.number_format(column.style)
 
     @cached_property
     def limit(self) -> Options:
@@ -113,7 +131,7 @@ class Table:
         ):
             return False
         first = headers.label(column.cells[min(column.quantity_rows)])
-        if "%" in first + self._book.number_format(column.style):
+        if "%" in first or self.has_percent_format(column):
             return True
         if column.says(hints.PERCENT):
             return max(numbers) >= 1
@@ -127,14 +145,17 @@ def _has_nondetects(column: Column) -> bool:
     )
 
 
-def _data_rows(sheet: Sheet, top: TopRows) -> list[Row]:
-    """Returns the rows below the header, but not headings and notes, which have one cell and no number."""
+def _first_rows(sheet: Sheet, top: TopRows) -> tuple[list[Row], bool]:
+    """Returns the first rows below the header, and whether they are all."""
     rows = [row for number, row in top.rows.items() if number > (top.header or 0)]
     names = top.names(top.header).values()
-    if len(top.rows) >= headers.TOP_ROWS and any(hints.words_in(name) & _OF_A_LONG_TABLE for name in names):
-        most = min(_MOST_ROWS, _MOST_CELLS // len(names))
-        rows = list(islice(_rows_below(sheet, top.header or 0), max(most, len(rows))))
-    return [row for row in rows if _is_data(row)]
+    if len(top.rows) < headers.TOP_ROWS:
+        return rows, True
+    if not any(hints.words_in(name) & _OF_A_LONG_TABLE for name in names):
+        return rows, False
+    most = max(min(_MOST_ROWS, _MOST_CELLS // len(names)), len(rows))
+    rows = list(islice(_rows_below(sheet, top.header or 0), most))
+    return rows, len(rows) < most
 
 
 def _rows_below(sheet: Sheet, header: int) -> Iterator[Row]:
@@ -142,8 +163,3 @@ def _rows_below(sheet: Sheet, header: int) -> Iterator[Row]:
         for position, number in enumerate(batch.row_numbers):
             if number > header:
                 yield headers.with_usual_dates(sheet, batch.row(position))
-
-
-def _is_data(row: Row) -> bool:
-    filled = [cell.value for cell in row.values() if cell.value not in (None, "")]
-    return len(filled) > 1 or any(map(headers.is_quantity, filled))
