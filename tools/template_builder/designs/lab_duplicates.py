@@ -2,12 +2,11 @@
 
 from openpyxl import Workbook
 
-from pctdiff.functions import formulas
 from pctdiff.pass_rule.amounts import PERCENT_DIFFERENCE
 from pctdiff.xlsx import palette
 from pctdiff.xlsx.drawn import Chart
-from tools.template_builder import checks, inputs, listing, look, pair
-from tools.template_builder.listing import Column, Figure, Listing, notes, whole_columns, working
+from tools.template_builder import analytes, checks, inputs, look, pair
+from tools.template_builder.listing import Column, Listing, notes, working
 from tools.template_builder.pair import A, B, first_of
 from tools.template_builder.summary import Charted, Summary
 
@@ -36,34 +35,17 @@ _LIMIT_SAMPLES = (
     ("pH", "units", None, 0.2, None),
 )
 
-# MATCH and COUNTIF read * ? ~ as wildcards, and a leading < or > as a comparison.
-_PLAIN = 'SUBSTITUTE(SUBSTITUTE(SUBSTITUTE(LOWER(TRIM({analyte})),"~","¦t"),"*","¦s"),"?","¦q")'
-_KEY = working("key", "Analyte key", f'IFERROR(IF({formulas.is_blank("{analyte}")},"","¦"&{_PLAIN}),"")')
 _PERCENT_WORDS = '{limit_pct}&"% of mean"'
 _ABSOLUTE_WORDS = 'TRIM({abs_limit}&" "&{unit})'
 
 _RESULT = inputs.Accepts(
     "decimal", "-1E+300", "1E+300", "This is not a number. Keep it, and the pair is marked REVIEW.", False
 )
-_TOP, _END = listing.HEADER_ROW, listing.LAST_ROW
-# Only the filled rows: a drop-down list with blanks in it opens at the first blank.
-_ANALYTE = inputs.Accepts(
-    "list",
-    f"OFFSET(Limits!$A${_TOP},1,0,MAX(1,COUNTA(Limits!$A${_TOP}:$A${_END})-1),1)",
-    None,
-    "This analyte is not on the Limits sheet. Its pairs are marked REVIEW until you add it.",
-    False,
-)
 
 
 def _limit_columns() -> list[Column]:
     no_percent, no_absolute, no_level = '{limit_pct}=""', '{abs_limit}=""', '{below}=""'
-    fault = first_of(
-        ('{key}=""', '""'),
-        ("COUNTIF({all_key},{key})>1", '"In Limits twice"'),
-        (checks.any_bad("{limit_pct}:{below}"), '"Negative or text limit"'),
-        ("COUNT({limit_pct},{abs_limit})=0", '"No limit given"'),
-    )
+    fault = analytes.fault("{limit_pct}:{below}", ("COUNT({limit_pct},{abs_limit})=0", '"No limit given"'))
     rule = first_of(
         ('{key}=""', '""'),
         ('{fault}<>""', '"REVIEW: "&{fault}'),
@@ -73,32 +55,20 @@ def _limit_columns() -> list[Column]:
         (no_level, f'{_PERCENT_WORDS}&", or "&{_ABSOLUTE_WORDS}'),
         otherwise=f'{_ABSOLUTE_WORDS}&" under "&{{below}}&", else "&{_PERCENT_WORDS}',
     )
-    count = 'COUNTIFS({results_key},{key},{results_check},"%s")'
-    pairs = "+".join(count % word for word in ("PASS", "FAIL", "REVIEW"))
-    rate = f'IF(N({{pairs}})=0,"",{count % "PASS"}/{{pairs}})'
-    ready = Figure("Analytes with a limit", 'COUNTIFS({all_key},"¦*",{all_fault},"")')
     return [
-        Column("analyte", "Analyte", 24, look.NAME, inputs.SHORT_TEXT, ready),
+        analytes.IN_LIMITS,
         Column("unit", "Unit", 10, look.NAME, inputs.SHORT_TEXT),
         Column("limit_pct", "Percent limit\n(% of mean)", 17, look.NUMBER, inputs.PERCENT_LIMIT),
         Column("abs_limit", "Absolute\nlimit", 14, look.NUMBER, inputs.NOT_NEGATIVE),
         Column("below", "Applies\nbelow", 14, look.NUMBER, inputs.NOT_NEGATIVE),
         Column("rule", "A pair passes within", 40, look.WORDS, rule),
-        Column("pairs", "Pairs", 11, look.COUNT, f'IF({{key}}="","",{pairs})'),
-        Column("rate", "Pass rate", 14, look.FRACTION, rate),
-        _KEY,
-        working("fault", "Fault", fault),
+        *analytes.tallies("Pairs"),
+        analytes.KEY,
+        fault,
     ]
 
 
 def _result_columns() -> list[Column]:
-    def looked_up(key: str) -> str:
-        return f"INDEX({{limits_{key}}},{{found}})"
-
-    def limit(key: str, header: str) -> Column:
-        cell = looked_up(key)
-        return working(key, header, first_of(('{fault}<>""', '""'), (f"ISNUMBER({cell})", cell)))
-
     limits = {"limit": "{limit_pct}", "abs_limit": "{abs_limit}", "below": "{below}"}
     allowed = f'IF({{limit_pct}}="",{{abs_limit}},{checks.allowed(PERCENT_DIFFERENCE, limits)})'
     exempt = f'AND({{abs_limit}}="",MAX(ABS({A}),ABS({B}))<N({{below}}))'
@@ -118,7 +88,7 @@ def _result_columns() -> list[Column]:
     )
     return [
         Column("sample", "Sample", 14, look.NAME, inputs.SHORT_TEXT, checks.ROWS),
-        Column("analyte", "Analyte", 17, look.NAME, _ANALYTE),
+        analytes.in_results("pairs"),
         Column("a", "Result", 12, look.NUMBER, _RESULT),
         Column("b", "Duplicate", 14, look.NUMBER, _RESULT),
         Column("gap", "Abs diff", 13, look.DIFFERENCE, pair.GAP),
@@ -128,21 +98,14 @@ def _result_columns() -> list[Column]:
         Column("share", "Difference\n(% of limit)", 15, look.PERCENT, share, checks.PASSED),
         Column("check", "Check", 12, look.VERDICT, checks.VERDICT, checks.FAILED),
         notes(pair.note(note), 29, checks.TO_REVIEW),
-        _KEY,
-        working("found", "Place in Limits", 'IF({key}="","",IFERROR(MATCH({key},{limits_key},0),""))'),
-        working("fault", "Fault", f'IF({{found}}="","Not in Limits",{looked_up("fault")})'),
-        working("unit", "Unit", f'IF({{fault}}="",{looked_up("unit")}&"","")'),
-        limit("limit_pct", "Percent limit"),
-        limit("abs_limit", "Absolute limit"),
-        limit("below", "Applies below"),
+        *analytes.LOOKUP,
+        working("unit", "Unit", f'IF({{fault}}="",{analytes.looked_up("unit")}&"","")'),
+        working("limit_pct", "Percent limit", analytes.limit("limit_pct")),
+        working("abs_limit", "Absolute limit", analytes.limit("abs_limit")),
+        working("below", "Applies below", analytes.limit("below")),
         working("exempt", "Both under", pair.measure(exempt)),
         *checks.RANKING,
     ]
-
-
-def _seen_from_outside(sheet: str, columns: list[Column]) -> dict[str, str]:
-    names = whole_columns(columns, sheet)
-    return {f"{sheet.lower()}_{column.key}": names[f"all_{column.key}"] for column in columns}
 
 
 def fill(book: Workbook) -> Chart:
@@ -150,14 +113,14 @@ def fill(book: Workbook) -> Chart:
     instructions = (
         "Set each analyte's limits on the Limits sheet, then type each pair of results in the yellow cells."
     )
-    outside = _seen_from_outside("Limits", limit_columns)
+    outside = analytes.seen_from_outside("Limits", limit_columns)
     results = Listing("Results", "Lab duplicates", instructions, result_columns, _RESULT_SAMPLES, outside)
     results.add_to(book)
     instructions = (
         "Give a percent limit (20 for 20%), an absolute limit or both. "
         "If either result is under Applies below, the absolute limit decides."
     )
-    outside = _seen_from_outside("Results", result_columns)
+    outside = analytes.seen_from_outside("Results", result_columns)
     Listing("Limits", "Limits by analyte", instructions, limit_columns, _LIMIT_SAMPLES, outside).add_to(book)
     keys = ("gap", "pct", "applied", "share", "check")
     title = "The ten largest differences against their limits (% of limit)"
