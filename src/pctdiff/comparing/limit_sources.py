@@ -1,14 +1,16 @@
 """Finds where each limit is read, from what was given for it."""
 
-from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow, Unusable, read_limit, times
-from pctdiff.comparing.lookup import TableIndex, key_columns
+from dataclasses import replace
+
+from pctdiff.comparing.limits import Constant, PerRow, Unusable, read_limit, times
+from pctdiff.comparing.looked_up import LimitSource, Lookup
+from pctdiff.comparing.lookup import TableIndex, header_spellings, keys_of
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import State, shown
 from pctdiff.errors import bad_option, refusal
-from pctdiff.options.limit_table import LimitTable
-from pctdiff.pass_rule.absolute import ABSOLUTE
+from pctdiff.options.combinations import check_limits
+from pctdiff.options.limit_table import NONE
 from pctdiff.pass_rule.level import LEVEL
-from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers, places
 from pctdiff.regions.limit_sheet import unit_in_format
@@ -31,11 +33,12 @@ def limit_sources(
     """
     settings = resolved.settings
     mark = first.decimal_style.mark
-    table = settings.limits
-    index = TableIndex(table, key_columns(table, resolved.match)) if table else None
-    listed = _kinds_listed(table) if table else set()
+    listed = settings.limits_in_table
+    keys = [key for key in LIMITS if key in listed or key in settings.given_limits]
+    check_limits(settings, keys)
     sources: dict[str, LimitSource] = {}
-    for key in LIMITS:
+    lookups: dict[str, Lookup] = {}
+    for key in keys:
         if key in resolved.limits and key in listed:
             cause = f"{key} is given both as a column and in the table of limits."
             raise refusal("bad-limits", cause, "Keep one of them.")
@@ -44,26 +47,57 @@ def limit_sources(
             continue
         spec = settings.given_limits.get(key)
         style = DecimalStyle([spec] if isinstance(spec, str) else [], default=mark)
-        constant = None
-        if isinstance(spec, float):
-            constant = Constant(spec, style)
-        elif spec and is_number(spec):
-            constant = _typed(key, spec, style, units)
-        elif spec:
-            constant = _cell(key, spec, resolved, region, first)
-        if index and key in listed:
-            yields = key == PERCENT.key and ABSOLUTE.key in listed and not settings.given_limits
-            sources[key] = Lookup(key, index, region, constant, style, yields)
+        constant = _constant(key, style, resolved, region, first, units)
+        if key in listed:
+            index = next((lookup.index for lookup in lookups.values()), None) or _index(resolved)
+            multiples = _multiples(key, resolved, region, mark, units)
+            is_needed = key == keys[0] and not LIMITS[key].is_bound
+            sources[key] = lookups[key] = Lookup(key, index, region, constant, style, multiples, is_needed)
         elif constant:
             sources[key] = constant
-    if LEVEL.key in sources and PERCENT.key not in sources:
-        raise bad_option(LEVEL.key, "says where the absolute limit takes over.", "Add --limit.")
+    if lookups and not settings.given_limits:
+        sources[keys[0]] = _with_stand_ins(*lookups.values())
     return sources
 
 
-def _kinds_listed(table: LimitTable) -> set[str]:
-    """Returns the kinds of limit that some row of the table gives."""
-    return {key for key, column in table.limits.items() if any(column in row for row in table.rows.values())}
+def _index(resolved: ResolvedColumns) -> TableIndex:
+    table = resolved.settings.limits
+    return TableIndex(table, keys_of(table, resolved.match), header_spellings(resolved.match))
+
+
+def _with_stand_ins(main: Lookup, *others: Lookup) -> Lookup:
+    """Returns a table's main limit, which a line may leave blank if it has another to go by."""
+    if not main.is_needed:
+        return main
+    level = next((limit for limit in others if limit.key == LEVEL.key), None)
+    return replace(main, stand_ins=[limit for limit in others if limit is not level], level=level)
+
+
+def _multiples(
+    key: str, resolved: ResolvedColumns, region: Region, mark: str, units: set[Unit]
+) -> dict[str, PerRow]:
+    """Returns the limits that a table gives as multiples of the data's columns, by their text."""
+    table = resolved.settings.limits
+    multiples = {}
+    for text in table.multiples(key):
+        if text not in resolved.multiples:
+            missing = resolved.match.top.missing(multiple(text)[1], resolved.match.header).cause
+            cause = f'in the table of limits, {table.cells.get(text, key)} holds "{text}", and {missing}'
+            raise refusal("bad-limits", cause, f"Type a number, {NONE}, or a multiple such as 2*RL.")
+        multiples[text] = _column(key, resolved.multiples[text], region, mark, units)
+    return multiples
+
+
+def _constant(
+    key: str, style: DecimalStyle, resolved: ResolvedColumns, region: Region, first: Operand, units: set[Unit]
+) -> Constant | None:
+    """Returns the one limit that was given for all rows, if one was."""
+    spec = resolved.settings.given_limits.get(key)
+    if isinstance(spec, float):
+        return Constant(spec, style)
+    if not spec:
+        return None
+    return _typed(key, spec, style, units) if is_number(spec) else _cell(key, spec, resolved, region, first)
 
 
 def _column(key: str, where: LimitColumn, region: Region, mark: str, units: set[Unit]) -> PerRow:
@@ -75,7 +109,9 @@ def _column(key: str, where: LimitColumn, region: Region, mark: str, units: set[
         )
         raise bad_option(key, cause, "Give limits in the data's unit.")
     cells = dict.fromkeys(region.scan.columns[where.column].non_numeric_values)
-    style = DecimalStyle((cell.lstrip("±") for cell in cells if isinstance(cell, str)), default=mark)
+    style = DecimalStyle(
+        (LIMITS[key].number_in(cell) for cell in cells if isinstance(cell, str)), default=mark
+    )
     return PerRow(key, Operand(region.name(where.column), region, where.column, style), where.factor)
 
 
@@ -107,7 +143,7 @@ def _cell(key: str, spec: str, resolved: ResolvedColumns, region: Region, first:
     is_here = first.region is region  # the workbook that match writes has no such cell
     if value is UNCACHED and is_here:
         return Constant(Unusable.UNKNOWN, DecimalStyle([]), is_percent, place, factor)
-    if not isinstance(value, float) or value < 0:
+    if not (isinstance(value, float) and LIMITS[key].accepts(value)):
         content = "is empty" if value is None else f"holds {shown(value)}"
         cause = f'"{spec}" cannot be used: it is no column, and that cell {content}.'
         raise bad_option(key, cause, "Type a plain number there, or name a column.")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
+from pctdiff.comparing.limits import Constant, PerRow
+from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.misleading import typical_size
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, flag, message
@@ -16,8 +17,6 @@ from pctdiff.regions.series import runs
 from pctdiff.values import units
 from pctdiff.values.scales import PERCENT_SIGN, currency_of, scale_of
 from pctdiff.values.units import BARE, Unit
-
-_NAMES = {"limit": "percent limit", "abs_limit": "absolute limit", "below": "level"}
 
 
 class LimitUnits:
@@ -45,7 +44,7 @@ class LimitUnits:
             if not shown:
                 continue
             if LIMITS[key].is_percent:
-                yield from _amounts_as_percentages(shown - {PERCENT_SIGN})
+                yield from _amounts_as_percentages(key, shown - {PERCENT_SIGN})
             elif shown == {PERCENT_SIGN}:
                 yield from self._percentages_as_amounts(key, source)
             else:
@@ -59,7 +58,7 @@ class LimitUnits:
         is_a_fraction = isinstance(source, Constant) and source.is_percentage
         if PERCENT_SIGN in self.of_data and not is_a_fraction:  # both are headed %, and count points
             return
-        cause = f"The {_NAMES[key]} is shown as a percentage, but it was taken as a plain amount"
+        cause = f"The {LIMITS[key].name} is shown as a percentage, but it was taken as a plain amount"
         if isinstance(source, Constant) and isinstance(source.value, float):
             cause += f", {source.value:.15g}"
         way_out = f"Give {flag(key)} in the data's unit. For a percentage of the values, use --limit."
@@ -71,7 +70,7 @@ class LimitUnits:
         if not self.of_data:
             spec = self._plan.settings.given_limits.get(key)
             if isinstance(spec, str) and is_number(spec) and not isinstance(source, PerRow):
-                cause = f'The data shows no unit, so that of the {_NAMES[key]}, "{spec}", had no effect.'
+                cause = f'The data shows no unit, so that of the {LIMITS[key].name}, "{spec}", had no effect.'
                 yield message("limit-unit", cause, "If the data is in that unit, give a plain number.")
             return
         # Limits in several units each belong to some of the rows.
@@ -79,7 +78,7 @@ class LimitUnits:
         for unit in sorted(shown):
             if not must_fit(_fits(unit, own) for own in self.of_data):
                 others = " and ".join(sorted({str(own) for own in self.of_data if not _fits(unit, own)}))
-                cause = f"The {_NAMES[key]} is in {unit}, and data in {others}. Nothing was converted."
+                cause = f"The {LIMITS[key].name} is in {unit}, and data in {others}. Nothing was converted."
                 yield message("limit-unit", cause, "Give limits in the data's unit.")
 
 
@@ -88,9 +87,9 @@ def _plain(stated: set[Unit]) -> set[Unit]:
     return {Unit(unit.currency, unit.name) for unit in stated} - {BARE}
 
 
-def _amounts_as_percentages(shown: set[Unit]) -> Iterator[Message]:
+def _amounts_as_percentages(key: str, shown: set[Unit]) -> Iterator[Message]:
     if shown:
-        cause = f"The percent limit is shown in {min(shown)}, but it was taken as a percentage."
+        cause = f"The {LIMITS[key].name} is shown in {min(shown)}, but it was taken as a percentage."
         yield message("limit-unit", cause, "For an amount, use --abs-limit.")
 
 

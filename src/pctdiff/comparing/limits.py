@@ -1,18 +1,14 @@
-"""A limit comes from a constant, a cell, a column, or a table."""
+"""A limit comes from a constant, a cell or a column. `looked_up` has those from a table."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum
 from typing import TypeAlias
 
-from pctdiff.comparing.lookup import ERROR_LINE, UNKNOWN_LINE, TableIndex
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
-from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.places import Location
-from pctdiff.regions.region import Region
-from pctdiff.values import limit_text
 from pctdiff.values.quantities import DecimalStyle
 from pctdiff.values.units import BARE, Unit, shared_unit
 from pctdiff.xlsx import formats
@@ -22,6 +18,7 @@ from pctdiff.xlsx.model import Value
 class Unusable(Enum):
     BAD = "negative or unreadable"
     UNKNOWN = "a formula with no stored result"
+    WAIVED = "none, as a table says"
 
 
 Limit: TypeAlias = float | Unusable | None  # None: left blank
@@ -58,9 +55,11 @@ class PerRow:
         numbers = self.operand.cells.numbers[rows.start : rows.stop].tolist()
         for offset in self.in_percent_format(rows):
             numbers[offset] *= 100
-        limits: list[Limit] = [number if number >= 0 else Unusable.BAD for number in numbers]
+        limits: list[Limit] = [*numbers]
+        if min(numbers) < 0:
+            limits = [number if LIMITS[self.key].accepts(number) else Unusable.BAD for number in numbers]
         for offset, reading in self.readings(rows, units).items():
-            limits[offset] = as_limit(reading)
+            limits[offset] = as_limit(self.key, reading)
         if self.factor == 1:
             return limits
         multiples = {limit: times(self.factor, limit) for limit in set(limits) if isinstance(limit, float)}
@@ -87,53 +86,14 @@ class PerRow:
         return readings
 
 
-@dataclass(frozen=True)
-class Lookup:
-    """This is a limit from a table. It gets a column of its own, for readers to see."""
-
-    key: str
-    index: TableIndex
-    region: Region
-    default: Constant | None
-    decimal_style: DecimalStyle
-    yields_to_absolute: bool = False  # a line with only an absolute limit goes by that
-
-    def cells(self, rows: range) -> list[Value]:
-        """Returns what its column shows: a number, nothing, or None where the key has no stored result."""
-        lines = self.index.lines(self.region, rows)
-        by_line = {line: self._cell(line) for line in set(lines)}
-        return [by_line[line] for line in lines]
-
-    def limits(self, rows: range, units: Mapping[int, Unit]) -> list[Limit]:
-        no_number: dict[Value, Limit] = {None: Unusable.UNKNOWN}
-        return [cell if isinstance(cell, float) else no_number.get(cell) for cell in self.cells(rows)]
-
-    def _cell(self, line: int) -> Value:
-        table = self.index.table
-        if line == UNKNOWN_LINE:
-            return None
-        if line == ERROR_LINE:  # its key may be any line's, so no other limit may stand in
-            return ""
-        row = table.rows.get(line, {})
-        given = {key: row[column] for key, column in table.limits.items() if column in row}
-        if self.key in given:
-            return given[self.key]
-        if self.default:
-            return self.default.value if isinstance(self.default.value, float) else None
-        return 0.0 if self.yields_to_absolute and list(given) == [ABSOLUTE.key] else ""
-
-
-LimitSource: TypeAlias = Constant | PerRow | Lookup
-
-
 def times(factor: float, limit: float) -> float:
     """Returns the product, to the 15 digits at which spreadsheets compare: 0.3 is not under 3*0.1."""
     return float(f"{factor * limit:.15g}")
 
 
-def as_limit(reading: Reading) -> Limit:
+def as_limit(key: str, reading: Reading) -> Limit:
     if reading.state is State.NUMBER:
-        return reading.number if reading.number >= 0 else Unusable.BAD
+        return reading.number if LIMITS[key].accepts(reading.number) else Unusable.BAD
     return {State.BLANK: None, State.UNCACHED: Unusable.UNKNOWN}.get(reading.state, Unusable.BAD)
 
 
@@ -143,7 +103,7 @@ def read_limit(key: str, cell: Value, style: DecimalStyle) -> Reading:
     if not isinstance(cell, str):
         return reader.read(cell)
     is_percent = LIMITS[key].is_percent
-    reading = reader.read(limit_text.without_signs(cell, is_percent=is_percent))
+    reading = reader.read(LIMITS[key].number_in(cell))
     if is_percent and (reading.state is State.NONDETECT or reading.unit != BARE):
         return unreadable("not a percentage")
     return unreadable("not a number") if reading.state is State.NONDETECT else reading

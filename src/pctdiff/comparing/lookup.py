@@ -1,6 +1,7 @@
 """Finds each row's line in a table of limits, as the formulas will."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
@@ -15,17 +16,24 @@ from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 
 NO_LINE, UNKNOWN_LINE, ERROR_LINE = 0, -1, -2
 Key: TypeAlias = tuple[str, ...]  # a text for each key column, as compared; empty for any
+_BRACKETS_AT_THE_END = re.compile(r"\s*[(\[][^()\[\]]*[)\]]$")
 
 
-def key_columns(table: LimitTable, data: ColumnMatch) -> dict[int, int]:
-    """Returns the data's column for each of the table's columns that the data has too."""
-    if table.is_from_recipe:
-        return {own: data.top.column(name, data.header) for own, name in table.names.items()}
-    keys = {}
+def keys_of(table: LimitTable, data: ColumnMatch) -> dict[int, int | str]:
+    """Returns what each key column of the table is held against: a column of the data, or a header.
+
+    It is the compared column's header where the table lists headers, as when each analyte has a column.
+    """
+    keys: dict[int, int | str] = {}
     for own, name in table.names.items():
         with ignoring("no-column"):
             if data.top.has_header(name, data.header):
                 keys[own] = data.top.column(name, data.header)
+    for own, name in table.names.items():
+        if own not in keys and (header := _header_key(table, own, data)):
+            return dict(sorted((keys | {own: header}).items()))
+        if own not in keys and table.is_from_recipe:
+            keys[own] = data.top.column(name, data.header)
     if not keys and (table.names or len(table.rows) > 1):
         names = listed([*table.names.values()])
         cause = f"the data has none of the other columns of the table of limits: {names}."
@@ -33,10 +41,52 @@ def key_columns(table: LimitTable, data: ColumnMatch) -> dict[int, int]:
     return keys
 
 
+def key_columns(table: LimitTable, data: ColumnMatch) -> tuple[int, ...]:
+    """Returns the data's columns by which limits are looked up."""
+    return tuple(key for key in keys_of(table, data).values() if isinstance(key, int))
+
+
+def header_spellings(data: ColumnMatch) -> set[str]:
+    """Returns all that a table may call the data's columns, as keys are compared."""
+    return {as_compared(text) for name in data.top.labels(data.header).values() for text in _shorter(name)}
+
+
+def _header_key(table: LimitTable, column: int, data: ColumnMatch) -> str:
+    """Returns the compared header as a column of the table has it, or nothing if that lists no headers."""
+    entries = {as_compared(row.get(column)) for row in table.rows.values()} - {""}
+    labels = data.top.labels(data.header)
+    own = [text for value in data.values for text in _shorter(labels.get(value, ""))]
+    if not own or entries.isdisjoint(header_spellings(data)):
+        return ""
+    return next((text for text in own if as_compared(text) in entries), own[0])
+
+
+def _shorter(header: str) -> list[str]:
+    """Returns a header, and what is left as each of its last brackets goes: Lead (ug/L), and Lead."""
+    spellings = []
+    while header and header not in spellings:
+        spellings.append(header)
+        header = _BRACKETS_AT_THE_END.sub("", header)
+    return spellings
+
+
 @dataclass(frozen=True, eq=False)
 class TableIndex:
     table: LimitTable
-    keys: dict[int, int]  # as from `key_columns`
+    keys: Mapping[int, int | str]  # as from `keys_of`
+    data_headers: Collection[str] = ()  # as from `header_spellings`
+
+    @property
+    def columns(self) -> list[int]:
+        """Returns the data's columns among the keys."""
+        return [key for key in self.keys.values() if isinstance(key, int)]
+
+    def is_for_another_column(self, key: Key) -> bool:
+        """Returns whether a line names the header of a column of the data that is not compared here."""
+        for text, own in zip(key, self.keys.values(), strict=True):
+            if isinstance(own, str) and text in self.data_headers and text != as_compared(own):
+                return True
+        return False
 
     @cached_property
     def line_by_key(self) -> dict[Key, int]:
@@ -83,7 +133,12 @@ class TableIndex:
 
     def key_cells(self, region: Region, rows: range) -> list[tuple[Value, ...]]:
         """Returns what each of the data's rows holds in the key columns."""
-        columns = [region.scan.columns[column].values(rows.start, rows.stop) for column in self.keys.values()]
+        columns = [
+            [key] * len(rows)
+            if isinstance(key, str)
+            else region.scan.columns[key].values(rows.start, rows.stop)
+            for key in self.keys.values()
+        ]
         return list(zip(*columns, strict=True)) if columns else [()] * len(rows)
 
     def line(self, cells: Sequence[Value]) -> int:

@@ -4,9 +4,11 @@ import re
 
 from pctdiff import core
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
+from pctdiff.comparing.limits import Constant, PerRow
+from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results
+from pctdiff.comparing.verdicts import RunLimits
 from pctdiff.measures.of_pair import PCT_CHANGE, PCT_DIFF
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS
 from pctdiff.pass_rule.absolute import ABSOLUTE, WITHIN_ABSOLUTE
@@ -30,7 +32,8 @@ def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
         return []
     if not (plan.rule and plan.rule.main.is_percent):
         return []
-    on_the_change = results.limits.verdicts(Rule(PERCENT_CHANGE, plan.limits), results.numbers.values)
+    limits = RunLimits(plan, results.inputs, Rule(PERCENT_CHANGE, plan.limits))
+    on_the_change = limits.verdicts(results.numbers.values)
     changes = results.columns[PCT_CHANGE.key]
     return [
         offset
@@ -76,7 +79,7 @@ def _is_small_beside(limit: LimitSource, size: float) -> bool:
 def _is_meant_for_small_values(plan: ComparisonPlan) -> bool:
     """Returns whether the absolute limit is a lab's allowance for results near its reporting limit."""
     limit = plan.limits[ABSOLUTE.key]
-    if not isinstance(limit, Lookup) and limit.factor != 1:
+    if limit.multiples if isinstance(limit, Lookup) else limit.factor != 1:
         return True
     if isinstance(limit, PerRow) and _REPORTING_LIMIT.search(limit.operand.label):
         return True

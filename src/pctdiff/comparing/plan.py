@@ -8,7 +8,7 @@ from functools import cached_property
 
 from pctdiff.comparing.earlier_rows import Earlier, Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
-from pctdiff.comparing.limits import LimitSource
+from pctdiff.comparing.looked_up import LimitSource
 from pctdiff.comparing.operands import Operand, SameRow
 from pctdiff.comparing.surroundings import Surroundings, doubt_warnings, unit_clash
 from pctdiff.errors import Message

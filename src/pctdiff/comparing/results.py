@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs, read_inputs
-from pctdiff.comparing.limits import Lookup
+from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.verdicts import RunLimits
@@ -30,7 +30,7 @@ def evaluate(plan: ComparisonPlan, start: int, stop: int) -> Results:
     settings = plan.settings
     inputs = read_inputs(plan, start, stop)
     numbers = _numbers(plan, inputs)
-    limits = RunLimits(plan, inputs)
+    limits = RunLimits(plan, inputs, plan.rule)
     doubts = settings.shape.doubts(numbers.values)
 
     columns: dict[str, list[Value]] = {}
@@ -83,8 +83,8 @@ def _verdicts_and_notes(
     verdicts: list[Value] = [""] * len(inputs.rows)
     notes: list[Value] = [""] * len(inputs.rows)
     if plan.rule:
-        verdicts = limits.verdicts(plan.rule, numbers.values)
-        notes = limits.notes(plan.rule, numbers.values, verdicts)
+        verdicts = limits.verdicts(numbers.values)
+        notes = limits.notes(numbers.values, verdicts)
     for offset in numbers.present:
         if verdicts[offset] in (PASS, FAIL, ""):
             notes[offset] = f"{notes[offset]}. {LEFT_OUT}" if notes[offset] else LEFT_OUT

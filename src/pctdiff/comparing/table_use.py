@@ -8,10 +8,12 @@ from functools import cached_property
 from itertools import islice
 from typing import TypeAlias
 
-from pctdiff.comparing.limits import LimitSource, Lookup
+from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.lookup import NO_LINE, Key, as_compared
 from pctdiff.errors import Message, message
-from pctdiff.options.limit_table import HEADERS, LIMITS_IN_AMOUNTS
+from pctdiff.options.limit_table import HEADERS, LIMITS_IN_AMOUNTS, NONE
+from pctdiff.pass_rule.absolute import ABSOLUTE
+from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.regions.headers import is_quantity, label
 from pctdiff.regions.limit_sheet import is_prose
 from pctdiff.regions.region import RowKind
@@ -37,8 +39,10 @@ _DataUnits: TypeAlias = Callable[[], Collection[units.Unit]]  # asked only where
 class TableUse:
     """Knows which columns and rows of a table of limits have an effect on one table of data."""
 
-    def __init__(self, lookup: Lookup) -> None:
-        """`lookup` is that of the first kind of limit that the table gives."""
+    def __init__(self, lookup: Lookup, kinds: Collection[str]) -> None:
+        """`lookup` is that of the first kind of limit that the table gives, and `kinds` are all in use."""
+        self._kinds = kinds
+        self._key = lookup.key
         self._index = lookup.index
         self._table = lookup.index.table
         self._region = lookup.region
@@ -55,6 +59,11 @@ class TableUse:
         return [*(self._table.names[column] for column in self._other_columns), *self._table.unheaded]
 
     @property
+    def unused_kinds(self) -> list[str]:
+        """Returns the headers of the limits that are for another measure than the one that is judged."""
+        return [HEADERS[key] for key in self._table.kinds if key not in self._kinds]
+
+    @property
     def unused_rows(self) -> list[str]:
         """Returns the keys of the rows that gave no data row its limits."""
         return [self._name_of_line(key) for key in self._unused_lines]
@@ -68,6 +77,24 @@ class TableUse:
             cause = f"In the table of limits, {name} has no header, and was not used."
             yield message("limits-column", cause, "Head it as a column of the data, or as a limit.")
         yield from self._row_warnings()
+        yield from self._blanks_that_take_the_flag()
+
+    def _blanks_that_take_the_flag(self) -> Iterator[Message]:
+        """Yields a warning of the lines with only an absolute limit, which the flag's percentage widens."""
+        if not (self._has_default and self._key == PERCENT.key):
+            return
+        used = set(self._line_by_cells.values())
+        names = []
+        for key, number in self._index.line_by_key.items():
+            given = [
+                kind for kind, column in self._table.limits.items() if column in self._table.rows[number]
+            ]
+            if number in used and given == [ABSOLUTE.key]:
+                names.append(self._name_of_line(key))
+        if names:
+            cause = f"In the table of limits, the Limit for {_some(names)} is blank, so the one given applies"
+            cause += " beside the Abs limit, and either lets a row pass."
+            yield message("limits-blank", cause, f"To go by the Abs limit alone, type {NONE} there.")
 
     @cached_property
     def _other_columns(self) -> dict[int, list[Value]]:
@@ -148,7 +175,8 @@ class TableUse:
     @cached_property
     def _unused_lines(self) -> list[Key]:
         used = set(self._line_by_cells.values())
-        return [key for key, number in self._index.line_by_key.items() if number not in used]
+        unused = [key for key, number in self._index.line_by_key.items() if number not in used]
+        return [key for key in unused if not self._index.is_for_another_column(key)]
 
     def _row_warnings(self) -> Iterator[Message]:
         """Yields a warning if rows of the data went without a line that may have been meant for them.
@@ -159,7 +187,8 @@ class TableUse:
         tried = islice(self._misses(), _MOST_TRIES)
         misses = [(key, cells) for key, cells in tried if not _is_another_of_a_series(key, cells)]
         near = [(key, cells) for key, cells in misses if _is_near(key, cells)]
-        used_count = sum(any(key) for key in self._index.line_by_key.keys() - set(self._unused_lines))
+        used = set(self._line_by_cells.values())
+        used_count = sum(any(key) for key, number in self._index.line_by_key.items() if number in used)
         if near:
             misses = near
         elif len({key for key, _ in misses}) > max(_FEW_LINES, used_count):
@@ -213,7 +242,7 @@ def table_use(limits: Mapping[str, LimitSource]) -> TableUse | None:
     """Returns the use of the table that some of these limits come from, or None if there is none."""
     for source in limits.values():
         if isinstance(source, Lookup):
-            return TableUse(source)
+            return TableUse(source, [key for key, other in limits.items() if isinstance(other, Lookup)])
     return None
 
 

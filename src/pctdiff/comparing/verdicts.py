@@ -1,6 +1,6 @@
 """Applies the rule to a run of rows, of which some may lack a usable limit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import cast
 
 from pctdiff.comparing.inputs import Inputs
@@ -19,58 +19,94 @@ FOR_AMOUNTS = "The limit is for amounts"
 class RunLimits:
     """These are the limits of a run of rows, each by its offset."""
 
-    def __init__(self, plan: ComparisonPlan, inputs: Inputs) -> None:
+    def __init__(self, plan: ComparisonPlan, inputs: Inputs, rule: Rule | None) -> None:
+        self._rule = rule
         self._exempt = exempt_from_amounts(plan, inputs)
         self._usable: dict[str, Sequence[float | None]] = {}
         self._unjudged: dict[int, Value] = {}  # REVIEW, or None for a limit that has no stored result
-        for key, source in plan.limits.items():
-            limits = source.limits(inputs.rows, inputs.units)
-            if key in plan.limits_in_amounts:
+        self._waived: list[int] = []  # the rows that a table frees from the main limit
+        self._for_waived: RunLimits | None = None
+        if not rule:
+            return
+        each = {}
+        for test in rule.limit_tests:
+            each[test.key] = limits = plan.limits[test.key].limits(inputs.rows, inputs.units)
+            if test.key in plan.limits_in_amounts:
                 for offset in self._exempt:
                     limits[offset] = None
-            self._usable[key] = self._without_unusable(limits, is_main=not self._usable)
+            self._usable[test.key] = self._without_unusable(limits)
+        self._note_rows_without([each[key] for key in rule.needed])
+        if self._waived and (other_rule := rule.without_main()):
+            self._for_waived = RunLimits(plan, inputs, other_rule)
 
-    def _without_unusable(self, limits: list[Limit], *, is_main: bool) -> list[float | None]:
+    def _without_unusable(self, limits: list[Limit]) -> list[float | None]:
         """Returns the limits with None for what is no number, and notes the rows that go unjudged."""
         if set(map(type, limits)) == {float}:
             return cast(list[float | None], limits)
         for offset, limit in enumerate(limits):
-            if limit is Unusable.BAD or (limit is None and is_main):
+            if limit is Unusable.WAIVED:
+                self._waived.append(offset)
+            if limit in (Unusable.BAD, Unusable.WAIVED):
                 self._unjudged[offset] = REVIEW
             elif limit is Unusable.UNKNOWN:
                 self._unjudged.setdefault(offset, None)
         return [limit if isinstance(limit, float) else None for limit in limits]
+
+    def _note_rows_without(self, needed: Sequence[list[Limit]]) -> None:
+        """Notes the rows in which all these limits are blank."""
+        if all(None in limits for limits in needed):
+            for offset, limits in enumerate(zip(*needed, strict=True)):
+                if set(limits) == {None}:
+                    self._unjudged[offset] = REVIEW
 
     def of_row(self, offset: int) -> dict[str, float]:
         """Returns the limits that a row has."""
         limits = {key: column[offset] for key, column in self._usable.items()}
         return {key: limit for key, limit in limits.items() if limit is not None}
 
-    def verdicts(self, rule: Rule, values: Values) -> list[Value]:
+    def verdicts(self, values: Values) -> list[Value]:
         """Returns each row's verdict, as if each held numbers."""
-        verdicts: list[Value] = [PASS if passes else FAIL for passes in rule.passes(values, self._usable)]
+        assert self._rule, "only a rule gives verdicts"
+        passes = self._rule.passes(values, self._usable)
+        verdicts: list[Value] = [PASS if is_passed else FAIL for is_passed in passes]
         for offset, verdict in self._unjudged.items():
             verdicts[offset] = verdict
+        if self._for_waived:
+            self._take_waived(verdicts, self._for_waived.verdicts(values))
         return verdicts
 
-    def notes(self, rule: Rule, values: Values, verdicts: Sequence[Value]) -> list[Value]:
+    def notes(self, values: Values, verdicts: Sequence[Value]) -> list[Value]:
         """Returns each row's note, as if each held numbers."""
+        assert self._rule, "only a rule gives verdicts"
         notes: list[Value] = [""] * len(verdicts)
         for offset, verdict in self._unjudged.items():
             notes[offset] = NO_LIMIT if verdict else None
-        if not rule.main.is_percent:
+        if not self._rule.main.is_percent:
             for offset in self._exempt:
                 notes[offset] = FOR_AMOUNTS
-        if rule.has_excuses:
-            within_main = rule.main_limit_alone().passes(values, self._usable)
+        for offset, note in self._remarks(self._rule, values, verdicts):
+            notes[offset] = note
+        if self._for_waived:
+            self._take_waived(notes, self._for_waived.notes(values, verdicts))
+        return notes
+
+    def _remarks(self, rule: Rule, values: Values, verdicts: Sequence[Value]) -> Iterator[tuple[int, str]]:
+        """Yields why a row passed though it is over its limit, or failed though it may be within."""
+        if rule.excusing:
+            is_within = rule.at_a_glance().passes(values, self._usable)
             gaps = rule.percentage.gap.of(values)
             for offset, verdict in enumerate(verdicts):
-                if verdict == PASS and not within_main[offset]:
+                if verdict == PASS and not is_within[offset]:
                     ends = values.first[offset], values.last[offset]
-                    notes[offset] = rule.excuse(
-                        Row(*ends, gaps[offset], self.of_row(offset), rule.percentage)
-                    )
-        return notes
+                    yield offset, rule.excuse(Row(*ends, gaps[offset], self.of_row(offset), rule.percentage))
+        for test in rule.remarking:
+            for offset, passes in enumerate(rule.with_limits([test.key]).passes(values, self._usable)):
+                if not passes and verdicts[offset] == FAIL:
+                    yield offset, test.remark
+
+    def _take_waived(self, cells: list[Value], by_other_rule: Sequence[Value]) -> None:
+        for offset in self._waived:
+            cells[offset] = by_other_rule[offset]
 
 
 def exempt_from_amounts(plan: ComparisonPlan, inputs: Inputs) -> set[int]:

@@ -31,7 +31,7 @@ from pctdiff.regions.headers import is_quantity
 from pctdiff.regions.labels import label_columns
 from pctdiff.regions.periods import backwards_warnings
 from pctdiff.regions.region import Region
-from pctdiff.regions.resolved import ResolvedColumns, companions_of, filters, limit_columns
+from pctdiff.regions.resolved import ResolvedColumns, companions_of, filters, limit_columns, multiple_columns
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, letter_column
 from pctdiff.sources.source import Source
@@ -116,10 +116,12 @@ def with_other_columns(resolved: ResolvedColumns, ours: frozenset[int] = frozens
     """Returns a comparison with the columns of its limits, and those that name a row to a reader."""
     settings = resolved.settings
     match = resolved.match
-    keys = tuple(key_columns(settings.limits, match).values()) if settings.limits else ()
+    keys = key_columns(settings.limits, match) if settings.limits else ()
     groups = tuple(match.top.column(name, match.header) for name in settings.group)
     date = match.top.column(settings.date, match.header) if settings.date else None
     resolved = replace(resolved, limits=limit_columns(match, settings), keys=keys, groups=groups, date=date)
+    if settings.limits:
+        resolved = replace(resolved, multiples=multiple_columns(match, settings.limits))
     if not (settings.summary or settings.report):
         return resolved
     if date:

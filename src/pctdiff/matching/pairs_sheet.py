@@ -229,7 +229,7 @@ def _larger(key: str, columns: Sequence[_Column]) -> Cells:
     style = DecimalStyle({cell for column in columns for cell in column.values if isinstance(cell, str)})
 
     def size(cell: Value) -> float:
-        limit = as_limit(read_limit(key, cell, style))
+        limit = as_limit(key, read_limit(key, cell, style))
         if isinstance(limit, float):
             return limit
         return -1.0 if limit is None else inf  # one that cannot be read must reach the verdict

@@ -25,7 +25,7 @@ class PairMeasure(Measure):
     in_bulk: Callable[[Any], list[Any]] | None = None
 
     def values(self, numbers: Numbers) -> list[Cell]:
-        first, last, _ = numbers.values
+        first, last = numbers.values.first, numbers.values.last
         if self.in_bulk and isfinite(hypot(*first) + hypot(*last)):
             with suppress(ZeroDivisionError):
                 results = self.in_bulk(zip(first, last, strict=True))

@@ -42,6 +42,13 @@ class Shape(ABC):
     def usual_basis(self, added: Sequence[str]) -> str:
         """Returns the key of the measure to judge when none was chosen."""
 
+    def signed_basis(self, added: Sequence[str]) -> str | None:
+        """Returns `usual_basis` among the measures that have a sign, or None if none has."""
+        percentages = {key: measure.percentage for key, measure in self.measures.items()}
+        signed = [key for key, percentage in percentages.items() if percentage and percentage.with_sign]
+        asked = [key for key in signed if key in added]
+        return asked[-1] if asked else next(iter(signed), None)
+
     @abstractmethod
     def how_to_add_measures(self, flag: str) -> str:
         """Returns the way out for someone who asked for a measure of the other shape."""

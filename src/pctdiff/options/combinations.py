@@ -1,10 +1,13 @@
 """These checks say which options go together. All this is known before a file is opened."""
 
+from collections.abc import Collection
+
 from pctdiff.errors import bad_option, flag
 from pctdiff.measures.verdicts import NOTE
 from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.direction import EITHER_WAY
+from pctdiff.pass_rule.interface import Given
 from pctdiff.pass_rule.rule import LIMITS
 
 _EXCLUDED = {"among": ("a", "b", "across", "lag"), "across": ("a", "b", "lag"), "lag": ("a",)}
@@ -35,27 +38,25 @@ def _check_one_way(settings: Settings) -> None:
 def check_rule(settings: Settings) -> None:
     """Refuses measures and limits that make no rule together."""
     _check_shape(settings)
-    limits = _limits_in_use(settings)
-    if settings.fail_on != EITHER_WAY and not (limits and settings.judged.key == "pctchange"):
+    is_judged = bool(settings.given_limits or settings.limits)
+    if settings.fail_on != EITHER_WAY and not (is_judged and settings.judged.key == "pctchange"):
         raise bad_option("fail_on", "needs a limit on the change.", "Add --limit and --preset variance.")
-    if not (limits or settings.measures):
+    if not (is_judged or settings.measures):
         raise bad_option("add", "needs a measure or a limit beside the note.", "Add one, such as pctdiff.")
-    if limits == {"below"}:
-        raise bad_option("below", "needs a limit.", "Add --limit.")
-    if settings.limit_on and not limits:
+    if settings.limit_on and not is_judged:
         raise bad_option("limit_on", "needs a limit.", "Add --limit.")
-    if limits == {"abs_limit", "below"}:
-        raise bad_option("below", "says where the absolute limit takes over.", "Add --limit.")
+    if not settings.limits or isinstance(settings.limits, LimitTable):  # a sheet is not read yet
+        check_limits(settings, [*settings.given_limits, *settings.limits_in_table])
 
 
-def _limits_in_use(settings: Settings) -> set[str]:
-    """Returns the kinds of limit that were given. A sheet of limits is not read yet, and may have any."""
-    limits = set(settings.given_limits)
-    if isinstance(settings.limits, LimitTable):
-        limits.update(settings.limits.limits)
-    elif settings.limits:
-        limits.update(LIMITS)
-    return limits
+def check_limits(settings: Settings, keys: Collection[str]) -> None:
+    """Refuses kinds of limit that do not go with each other, or with the measure that they are to judge."""
+    measure = settings.judged
+    assert measure.percentage, "the options offer only measures that can be judged"
+    for key in keys:
+        given = Given([LIMITS[other] for other in keys], measure.key, measure.percentage, settings.fail_on)
+        if objection := LIMITS[key].objection(given):
+            raise bad_option(key, *objection)
 
 
 def _check_shape(settings: Settings) -> None:

@@ -14,6 +14,7 @@ from pctdiff.measures.of_pair import MEASURES
 from pctdiff.measures.of_several import SEVERAL_MEASURES
 from pctdiff.measures.verdicts import NOTE
 from pctdiff.options.limit_table import LimitTable
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.values import quantities
 from pctdiff.values.dates import Lag
 
@@ -122,18 +123,23 @@ def _measures(key: str, value: object) -> tuple[str, ...] | None:
     return tuple(dict.fromkeys(names)) or None
 
 
-def _limit(key: str, value: object) -> float | str:
+def _limit(key: str, value: Any) -> float | str:
     """Returns a number, or text that holds a number or says where to find one."""
-    if isinstance(value, str) and value.strip() and not _is_negative(value):
+    test = LIMITS[key]
+    if isinstance(value, str) and value.strip() and test.accepts(_number_in(value)):
         return value
-    if isinstance(value, _NUMBER) and type(value) is not bool and 0 <= value < LARGEST_LIMIT:
+    is_number = isinstance(value, _NUMBER) and type(value) is not bool
+    if is_number and -LARGEST_LIMIT < value < LARGEST_LIMIT and test.accepts(float(value)):
         return float(value)
-    raise bad_option(key, f"takes a number that is not negative, or a column; {value!r} is neither.")
+    raise bad_option(key, f"takes {test.kind_of_number}, or a column; {value!r} is neither.")
 
 
-def _is_negative(text: str) -> bool:
+def _number_in(text: str) -> float:
+    """Returns the number that a text holds, or else 0."""
     quantity = quantities.parse(text)
-    return isinstance(quantity, quantities.Quantity) and (quantity.with_point or quantity.with_comma or 0) < 0
+    if isinstance(quantity, quantities.Quantity):
+        return quantity.with_point or quantity.with_comma or 0.0
+    return 0.0
 
 
 def _switch(key: str, value: object) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 from pctdiff.errors import WorkbookError, bad_option, refusal
 from pctdiff.options.kinds import LARGEST_LIMIT, nearest
-from pctdiff.options.limit_table import LimitTable
+from pctdiff.options.limit_table import LimitTable, as_word
 from pctdiff.options.settings import OPTIONS, Settings, options_of, sides
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.values import quantities
@@ -261,12 +261,12 @@ def _limit_table(given: object) -> LimitTable:
         raise _bad('[limits] needs a column, as in by = "Analyte", and a [limits.values] table.')
     if not table["values"]:
         raise _bad("[limits.values] is empty. Add a line such as Lead = 20.")
-    entries: dict[str, dict[str, float]] = {}
+    entries: dict[str, dict[str, float | str]] = {}
     _check_names(table["values"])
     for name, entry in table["values"].items():
         limits = entry if isinstance(entry, dict) else {"limit": entry}
         _check_keys(limits, list(LIMITS), f' for "{name}"')
-        entries[" ".join(name.split())] = {key: _number(value, key, name) for key, value in limits.items()}
+        entries[" ".join(name.split())] = {key: _limit(value, key, name) for key, value in limits.items()}
     return LimitTable.by_one_column(str(table["by"]), entries)
 
 
@@ -282,11 +282,15 @@ def _check_names(names: Iterable[str]) -> None:
         seen.add(tidy)
 
 
-def _number(value: object, key: str, name: str) -> float:
-    if key == "limit" and isinstance(value, str):
-        quantity = quantities.parse(value.strip().removesuffix("%"))
-        if isinstance(quantity, quantities.Quantity) and quantity.unit == BARE:
+def _limit(value: object, key: str, name: str) -> float | str:
+    """Returns one limit of a recipe's table: a number, none, or a multiple of a column."""
+    test = LIMITS[key]
+    if isinstance(value, str):
+        quantity = quantities.parse(test.number_in(value))
+        if test.is_percent and isinstance(quantity, quantities.Quantity) and quantity.unit == BARE:
             value = quantity.with_point
-    if isinstance(value, int | float) and not isinstance(value, bool) and 0 <= value < LARGEST_LIMIT:
+        elif word := as_word(value):
+            return word
+    if (type(value) is int or type(value) is float) and test.accepts(value) and abs(value) < LARGEST_LIMIT:
         return float(value)
-    raise _bad(f'{key} for "{name}" must be a number that is not negative, such as 20.')
+    raise _bad(f'{key} for "{name}" must be {test.kind_of_number}, such as 20.')

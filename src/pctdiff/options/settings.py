@@ -13,6 +13,7 @@ from pctdiff.measures.shapes import PAIR, SEVERAL, Preset, Shape
 from pctdiff.measures.verdicts import NOTE
 from pctdiff.options import kinds
 from pctdiff.options.kinds import COLUMN, COLUMN_OF_PAIR, LIMIT, SWITCH, TEXTS, Kind, choice, count
+from pctdiff.options.limit_table import LimitTable
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.xlsx import size_caps
@@ -188,6 +189,24 @@ class Settings:
         return {key: getattr(self, key) for key in LIMITS if getattr(self, key) is not None}
 
     @property
+    def limits_in_table(self) -> list[str]:
+        """Returns the kinds of limit that are taken from the table, once that is read.
+
+        One table may serve duplicates and spikes. Each then takes the kinds that suit its measure.
+        """
+        kinds = self.limits.kinds if isinstance(self.limits, LimitTable) else []
+        percentage = self.judged.percentage
+        suitable = [key for key in kinds if percentage and LIMITS[key].suits(percentage)]
+        return suitable or kinds
+
+    @property
+    def _has_bounds(self) -> bool:
+        """Returns whether a bound was given, or else a table that has nothing but bounds."""
+        kinds = self.limits.kinds if isinstance(self.limits, LimitTable) else []
+        has_only_bounds = bool(kinds) and all(LIMITS[key].is_bound for key in kinds)
+        return has_only_bounds or any(LIMITS[key].is_bound for key in self.given_limits)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Returns the values' columns, as they were named."""
         return self.among or tuple(filter(None, (self.across, self.a, self.b)))
@@ -236,7 +255,9 @@ class Settings:
             return self.limit_on
         if self._preset:
             return self._preset.limit_on
-        return None if self.fail_on == EITHER_WAY else "pctchange"
+        if self.fail_on != EITHER_WAY:
+            return "pctchange"
+        return self.shape.signed_basis(self.add) if self._has_bounds else None
 
     @property
     def judged(self) -> Measure:

@@ -2,39 +2,49 @@
 
 from __future__ import annotations
 
-from pctdiff.pass_rule.interface import FormulaRow, LimitTerm, LimitTest, Names, Row, Run
+from pctdiff.pass_rule.interface import NO_GAP, Allowance, FormulaRow, LimitTerm, LimitTest, Names, Row, Run
 from pctdiff.pass_rule.percent import PERCENT
+from pctdiff.pass_rule.rounding import in_words
 
 WITHIN_ABSOLUTE = "Within the absolute limit"
 
 
 class AbsoluteLimit(LimitTest):
     key = "abs_limit"
+    name = "absolute limit"
     table_header = "Abs limit"
+    other_headers = r"abs(?:olute|\.)?[ _-]limit"
     title = "Abs limit"
+    may_excuse = True
 
     def allowed(self, run: Run, so_far: list[float]) -> list[float]:
-        return [max(other, limit or 0.0) for other, limit in zip(so_far, run.limits[self.key], strict=True)]
+        if not so_far:
+            return [limit or 0.0 for limit in run.limits[self.key]]
+        rows = zip(so_far, run.limits[self.key], strict=True)
+        return [other if limit is None else max(other, limit) for other, limit in rows]
 
-    def formula(self, row: FormulaRow, so_far: str) -> str:
+    def formula(self, row: FormulaRow, so_far: Allowance) -> Allowance:
         limit = row.limits[self.key]
-        return f"MAX({so_far},{zero_if_blank(limit)})" if so_far else limit.times(limit.number)
+        if not row.by_percent:
+            return Allowance(limit.times(limit.number))
+        own = limit.or_if_blank(NO_GAP) if so_far.conditions else zero_if_blank(limit)
+        return Allowance(f"MAX({row.by_percent},{own})")
 
     def words(self, names: Names, so_far: str) -> str:
         gap = names.percentage.gap
-        word = gap.word if PERCENT.key in names.limits else gap.word_alone or gap.word
+        word = gap.word if names.by_percent else gap.word_alone or gap.word
         own = f"{word} ≤ {names.limits[self.key]}"
         return f"{so_far} or {own}" if so_far else own
 
     def reason(self, row: Row) -> str:
-        if self.key not in row.limits or row.limits.get(PERCENT.key):
+        if self.key not in row.limits or row.has_percent_limit:
             return ""
         return self.how_far_over(row)
 
     def how_far_over(self, row: Row) -> str:
         """Returns the reason of a row that this limit alone has judged."""
-        gap = f"{row.percentage.gap.statement} {abs(row.gap):.6g}"
-        return f"{gap}, over the absolute limit of {row.limits[self.key]:.6g}"
+        gap = f"{row.percentage.gap.statement} {in_words(abs(row.gap))}"
+        return f"{gap}, over the absolute limit of {in_words(row.limits[self.key])}"
 
     def excuse(self, row: Row) -> str:
         return WITHIN_ABSOLUTE if self.key in row.limits else ""

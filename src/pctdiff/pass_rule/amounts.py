@@ -40,16 +40,22 @@ class Amount(NamedTuple):
 
 
 class Percentage(NamedTuple):
-    """A percentage is 100 × gap / base, without its sign."""
+    """A percentage is 100 × gap / base."""
 
     word: str
     gap: Amount
     base: Amount
     without_base: str  # why a row fails whose base is zero
+    with_sign: Amount | None = None  # the gap as the measure shows it, if that may be negative
+    is_a_difference: bool = True  # so that 0 is best, and an amount can be held against its gap
 
 
 def _differences(values: Values) -> list[float]:
     return [abs(a - b) for a, b in zip(values.first, values.last, strict=True)]
+
+
+def _changes(values: Values) -> list[float]:
+    return [b - a for a, b in zip(values.first, values.last, strict=True)]
 
 
 def _means(values: Values) -> list[float]:
@@ -61,10 +67,11 @@ def _firsts(values: Values) -> list[float]:
 
 
 DIFFERENCE = Amount("abs diff", _differences, lambda cells: f"ABS({cells.first}-{cells.last})")
+CHANGE = Amount("pct change", _changes, lambda cells: f"{cells.last}-{cells.first}")
 MEAN = Amount("mean", _means, lambda cells: f"ABS(({cells.first}+{cells.last})/2)")
 FIRST = Amount("first", _firsts, lambda cells: f"ABS({cells.first})")
 
 MEAN_IS_ZERO = "The values differ, and their mean is zero"
 PERCENT_DIFFERENCE = Percentage("pct diff", DIFFERENCE, MEAN, MEAN_IS_ZERO)
-PERCENT_CHANGE = Percentage("|pct change|", DIFFERENCE, FIRST, "A change from zero")
-PERCENT_ERROR = PERCENT_CHANGE._replace(word="pct error")
+PERCENT_CHANGE = Percentage("|pct change|", DIFFERENCE, FIRST, "A change from zero", CHANGE)
+PERCENT_ERROR = PERCENT_CHANGE._replace(word="pct error", with_sign=None)

@@ -7,6 +7,8 @@ from pctdiff.pass_rule.interface import FormulaRow, Row, RuleTest
 
 
 class Direction(RuleTest):
+    may_excuse = True
+
     def __init__(self, word: str, *, is_upward: bool) -> None:
         self.word = word
         self._is_upward = is_upward

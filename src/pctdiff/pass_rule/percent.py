@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from pctdiff.pass_rule.interface import FormulaRow, LimitTest, Names, Row, Run
+from collections.abc import Callable
+
+from pctdiff.pass_rule.interface import Allowance, FormulaRow, LimitTest, Names, Row, Run
 
 _LARGEST_IN_DECIMALS = 1e12
 
 
 class PercentLimit(LimitTest):
     key = "limit"
+    name = "percent limit"
     table_header = "Limit"
+    other_headers = r"(?:rpd |percent |pct |% ?)limit"
     title = "Limit (%)"
     is_percent = True
 
@@ -17,10 +21,8 @@ class PercentLimit(LimitTest):
         bases = run.percentage.base.of(run.values)
         return [(limit or 0.0) / 100 * base for limit, base in zip(run.limits[self.key], bases, strict=True)]
 
-    def formula(self, row: FormulaRow, so_far: str) -> str:
-        limit = row.limits[self.key]
-        share = limit.number if limit.is_fraction else f"{limit.number}%"
-        return f"{limit.times(share)}*{row.percentage.base.formula(row.cells)}"
+    def formula(self, row: FormulaRow, so_far: Allowance) -> Allowance:
+        return Allowance(row.limits[self.key].share_of(row.percentage.base.formula(row.cells)))
 
     def words(self, names: Names, so_far: str) -> str:
         return f"{names.percentage.word} ≤ {names.limits[self.key]}"
@@ -29,17 +31,19 @@ class PercentLimit(LimitTest):
         if row.result is None:
             return row.percentage.without_base
         limit = row.limits[self.key]
-        return f"{_told_apart(row.result, limit)}% is beyond the limit of {limit:.6g}%"
+        return (
+            f"{told_apart(row.result, lambda shown: abs(shown) > limit)}% is beyond the limit of {limit:.6g}%"
+        )
 
 
 PERCENT = PercentLimit()
 
 
-def _told_apart(result: float, limit: float) -> str:
-    """Returns the result with enough decimals to differ from the limit."""
+def told_apart(result: float, fails: Callable[[float], bool]) -> str:
+    """Returns the result with enough decimals to show that it fails."""
     if abs(result) < _LARGEST_IN_DECIMALS:
         for decimals in range(1, 15):
             text = f"{result:.{decimals}f}"
-            if abs(float(text)) > limit:
+            if fails(float(text)):
                 return text
     return f"{result:.15g}"

@@ -8,12 +8,22 @@ from math import hypot, inf
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.amounts import Cells, Percentage, Values
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
-from pctdiff.pass_rule.interface import FormulaRow, LimitTerm, LimitTest, Names, Row, RuleTest, Run
+from pctdiff.pass_rule.interface import (
+    Allowance,
+    FormulaRow,
+    LimitTerm,
+    LimitTest,
+    Names,
+    Row,
+    RuleTest,
+    Run,
+    all_of,
+)
 from pctdiff.pass_rule.level import LEVEL
 from pctdiff.pass_rule.percent import PERCENT
-from pctdiff.pass_rule.rounding import SLACK, SLACK_IN_A_FORMULA, are_equal
+from pctdiff.pass_rule.rounding import at_most_formula, is_at_most
 
-# Every kind of limit, by its option's key, in the order in which they are asked.
+# Every kind of limit, by its option's key, in the order in which they are asked: those in percent first.
 LIMITS: Mapping[str, LimitTest] = {test.key: test for test in (PERCENT, ABSOLUTE, LEVEL)}
 
 
@@ -21,6 +31,7 @@ class Rule:
     """A row passes if its gap is at most what the tests allow.
 
     The first of its limits is the main one: a row that lacks it cannot be judged. The others may be blank.
+    Bounds stand in for each other there.
     """
 
     def __init__(self, percentage: Percentage, limits: Collection[str], fail_on: str = EITHER_WAY) -> None:
@@ -29,6 +40,7 @@ class Rule:
         self._fail_on = fail_on
         self.limit_tests = [test for key, test in LIMITS.items() if key in limits]
         self.main = self.limit_tests[0]
+        self._in_percent = [test for test in self.limit_tests if test.is_percent]
         self._tests: list[RuleTest] = [*self.limit_tests]
         if fail_on != EITHER_WAY:
             self._tests.insert(0, DIRECTIONS[fail_on])
@@ -36,43 +48,70 @@ class Rule:
             percentage = test.judged(percentage)
         self.percentage = percentage
 
+    @property
+    def needed(self) -> list[str]:
+        """Returns the keys of the limits of which a row needs one."""
+        if self.main.is_bound:
+            return [test.key for test in self.limit_tests if test.is_bound]
+        return [self.main.key]
+
     def with_limits(self, limits: Collection[str]) -> Rule:
         """Returns the same rule with only these of its limits."""
         return Rule(self._as_given, limits, self._fail_on)
 
-    def main_limit_alone(self) -> Rule:
+    def without_main(self) -> Rule | None:
+        """Returns the rule of a row that is said to have no main limit, or None if nothing else judges."""
+        others = self.limit_tests[1:]
+        has_percent = any(test.is_percent for test in others)
+        keys = [test.key for test in others if has_percent or test is not LEVEL]
+        return self.with_limits(keys) if keys else None
+
+    def at_a_glance(self) -> Rule:
         """Returns the rule that a reader takes at a glance. A row that passes against it needs an excuse."""
-        return Rule(self._as_given, [self.main.key])
+        return Rule(self._as_given, [test.key for test in self._in_percent or [self.main]])
 
     @property
-    def has_excuses(self) -> bool:
-        return len(self._tests) > 1
+    def excusing(self) -> list[RuleTest]:
+        """Returns the tests that may let such a row pass."""
+        return [test for test in self._tests if test.may_excuse and test is not self.main]
+
+    @property
+    def remarking(self) -> list[LimitTest]:
+        """Returns the tests that leave a note in each row that they fail."""
+        return [test for test in self.limit_tests if test.remark and test is not self.main]
 
     def passes(self, values: Values, limits: Mapping[str, Sequence[float | None]]) -> list[bool]:
         """Returns for each row whether it passes."""
         run = _within_range(Run(values, limits, self.percentage))
-        allowed = [0.0] * len(values.first)
+        allowed: list[float] = []
         for test in self._tests:
             allowed = test.allowed(run, allowed)
-        rows = zip(
-            self.percentage.gap.of(run.values), allowed, run.values.first, run.values.last, strict=True
-        )
-        return [
-            gap <= most or _is_on_the_limit(gap, most + SLACK * (abs(a) + abs(b))) for gap, most, a, b in rows
-        ]
+            if test in self._in_percent:
+                run = run._replace(by_percent=allowed)
+        gaps = self.percentage.gap.of(run.values)
+        rows = zip(gaps, allowed, run.values.first, run.values.last, strict=True)
+        return [gap <= most or is_at_most(gap, most, a, b) for gap, most, a, b in rows]
 
     def formula(self, cells: Cells, limits: Mapping[str, LimitTerm]) -> str:
         """Returns `passes` as a formula."""
-        slack = f"{SLACK_IN_A_FORMULA}*(ABS({cells.first})+ABS({cells.last}))"
-        return f"{self.percentage.gap.formula(cells)}<={self.allowed_formula(cells, limits)}+{slack}"
+        most, conditions = self._allowance(cells, limits)
+        if not most:
+            return all_of(conditions)
+        gap = self.percentage.gap.formula(cells)
+        return all_of([*conditions, at_most_formula(gap, most, cells.first, cells.last)])
 
     def allowed_formula(self, cells: Cells, limits: Mapping[str, LimitTerm]) -> str:
         """Returns a formula for the largest gap that passes."""
+        return self._allowance(cells, limits).as_gap(self.percentage.gap.formula(cells))
+
+    def _allowance(self, cells: Cells, limits: Mapping[str, LimitTerm]) -> Allowance:
         row = FormulaRow(cells, limits, self.percentage)
-        allowed = ""
+        allowance = Allowance()
         for test in self._tests:
-            allowed = test.formula(row, allowed)
-        return allowed
+            allowance = test.formula(row, allowance)
+            if test in self._in_percent:
+                row = row._replace(by_percent=allowance.as_gap(row.gap))
+        return allowance
 
     def words(self, limits: Mapping[str, str], every: str) -> str:
         """Returns when a row passes. `limits` are their names, and `every` is "both" or "all"."""
@@ -80,33 +119,35 @@ class Rule:
         words = ""
         for test in self._tests:
             words = test.words(names, words)
+            if test in self._in_percent:
+                names = names._replace(by_percent=words)
         return words
 
     def reason(self, row: Row) -> str:
         """Returns why a row failed. A later test overrules an earlier one, so it is asked first."""
+        # A percent limit of 0 is how a table says that only the absolute limit counts.
+        in_percent = [test for test in self._in_percent if test.key in row.limits]
+        row = row._replace(
+            has_percent_limit=any(test.is_bound or row.limits[test.key] for test in in_percent)
+        )
         return next(filter(None, (test.reason(row) for test in reversed(self._tests))))
 
     def excuse(self, row: Row) -> str:
         """Returns why a row passed though it is over the main limit."""
-        return next(filter(None, (test.excuse(row) for test in self._tests if test is not self.main)), "")
+        return next(filter(None, (test.excuse(row) for test in self.excusing)), "")
 
     def excuse_formula(self, cells: Cells, limits: Mapping[str, LimitTerm]) -> str:
         """Returns `excuse` as a formula."""
         row = FormulaRow(cells, limits, self.percentage)
         excuse = ""
-        for test in reversed(self._tests):
-            if test is not self.main:
-                excuse = test.excuse_formula(row, excuse)
+        for test in reversed(self.excusing):
+            excuse = test.excuse_formula(row, excuse)
         return excuse
-
-
-def _is_on_the_limit(gap: float, with_slack: float) -> bool:
-    return gap <= with_slack or are_equal(gap, with_slack)
 
 
 def _within_range(run: Run) -> Run:
     """Returns the run with those rows halved whose sum would overflow. That changes no verdict."""
-    first, last, _ = run.values
+    first, last = run.values.first, run.values.last
     if hypot(*first) + hypot(*last) < inf:
         return run
     scales = [0.5 if abs(a) + abs(b) == inf else 1.0 for a, b in zip(first, last, strict=True)]
@@ -114,4 +155,4 @@ def _within_range(run: Run) -> Run:
     for key, column in run.limits.items():
         if not LIMITS[key].is_percent:
             limits[key] = [limit and limit * scale for limit, scale in zip(column, scales, strict=True)]
-    return Run(run.values.times(scales), limits, run.percentage)
+    return run._replace(values=run.values.times(scales), limits=limits)

@@ -6,11 +6,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from pctdiff.errors import WorkbookError, refusal
-from pctdiff.options.limit_table import LimitTable
+from pctdiff.options.limit_table import HEADERS, NONE, LimitTable, as_word
+from pctdiff.pass_rule.interface import LimitTest
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
+from pctdiff.regions.resolved import multiple
 from pctdiff.regions.top_rows import WHOLE_SHEET
-from pctdiff.values import limit_text, units
+from pctdiff.values import units
 from pctdiff.values.cells import is_blank
 from pctdiff.values.quantities import DecimalStyle, Quantity, parse
 from pctdiff.values.scales import PERCENT_SIGN, scale_of
@@ -21,11 +23,10 @@ from pctdiff.xlsx.references import letters
 
 MOST_ROWS = 50_000
 _MOST_WORDS_IN_A_KEY = 3
-# Each group has the name of a limit's option.
-_HEADER = re.compile(
-    r"(?:(?P<limit>(?:rpd |percent |pct |% ?)?limit)|(?P<abs_limit>abs(?:olute|\.)?[ _-]limit)"
-    r"|(?P<below>below)) ?(?:%|\(%\))?"
-)
+_HEADERS = {
+    key: re.compile(rf"(?:{test.table_header.lower()}|{test.other_headers or '(?!)'}) ?(?:%|\(%\))?")
+    for key, test in LIMITS.items()
+}
 
 
 def has_limits(sheet: Sheet) -> bool:
@@ -63,9 +64,11 @@ def read_limits(book: Book, sheet: Sheet, *, is_in_result: bool) -> LimitTable:
         limit_columns,
         entries,
         sheet.name,
-        reader.has_percent_format,
+        reader.in_percent_format,
         unheaded=_unheaded_columns(labels, [rows[number] for number in entries]),
         units={option: _shown_units(book, header, rows, column) for option, column in limit_columns.items()},
+        marks=frozenset(reader.marks),
+        cells=reader.places,
     )
     if is_in_result:  # where an empty column may be filled later
         return table
@@ -115,50 +118,63 @@ class _LimitReader:
         self._book = book
         self._style = style
         self._is_in_result = is_in_result
-        self._first_in_percent_format = ""
-        self._first_in_other_format = ""
+        self._first_in_percent_format: dict[str, str] = {}  # by the limit's option, as is the next
+        self._first_in_other_format: dict[str, str] = {}
+        self.marks: set[str] = set()
+        self.places: dict[str, str] = {}  # where each limit that is no number first stands
 
     @property
-    def has_percent_format(self) -> bool:
-        return bool(self._first_in_percent_format)
+    def in_percent_format(self) -> frozenset[str]:
+        return frozenset(self._first_in_percent_format)
 
-    def limits_in(self, number: int, row: Row, limit_columns: Mapping[str, int]) -> dict[int, float]:
+    def limits_in(self, number: int, row: Row, limit_columns: Mapping[str, int]) -> dict[int, float | str]:
         """Returns a row's limits by column. A percent limit that is shown as 20% comes back as 20."""
-        limits = {}
+        limits: dict[int, float | str] = {}
         for option, column in limit_columns.items():
-            if column not in row or _is_no_limit(row[column].value):
+            if column not in row:
                 continue
             cell = row[column]
+            if _is_no_limit(cell.value):
+                self.marks.add(str(cell.value))
+                continue
             place = f"{letters(column)}{number}"
-            limit = self._number(cell.value, place, is_percent=option == "limit")
-            if option == "limit":
+            limit = self._limit(LIMITS[option], cell.value, place)
+            if isinstance(limit, str):
+                self.places.setdefault(limit, place)
+            elif LIMITS[option].is_percent:
                 if type(cell.value) is float and formats.is_percent(self._book.number_format(cell.style)):
                     limit *= 100
-                    self._first_in_percent_format = self._first_in_percent_format or place
+                    self._first_in_percent_format.setdefault(option, place)
                 else:
-                    self._first_in_other_format = self._first_in_other_format or place
+                    self._first_in_other_format.setdefault(option, place)
             limits[column] = limit
         return limits
 
     def check_one_format(self) -> None:
         """Refuses a column in which 20% and 20 mean the same, since no formula can tell them apart."""
-        percent, other = self._first_in_percent_format, self._first_in_other_format
-        if percent and other:
-            cause = f"{percent} is in percent format and {other} is not."
-            raise _bad(cause, "Give all the limits of the column one format.")
+        for option, percent in self._first_in_percent_format.items():
+            if other := self._first_in_other_format.get(option):
+                cause = f"{percent} is in percent format and {other} is not."
+                raise _bad(cause, "Give all the limits of the column one format.")
 
-    def _number(self, cell: Value, place: str, *, is_percent: bool) -> float:
-        number = self._number_in_text(cell, is_percent) if isinstance(cell, str) else cell
-        if type(number) is not float or number < 0:
-            content = f'"{cell[:40]}"' if isinstance(cell, str) else "no usable limit"
-            raise _bad(f"{place} holds {content}.", "Type a plain number that is not negative, such as 20.")
-        return number
+    def _limit(self, test: LimitTest, cell: Value, place: str) -> float | str:
+        limit: Value
+        if not isinstance(cell, str):
+            limit = cell
+        elif multiple(cell)[1] == cell and isinstance(parse(test.number_in(cell)), Quantity):
+            limit = self._number_in_text(test, cell)
+        else:
+            limit = as_word(cell)
+        if isinstance(limit, str) or (type(limit) is float and test.accepts(limit)):
+            return limit
+        content = f'"{cell[:40]}"' if isinstance(cell, str) else "no usable limit"
+        raise _bad(f"{place} holds {content}.", f"Type {test.kind_of_number} and nothing else, such as 20.")
 
-    def _number_in_text(self, text: str, is_percent: bool) -> float | None:
+    def _number_in_text(self, test: LimitTest, text: str) -> float | None:
         # Only whole numbers are read alike by a formula in every locale.
         if self._is_in_result and not (text.isascii() and text.isdigit()):
             return None
-        quantity = parse(limit_text.without_signs(text, is_percent=is_percent))
+        quantity = parse(test.number_in(text))
         if isinstance(quantity, Quantity) and (quantity.unit == BARE or quantity.unit.name == "%"):
             return self._style.value(quantity)
         return None
@@ -170,7 +186,8 @@ def _header_and_rows(sheet: Sheet) -> tuple[Row, dict[int, Row]]:
     for _, row in rows:
         if _limit_columns(row):
             return row, dict(rows)
-    raise _bad("no column is headed Limit, Abs limit or Below.", "Give the table of limits such a header.")
+    *some, last = HEADERS.values()
+    raise _bad(f"no column is headed {', '.join(some)} or {last}.", "Give the table of limits such a header.")
 
 
 def _filled_rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
@@ -191,23 +208,25 @@ def _filled_rows(sheet: Sheet) -> Iterator[tuple[int, Row]]:
 
 def _limit_columns(row: Row) -> dict[str, int]:
     """Returns the first column that a row heads for each limit, by the limit's option."""
-    columns: dict[str | None, int] = {}
-    for column, text in headers.row_labels(row).items():
-        header = _HEADER.fullmatch(headers.normalise_name(text))
-        if header:
-            columns.setdefault(header.lastgroup, column)
-    return {option: columns[option] for option in LIMITS if option in columns}
+    labels = {column: headers.normalise_name(text) for column, text in headers.row_labels(row).items()}
+    columns = {}
+    for option, header in _HEADERS.items():
+        if headed := [column for column, text in labels.items() if header.fullmatch(text)]:
+            columns[option] = headed[0]
+    return columns
 
 
 def _decimal_style(rows: Mapping[int, Row], limit_columns: Mapping[str, int]) -> DecimalStyle:
-    cells = (row[column].value for row in rows.values() for column in limit_columns.values() if column in row)
-    texts = (cell for cell in cells if isinstance(cell, str))
-    return DecimalStyle(limit_text.without_signs(text, is_percent=False) for text in texts)
+    texts = []
+    for option, column in limit_columns.items():
+        cells = (row[column].value for row in rows.values() if column in row)
+        texts += [LIMITS[option].number_in(cell) for cell in cells if isinstance(cell, str)]
+    return DecimalStyle(texts)
 
 
 def _is_no_limit(cell: Value) -> bool:
     """Returns whether a cell holds a mark such as a dash or n/a."""
-    return isinstance(cell, str) and parse(cell) is None
+    return isinstance(cell, str) and parse(cell) is None and as_word(cell) != NONE
 
 
 def _bad(cause: str, way_out: str) -> WorkbookError:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pctdiff.errors import ignoring
+from pctdiff.options.limit_table import LIMITS_IN_AMOUNTS, LimitTable
 from pctdiff.options.settings import Settings, sides
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.companions import Companions, companions
@@ -54,6 +55,7 @@ class ResolvedColumns:
     labels: tuple[int, ...] = ()  # what names a row, where that is needed
     groups: tuple[int, ...] = ()
     date: int | None = None
+    multiples: Mapping[str, LimitColumn] = field(default_factory=dict)  # by their text in a table of limits
 
     @property
     def needs_units(self) -> bool:
@@ -75,9 +77,10 @@ class ResolvedColumns:
         if self.date:
             columns.append(self.date)
         for own in self.companions:
-            columns += own.columns if self.needs_units else own.qualifiers
+            shows_units = self.settings.summary or self.settings.report
+            columns += own.columns if self.needs_units or shows_units else own.qualifiers
         columns += [where.column for where in self.filters]
-        columns += [limit.column for limit in self.limits.values()]
+        columns += [limit.column for limit in (*self.limits.values(), *self.multiples.values())]
         return columns
 
 
@@ -99,6 +102,11 @@ def companions_of(
             given[kind] = [_named_column(match, names[min(side, len(names) - 1)]) for side in of_sides]
     limits = limit_columns(match, settings)
     in_amounts = {limit.column for key, limit in limits.items() if not LIMITS[key].is_percent}
+    if isinstance(settings.limits, LimitTable):
+        multiples = multiple_columns(match, settings.limits)
+        kinds = set(settings.limits.kinds).intersection(LIMITS_IN_AMOUNTS)
+        texts = {text for key in kinds for text in settings.limits.multiples(key)}
+        in_amounts.update(multiples[text].column for text in texts & multiples.keys())
     found = companions(surveyed(match, [*values, *in_amounts], region), values, given, in_amounts)
     if region:
         region.scan.require(column for own in found for column in (*own.qualifiers, *own.watched))
@@ -140,6 +148,18 @@ def limit_columns(match: ColumnMatch, settings: Settings) -> dict[str, LimitColu
         for factor, name in (multiple(spec), (1.0, spec)):  # the later one replaces the earlier
             with ignoring("no-column"):
                 columns[option] = LimitColumn(match.top.column(name, match.header), factor)
+    return columns
+
+
+def multiple_columns(match: ColumnMatch, table: LimitTable) -> dict[str, LimitColumn]:
+    """Returns the columns of a table's multiples, by their text. Those that name no header are left out."""
+    columns = {}
+    for text in {text for key in table.limits for text in table.multiples(key)}:
+        for factor, typed in (multiple(text), (1.0, text)):
+            name = table.columns_meant.get(typed, typed)
+            with ignoring("no-column"):
+                if match.top.has_header(name, match.header):
+                    columns[text] = LimitColumn(match.top.column(name, match.header), factor)
     return columns
 
 

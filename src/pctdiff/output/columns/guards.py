@@ -12,7 +12,8 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.surroundings import typed_unit
 from pctdiff.functions import formulas
 from pctdiff.measures.verdicts import CHECK, NOTE, REVIEW
-from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Terms, all_of, unchanged_test
+from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Terms, unchanged_test
+from pctdiff.pass_rule.interface import all_of
 from pctdiff.values import units
 from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.values.units import BARE, DURATION, Unit

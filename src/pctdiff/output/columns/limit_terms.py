@@ -4,12 +4,15 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.limits import Constant, Limit, Lookup, PerRow, as_limit
+from pctdiff.comparing.limits import Constant, PerRow, as_limit
+from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.verdicts import exempt_from_amounts
 from pctdiff.functions import formulas
 from pctdiff.output.columns.terms import reference, swapped
 from pctdiff.pass_rule.interface import LimitTerm
+from pctdiff.pass_rule.rule import LIMITS
+from pctdiff.values.units import Unit
 from pctdiff.xlsx.model import UNCACHED, Sheet
 
 
@@ -29,31 +32,14 @@ class LimitTerms:
         """Returns the terms of the rows in which some limit differs from the usual in form."""
         rows: dict[int, dict[str, LimitTerm]] = defaultdict(self.usual.copy)
         for key, limit in self._per_row.items():
-            for offset, term in self._odd_terms(limit, inputs).items():
+            may_be_blank = key != next(iter(self.usual)) or LIMITS[key].is_bound
+            for offset, term in odd_terms(
+                limit, inputs.rows, inputs.units, may_be_blank=may_be_blank
+            ).items():
                 rows[offset][key] = term
         for offset in exempt_from_amounts(self._plan, inputs):
             rows[offset] = self.without_amounts(rows[offset])
         return dict(rows)
-
-    def _odd_terms(self, limit: PerRow, inputs: Inputs) -> dict[int, LimitTerm]:
-        usual = self.usual[limit.key]
-        in_other_format = limit.in_percent_format(inputs.rows)
-        if usual.is_fraction:
-            in_other_format = set(range(len(inputs.rows))) - in_other_format
-        terms = dict.fromkeys(in_other_format, usual._replace(is_fraction=not usual.is_fraction))
-        for offset, reading in limit.readings(inputs.rows, inputs.units).items():
-            cell = limit.operand[inputs.rows[offset]]
-            if cell is not None and cell is not UNCACHED:
-                number = swapped(usual.number, cell, self._literal(limit.key, as_limit(reading)))
-                terms[offset] = usual._replace(number=number, is_fraction=False)
-        return terms
-
-    def _literal(self, key: str, limit: Limit) -> str:
-        """Returns what stands for a limit's cell that holds no plain number. A negative one is unusable."""
-        if isinstance(limit, float):
-            return formulas.number(limit)
-        is_main = self._plan.rule and key == self._plan.rule.main.key
-        return '""' if limit is None and not is_main else "-1"
 
     def _usual(self, key: str) -> LimitTerm:
         limit = self._plan.limits[key]
@@ -61,11 +47,40 @@ class LimitTerms:
             return constant_term(limit, self._plan.target.scan.sheet)
         if isinstance(limit, Lookup):
             return LimitTerm(reference(self._columns[key]), is_live=True)
-        # A table has one formula for its new rows, so the usual one follows the usual format.
-        body = self._plan.target.body
-        middle = body[len(body) // 2]
-        is_fraction = bool(limit.in_percent_format(range(middle, middle + 1)))
-        return LimitTerm(reference(limit.operand.column), True, is_fraction, _factor(limit.factor))
+        return column_term(limit)
+
+
+def column_term(limit: PerRow) -> LimitTerm:
+    """Returns the usual term of a limit in a column."""
+    # A table has one formula for its new rows, so the usual one follows the usual format.
+    body = limit.operand.region.body
+    middle = body[len(body) // 2]
+    is_fraction = bool(limit.in_percent_format(range(middle, middle + 1)))
+    return LimitTerm(reference(limit.operand.column), True, is_fraction, _factor(limit.factor))
+
+
+def odd_terms(
+    limit: PerRow, rows: range, units: Mapping[int, Unit], *, may_be_blank: bool
+) -> dict[int, LimitTerm]:
+    """Returns, by offset, the terms of the rows in which a column's limit is text or has another format."""
+    usual = column_term(limit)
+    in_other_format = limit.in_percent_format(rows)
+    if usual.is_fraction:
+        in_other_format = set(range(len(rows))) - in_other_format
+    terms = dict.fromkeys(in_other_format, usual._replace(is_fraction=not usual.is_fraction))
+    for offset, reading in limit.readings(rows, units).items():
+        cell = limit.operand[rows[offset]]
+        if cell is None or cell is UNCACHED:
+            continue
+        number = as_limit(limit.key, reading)
+        if isinstance(number, float):
+            literal = formulas.number(number)
+        elif number is None and may_be_blank:
+            literal = '""'
+        else:
+            literal = "#NUM!" if LIMITS[limit.key].is_bound else "-1"  # what no formula takes for a limit
+        terms[offset] = usual._replace(number=swapped(usual.number, cell, literal), is_fraction=False)
+    return terms
 
 
 def constant_term(limit: Constant, seen_from: Sheet) -> LimitTerm:

@@ -12,7 +12,8 @@ from pctdiff.comparing.readings import State
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.options.settings import Settings
 from pctdiff.output.columns.spelling import NEW_TEXT
-from pctdiff.output.columns.terms import Terms, all_of, unchanged_test
+from pctdiff.output.columns.terms import Terms, unchanged_test
+from pctdiff.pass_rule.interface import all_of
 from pctdiff.values.cells import VALUE
 
 _HUGE = sys.float_info.max / 2  # the sum of two such values overflows

@@ -5,12 +5,12 @@ from functools import cache, partial
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs
-from pctdiff.comparing.limits import Lookup
+from pctdiff.comparing.looked_up import Lookup
 from pctdiff.errors import refusal
 from pctdiff.functions import formulas
 from pctdiff.output.columns.guards import CHANGED, Guards, guarded
 from pctdiff.output.columns.limit_terms import LimitTerms
-from pctdiff.output.columns.lookup_formulas import lookup_formula
+from pctdiff.output.columns.lookup_formulas import lookup_formula, odd_lookup_formulas
 from pctdiff.output.columns.overrides import Overrides
 from pctdiff.output.columns.series_formulas import with_partners, withheld_forms
 from pctdiff.output.columns.spelling import Spelling
@@ -83,6 +83,9 @@ class Formulas:
         columns = {key: [self._usual.get(key)] * len(inputs.rows) for key in self._columns}
         if not self._has_formulas:
             return columns
+        for key, limit in self._lookups.items():
+            for offset, formula in odd_lookup_formulas(limit, self._columns, inputs.rows).items():
+                columns[key][offset] = formula
         size = len(inputs.rows)
         from_operands: dict[str, list[str | None]] = {
             key: [text] * size for key, text in self._unguarded.items()

@@ -1,6 +1,7 @@
 """Says what a workbook remembers of a run, so that `refresh` can repeat it."""
 
-from pctdiff.comparing.limits import Constant, Lookup
+from pctdiff.comparing.limits import Constant
+from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.options.recipe import as_recipe
 from pctdiff.output.columns.titles import full_rule

@@ -15,8 +15,9 @@ from pctdiff.comparing.odd_rows import NO_EARLIER_ROW
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.measures.verdicts import CHECK, NOTE, REVIEW
 from pctdiff.output.columns.guards import CHANGED, MOVED, guarded, same_test
-from pctdiff.output.columns.terms import ABOVE, PARTNER, all_of, reference, unchanged_test
+from pctdiff.output.columns.terms import ABOVE, PARTNER, reference, unchanged_test
 from pctdiff.output.columns.text_numbers import filled
+from pctdiff.pass_rule.interface import all_of
 from pctdiff.regions.region import RowKind
 from pctdiff.xlsx.digits import each_as_text
 from pctdiff.xlsx.model import ROW, UNCACHED

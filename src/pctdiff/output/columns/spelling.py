@@ -1,8 +1,10 @@
 """Spells the formula of a measure, a verdict or a note, from the terms of one row."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from pctdiff.comparing.limits import PerRow
+from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import LEFT_OUT
 from pctdiff.comparing.verdicts import FOR_AMOUNTS
@@ -10,8 +12,11 @@ from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.cell_formulas import NO_LIMIT, NOT_A_NUMBER
 from pctdiff.measures.measure import Measure, References
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS, REVIEW
-from pctdiff.output.columns.terms import Term, all_of, reference
-from pctdiff.pass_rule.interface import LimitTerm
+from pctdiff.options.limit_table import NONE
+from pctdiff.output.columns.lookup_formulas import NEW_IN_TABLE
+from pctdiff.output.columns.terms import Term, reference
+from pctdiff.pass_rule.interface import LimitTerm, all_of
+from pctdiff.pass_rule.rule import LIMITS, Rule
 
 # A formula cannot read a text that was typed after the run, and a refresh may make a number of it.
 NEW_TEXT = f"{NOT_A_NUMBER}: refresh"
@@ -27,6 +32,7 @@ class Spelling:
         limits: Mapping[str, LimitTerm],
     ) -> None:
         """`columns` are the new ones, by their key. `limits` may be fewer than the plan's."""
+        self._with_limits = partial(Spelling, plan, columns, terms)
         self._settings = plan.settings
         self._shape = plan.settings.shape
         self._terms = terms
@@ -51,11 +57,20 @@ class Spelling:
         return each, f"{each[0]}:{each[-1]}" if each == side_by_side else ",".join(each)
 
     def formula(self, key: str) -> str:
-        if key == CHECK:
-            return self._check()
-        if key == NOTE:
-            return self._note()
-        return self._measure(self._settings.known_measures[key])
+        if key not in (CHECK, NOTE):
+            return self._measure(self._settings.known_measures[key])
+        formula = self._check() if key == CHECK else self._note()
+        if self._rule and (other := self._where_waived(self._rule)):
+            return f'IF({self._limits[self._rule.main.key].number}="{NONE}",{other.formula(key)},{formula})'
+        return formula
+
+    def _where_waived(self, rule: Rule) -> "Spelling | None":
+        """Returns the spelling for a row that a table frees from the main limit, if it can do that."""
+        source = self._sources[rule.main.key]
+        other_rule = rule.without_main()
+        if not (isinstance(source, Lookup) and source.may_be_waived and other_rule):
+            return None
+        return self._with_limits({test.key: self._limits[test.key] for test in other_rule.limit_tests})
 
     def _if_numbers(self, body: str, otherwise: str = '""') -> str:
         needed = f"MAX(2,{self._entries})" if self._shape.leaves_out_blanks else len(self._terms)
@@ -118,22 +133,29 @@ class Spelling:
         return f'IF({self._entries}>{self._count},"{NEW_TEXT}",{note})'
 
     def _remarks(self) -> str:
-        """Returns the note of a judged row: why it passed though over its limit, and what was left out."""
+        """Returns the note of a judged row: why its verdict is not the obvious one, and what was left out."""
         has_blanks = f"{self._count}<{len(self._terms)}"
         left_out = f'IF({has_blanks},"{LEFT_OUT}","")' if self._shape.leaves_out_blanks else '""'
-        if not (self._rule and self._rule.has_excuses):
+        and_left_out = f'&IF({has_blanks},". {LEFT_OUT}","")' if self._shape.leaves_out_blanks else ""
+        if not self._rule:
             return left_out
-        has_passed = f'{self._row.columns[CHECK]}="{PASS}"'
-        is_within = self._rule.main_limit_alone().formula(self._cells, self._limits)
-        excuse = self._rule.excuse_formula(self._cells, self._limits)
-        if not self._shape.leaves_out_blanks:
-            return f'IF({has_passed},IF({is_within},"",{excuse}),"")'
-        both = f'{excuse}&IF({has_blanks},". {LEFT_OUT}","")'
-        return f"IF(AND({has_passed},NOT({is_within})),{both},{left_out})"
+        verdict = self._row.columns[CHECK]
+        note = left_out
+        if self._rule.excusing:
+            is_within = self._rule.at_a_glance().formula(self._cells, self._limits)
+            excuse = self._rule.excuse_formula(self._cells, self._limits)
+            if and_left_out:
+                note = f'IF(AND({verdict}="{PASS}",NOT({is_within})),{excuse}{and_left_out},{note})'
+            else:
+                note = f'IF({verdict}="{PASS}",IF({is_within},"",{excuse}),"")'
+        for test in self._rule.remarking:
+            passes = self._rule.with_limits([test.key]).formula(self._cells, self._limits)
+            note = f'IF({passes},{note},"{test.remark}"{and_left_out})'
+        return note
 
     def _main_limit(self) -> str:
-        """Returns what COUNT counts only if the main limit is usable, or nothing if that is no cell."""
-        if not self._rule or not self._limits[self._rule.main.key].is_live:
+        """Returns what COUNT counts only if the main limit is usable, or nothing if that is no such cell."""
+        if not self._rule or self._rule.main.is_bound or not self._limits[self._rule.main.key].is_live:
             return ""
         cell = self._limits[self._rule.main.key].number
         # MEDIAN fails on a blank or a text, and the root on a negative number.
@@ -141,14 +163,20 @@ class Spelling:
 
     def _optional_cells(self) -> dict[str, str]:
         """Returns the cells of the limits that may be left blank, by their key."""
-        tests = self._rule.limit_tests[1:] if self._rule else []
-        return {test.key: self._limits[test.key].number for test in tests if self._limits[test.key].is_live}
+        if not self._rule:
+            return {}
+        keys = [test.key for test in self._rule.limit_tests if test.is_bound or test is not self._rule.main]
+        return {key: self._limits[key].number for key in keys if self._limits[key].is_live}
 
     def _usable_limit_tests(self) -> list[str]:
-        """Returns a test for each limit in a cell, the main one first."""
-        tests = [f"COUNT({self._main_limit()})"] if self._main_limit() else []
-        for cell in self._optional_cells().values():
-            tests.append(f'IF(ISNUMBER({cell}),{cell}>=0,IFERROR({cell}="",0))')
+        """Returns a test for each limit in a cell, after one that the row has a limit to go by."""
+        needed = [self._limits[key] for key in self._rule.needed] if self._rule else []
+        tests = []
+        if needed and all(term.is_live for term in needed):
+            tests.append(f"COUNT({self._main_limit() or ','.join(term.number for term in needed)})")
+        for key, cell in self._optional_cells().items():
+            is_usable = "1" if LIMITS[key].is_bound else f"{cell}>=0"
+            tests.append(f'IF(ISNUMBER({cell}),{is_usable},IFERROR({cell}="",0))')
         return tests
 
     def _why_no_limit(self) -> str:
@@ -158,6 +186,8 @@ class Spelling:
             if isinstance(self._sources[key], PerRow):
                 is_text = f"ISTEXT({term.number})"
                 tests.append(f'IF({is_text},{term.number}<>"")' if key in optional else is_text)
+            elif isinstance(self._sources[key], Lookup):
+                tests.append(f'{term.number}="{NEW_IN_TABLE}"')
         if not tests:
             return f'"{NO_LIMIT}"'
         is_new_text = tests[0] if len(tests) == 1 else f"OR({','.join(tests)})"

@@ -1,6 +1,6 @@
 """A term is how a formula names a cell. That of an odd cell gives way as soon as the cell is edited."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs
@@ -10,6 +10,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import Reading, State
 from pctdiff.comparing.surroundings import Qualifier
 from pctdiff.functions import formulas
+from pctdiff.pass_rule.interface import all_of
 from pctdiff.values import units
 from pctdiff.values.cells import CellError
 from pctdiff.xlsx.model import ROW, UNCACHED, DateSerial, Value
@@ -52,11 +53,6 @@ def unchanged_test(place: str, cell: Value) -> str:
     # Formulas have a length limit. A long text that is a number is only padded.
     tidy = " ".join(filter(None, text.split(" ")))
     return f"TRIM({place})={formulas.text(tidy)}" if len(tidy) <= LONGEST_CONVERTIBLE else f"ISTEXT({place})"
-
-
-def all_of(tests: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(tests))
-    return distinct[0] if len(distinct) == 1 else f"AND({','.join(distinct)})"
 
 
 def swapped(place: str, cell: Value, literal: str, otherwise: str = "") -> str:

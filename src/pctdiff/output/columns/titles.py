@@ -10,7 +10,8 @@ A header has several forms, all of them true. A new column gets the fullest one 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from pctdiff.comparing.limits import Constant, LimitSource, Lookup, PerRow
+from pctdiff.comparing.limits import Constant, PerRow
+from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.measures.measure import Measure
 from pctdiff.measures.verdicts import CHECK, NOTE

@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
-from pctdiff.comparing.limits import Constant, Lookup, PerRow
+from pctdiff.comparing.limits import Constant, PerRow
+from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.statistics import CellList
 from pctdiff.comparing.table_use import table_use
