@@ -7,6 +7,7 @@ from math import hypot, inf
 
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.amounts import Cells, Percentage, Values
+from pctdiff.pass_rule.bounds import HIGH, LOW
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
 from pctdiff.pass_rule.interface import (
     Allowance,
@@ -24,7 +25,7 @@ from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rounding import at_most_formula, is_at_most
 
 # Every kind of limit, by its option's key, in the order in which they are asked: those in percent first.
-LIMITS: Mapping[str, LimitTest] = {test.key: test for test in (PERCENT, ABSOLUTE, LEVEL)}
+LIMITS: Mapping[str, LimitTest] = {test.key: test for test in (PERCENT, LOW, HIGH, ABSOLUTE, LEVEL)}
 
 
 class Rule:
