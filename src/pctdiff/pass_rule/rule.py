@@ -9,6 +9,7 @@ from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.amounts import Cells, Percentage, Values
 from pctdiff.pass_rule.bounds import HIGH, LOW
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
+from pctdiff.pass_rule.fail_over import FAIL_OVER
 from pctdiff.pass_rule.interface import (
     Allowance,
     FormulaRow,
@@ -25,7 +26,9 @@ from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.pass_rule.rounding import at_most_formula, is_at_most
 
 # Every kind of limit, by its option's key, in the order in which they are asked: those in percent first.
-LIMITS: Mapping[str, LimitTest] = {test.key: test for test in (PERCENT, LOW, HIGH, ABSOLUTE, LEVEL)}
+LIMITS: Mapping[str, LimitTest] = {
+    test.key: test for test in (PERCENT, LOW, HIGH, ABSOLUTE, LEVEL, FAIL_OVER)
+}
 
 
 class Rule:
