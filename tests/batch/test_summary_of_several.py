@@ -26,7 +26,11 @@ def book(tmp_path):
 
 
 def counts(book):
-    return [row[:5] for row in rows(book, "Summary") if " against " in str(row[0]) and type(row[1]) is not str and row[1]]
+    return [
+        row[:5]
+        for row in rows(book, "Summary")
+        if " against " in str(row[0]) and type(row[1]) is not str and row[1]
+    ]
 
 
 @pytest.mark.parametrize("is_live", [False, True])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.limit_units import LimitUnits
 from pctdiff.comparing.no_value_codes import code_warnings
+from pctdiff.comparing.odd_bounds import bound_warnings
 from pctdiff.comparing.table_use import table_use
 from pctdiff.errors import Message, message
 
@@ -16,6 +17,7 @@ def cautions(evaluation: Evaluation) -> Iterator[Message]:
     if table := table_use(plan.limits):
         yield from table.warnings(lambda: limit_units.of_data)
     yield from limit_units.warnings()
+    yield from bound_warnings(plan)
     # Where all values are percentages, the warning about points says it better.
     rows = evaluation.statistics.noted.get("swamped")
     if rows and plan.percent_shares != {True}:

@@ -8,7 +8,7 @@ from pctdiff.comparing.earlier_rows import Withheld
 from pctdiff.comparing.odd_rows import NO_EARLIER_ROW, NoResult, RowReader
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.readings import CellReader, Reading, State, Stated
+from pctdiff.comparing.readings import CellReader, Reading, State, Stated, UnspikedReader
 from pctdiff.comparing.surroundings import Qualifier, clashes
 from pctdiff.regions.region import RowKind
 from pctdiff.values import units
@@ -27,10 +27,11 @@ class Inputs:
 
     rows: range
     kinds: Mapping[int, int]  # of the rows that are not data
-    numbers: Sequence[list[float]]  # for each operand, as are the next three
+    numbers: Sequence[list[float]]  # for each operand, as are the next four
     others: Sequence[Mapping[int, Value]]  # the cells that hold no number
     stated: Sequence[Sequence[Stated]]
     qualifiers: Sequence[Mapping[int, Qualifier]]
+    detection_limits: Sequence[Sequence[Value]]  # empty where no column was named
     clashes: Mapping[int, str]  # the rows whose stated units differ
     withheld: Mapping[int, Withheld]
     readings: dict[int, Sequence[Reading]] = field(default_factory=dict)  # of the odd rows
@@ -75,6 +76,8 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
     """Returns the inputs of the rows between two positions."""
     inputs = _as_scanned(plan, range(start, stop))
     readers = [CellReader(operand.decimal_style, plan.settings.nondetect) for operand in plan.operands]
+    if plan.settings.added:
+        readers[0] = UnspikedReader(plan.operands[0].decimal_style)
     ignored = {offset for offset, kind in inputs.kinds.items() if kind >= RowKind.IGNORED}
 
     odd = set(inputs.clashes).union(*inputs.qualifiers)
@@ -109,6 +112,7 @@ def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
         others=[operand.cells.non_numeric_in(rows.start, rows.stop) for operand in plan.operands],
         stated=stated,
         qualifiers=[around.qualifiers(rows) for around in plan.surroundings],
+        detection_limits=[around.detection_limits(rows) for around in plan.surroundings],
         clashes=clashes(stated, plan.header_clash),
         withheld=withheld,
     )
@@ -130,7 +134,7 @@ def _read_odd_rows(inputs: Inputs, offsets: Sequence[int], reader: RowReader) ->
     has_surroundings = set(inputs.clashes).union(*inputs.qualifiers)
     first_of_kind: dict[Hashable, int] = {}
     for offset, kind in zip(offsets, kinds_of_gap(inputs, offsets), strict=True):
-        if offset in has_surroundings:
+        if offset in has_surroundings or any(inputs.detection_limits):
             _read_odd_row(inputs, offset, reader)
         elif kind in first_of_kind:
             inputs.repeats[offset] = first = first_of_kind[kind]
@@ -163,6 +167,7 @@ def _read_odd_row(inputs: Inputs, offset: int, reader: RowReader) -> None:
         cells,
         [column.get(offset) for column in inputs.qualifiers],
         [column[offset] for column in inputs.stated],
+        [column[offset] if column else None for column in inputs.detection_limits],
         inputs.clashes.get(offset, ""),
     )
     inputs.readings[offset] = readings

@@ -103,7 +103,7 @@ def doubtful_arithmetic(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[
     bases = {core.BASES[measure.base][0] for measure in measures if measure.base}
     has_pct_diff = any(measure.key == PCT_DIFF.key for measure in measures)
     opposite, residue = [], []
-    for offset, (a, b) in enumerate(zip(*inputs.numbers, strict=True)):
+    for offset, (a, b) in enumerate(zip(inputs.numbers[0], inputs.numbers[-1], strict=True)):
         if has_pct_diff and (a < 0 < b or b < 0 < a) and a != -b:
             opposite.append(offset)
         floor = _RESIDUE * max(abs(a), abs(b), typical)

@@ -55,13 +55,17 @@ class RowReader:
         cells: Sequence[Value],
         qualifiers: Sequence[Qualifier | None],
         stated: Sequence[Stated],
+        detection_limits: Sequence[Value],
         clash: str,
     ) -> list[Reading]:
         """Returns what each cell is worth. `clash` says how the stated units differ, if they do."""
         readings = []
-        for reader, cell, qualifier in zip(self._readers, cells, qualifiers, strict=True):
+        operands = zip(self._readers, cells, qualifiers, detection_limits, strict=True)
+        for reader, cell, qualifier, detection_limit in operands:
             reading = reader.read(cell)
-            readings.append(reader.qualified(reading, qualifier.meaning) if qualifier else reading)
+            if qualifier:
+                reading = reader.qualified(reading, qualifier.meaning)
+            readings.append(reader.stand_in(detection_limit) if reading.state is State.NONDETECT else reading)
         if self._missing == "zero":
             readings = _with_zeros(cells, readings)
         if clash and all(reading.may_be_number for reading in self._needed(readings)):

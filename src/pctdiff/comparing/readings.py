@@ -34,6 +34,7 @@ class Reading(NamedTuple):
     reason: str = ""
     substituted: bool = False
     qualifier: str = ""
+    is_stand_in: bool = False  # the number is not made from the cell's own
 
     @property
     def is_missing(self) -> bool:
@@ -91,11 +92,19 @@ class CellReader:
             return reading
         if meaning is not Meaning.NONDETECT:
             return unreadable(meaning.value)
-        if self._share is None or reading.is_missing:
+        has_no_limit = reading.is_missing or (reading.state is State.NUMBER and reading.number <= 0)
+        if self._share is None or has_no_limit:
             return Reading(State.NONDETECT)
         if reading.substituted:
             return reading
         return reading._replace(number=reading.number * self._share, substituted=True)
+
+    def stand_in(self, detection_limit: Value) -> Reading:
+        """Returns what a non-detect is worth that has no number of its own to go by."""
+        limit = CellReader(self._style, "limit").read(detection_limit)
+        if self._share is None or limit.state is not State.NUMBER or limit.number <= 0:
+            return Reading(State.NONDETECT)
+        return limit._replace(number=limit.number * self._share, substituted=True, is_stand_in=True)
 
     def bare_numbers(self, cells: Mapping[int, Value]) -> dict[int, float]:
         """Returns the numbers of those cells that hold the commonest text: a number with no unit."""
@@ -124,6 +133,8 @@ class CellReader:
         number = self._style.value(quantity)
         if number is None:
             return unreadable(f"not a number with the decimal mark '{self.mark}'")
+        if is_nondetect and number <= 0:  # a code, and no limit
+            return Reading(State.NONDETECT)
         return Reading(
             State.NUMBER,
             number * share,
@@ -132,6 +143,13 @@ class CellReader:
             substituted=is_nondetect,
             qualifier=quantity.qualifier,
         )
+
+
+class UnspikedReader(CellReader):
+    """In a sample before its spike, what is not detected counts as 0."""
+
+    def stand_in(self, detection_limit: Value) -> Reading:
+        return Reading(State.NUMBER, 0.0, is_stand_in=True)
 
 
 def reconcile(readings: Sequence[Reading], stated: Sequence[Stated]) -> list[Reading]:

@@ -31,7 +31,7 @@ def evaluate(plan: ComparisonPlan, start: int, stop: int) -> Results:
     inputs = read_inputs(plan, start, stop)
     numbers = _numbers(plan, inputs)
     limits = RunLimits(plan, inputs, plan.rule)
-    doubts = settings.shape.doubts(numbers.values)
+    doubts = _doubts(settings, numbers)
 
     columns: dict[str, list[Value]] = {}
     undefined: set[int] = set()
@@ -56,6 +56,13 @@ def _numbers(plan: ComparisonPlan, inputs: Inputs) -> Numbers:
         if len(operands) < len(readings):
             present[offset] = operands
     return Numbers(plan.settings.shape.values(inputs.numbers, present), plan.labels, present)
+
+
+def _doubts(settings: Settings, numbers: Numbers) -> dict[int, str]:
+    reasons: dict[int, str] = {}
+    for doubt in settings.doubts:
+        reasons |= {offset: doubt.reason for offset, holds in enumerate(doubt.of(numbers.values)) if holds}
+    return reasons
 
 
 def _measured(

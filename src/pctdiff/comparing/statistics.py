@@ -14,6 +14,7 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.results import Results
 from pctdiff.comparing.surroundings import IN_DOUBT
+from pctdiff.measures.shapes import ZERO
 from pctdiff.measures.verdicts import CHECK, FAIL, PASS, REVIEW
 from pctdiff.regions.region import RowKind
 from pctdiff.report import CheckCounts, RowCounts
@@ -134,7 +135,9 @@ def _noteworthy_rows(plan: ComparisonPlan, results: Results) -> dict[str, list[i
     return doubtful_arithmetic(plan, inputs) | {
         "substituted": [offset for offset, row in odd_rows if any(reading.substituted for reading in row)],
         "totals": [offset for offset, kind in inputs.kinds.items() if kind == RowKind.TOTAL],
-        "zero": [offset for offset in results.doubts if offset not in inputs.kinds],
+        "zero": [
+            offset for offset, why in results.doubts.items() if why == ZERO and offset not in inputs.kinds
+        ],
         "skipped": _skipped_rows(plan, inputs),
         "basis": contradicted(plan, results),
         "swamped": swamped(plan, results),

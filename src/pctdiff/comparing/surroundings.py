@@ -94,6 +94,11 @@ class Surroundings:
                 if units.clash(own, units.stated(cell)):
                     yield offset, cell, own
 
+    def detection_limits(self, rows: range) -> list[Value]:
+        """Returns the cells of its column of detection limits, or none if it has no such column."""
+        column = self.companions.detection_limit
+        return self.cells[column].values(rows.start, rows.stop) if column else []
+
     def stated(self, rows: range) -> list[Stated]:
         """Returns the unit and the number format that the sheet gives each row's value."""
         styles = self.cells[self.column].styles[rows.start : rows.stop]

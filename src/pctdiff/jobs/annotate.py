@@ -127,6 +127,7 @@ def with_other_columns(resolved: ResolvedColumns, ours: frozenset[int] = frozens
     if date:
         return replace(resolved, labels=(date,))
     used = {column for companions in resolved.companions for column in companions.columns}
+    used.update(resolved.values)
     used.update(limit.column for limit in resolved.limits.values())
     return replace(resolved, labels=label_columns(match, used | ours))
 
@@ -185,7 +186,7 @@ def _resolve(settings: Settings, match: ColumnMatch, ours: frozenset[int]) -> Re
         values = (*values, *values)
         companions = [*companions, *companions]
     resolved = ResolvedColumns(settings, match, values, companions, filters(match, settings))
-    return with_other_columns(resolved, ours)
+    return with_other_columns(resolved.with_spike(), ours)
 
 
 def _plan(resolved: ResolvedColumns, region: Region) -> ComparisonPlan:

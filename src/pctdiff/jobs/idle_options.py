@@ -8,7 +8,6 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, bad_option, message
 from pctdiff.options.settings import OPTIONS, Settings, options_of
 from pctdiff.pass_rule.direction import EITHER_WAY
-from pctdiff.pass_rule.percent import PERCENT
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.top_rows import listed
 from pctdiff.sources.source import Source
@@ -36,7 +35,7 @@ def idle_options(
         users = [plan for plan in plans if _is_set(plan.settings, option)]
         if option in given and users and not any(need.is_met(plan) for plan in users):
             yield _idle(option, need.lack, need.way_out, need.where)
-    for option in ("unit", "qualifier"):
+    for option in ("unit", "qualifier", "detection_limit"):
         if option in given and any(_has_names_to_spare(plan, option) for plan in plans):
             fault = "names more columns than there are values in a comparison, and the last had no effect."
             yield bad_option(option, fault, "Give one for each value.", "no-effect").message
@@ -88,7 +87,8 @@ def _has_use_for_groups(plan: ComparisonPlan) -> bool:
 def _has_use_for_a_basis(plan: ComparisonPlan) -> bool:
     """Returns whether the basis counts. Among several values, it also says what an absolute limit is on."""
     settings = plan.settings
-    return PERCENT.key in plan.limits or not settings.shape.has_order or settings.fail_on != EITHER_WAY
+    is_in_percent = bool(plan.rule and plan.rule.main.is_percent)
+    return is_in_percent or not settings.shape.has_order or settings.fail_on != EITHER_WAY
 
 
 def _has_numbers_in_text(plan: ComparisonPlan) -> bool:
@@ -126,6 +126,11 @@ _NEEDS = {
     "missing": _Need(
         lambda plan: plan.settings.missing != "skip" or plan.settings.has_note,
         "with no verdict and no note, a row that lacks a value is left empty anyway",
+    ),
+    "detection_limit": _Need(
+        lambda plan: plan.settings.nondetect != "skip",
+        "a non-detect is not compared",
+        "Add --nondetect limit or --nondetect half.",
     ),
     "decimal": _Need(_has_numbers_in_text, "no number that is compared is stored as text"),
 }

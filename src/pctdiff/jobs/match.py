@@ -22,6 +22,7 @@ from pctdiff.matching.pair_tables import FOR_REPEATS, pair_rows, with_sums
 from pctdiff.matching.pairing import Pairing, Partners, Unmatched
 from pctdiff.matching.pairs_sheet import PairsSheet
 from pctdiff.matching.reading import read_table
+from pctdiff.matching.spiked_side import with_spiked_side
 from pctdiff.matching.unmatched import LeftOver, unmatched_sheet, unpaired
 from pctdiff.matching.unused import ABOUT_RESULTS, unused_options
 from pctdiff.options.settings import Settings, sides
@@ -73,7 +74,7 @@ class Matching:
         labels = self._labels(sources)
         sheet = PairsSheet(rows, labels, self._comparisons(tables[0]))
         book = new_book([sheet.sheet, unmatched_sheet(tables, left_over)])
-        resolved = _resolved(book, sheet, tables[0])
+        resolved = _resolved(book, sheet, tables[0], labels)
         book.on_read = meter.advance
         meter.expect(2 * book.sheets[0].size + book.sheets[1].size)
         filtered = sum(len(table.region.positions(RowKind.FILTERED)) for table in tables)
@@ -141,7 +142,7 @@ class Matching:
         if self._run.by:
             labels = ["/".join(dict.fromkeys(names)) for names in zip(*self._run.types, strict=True)]
         elif self._run.id:
-            labels = ["parent", "duplicate"]
+            labels = ["parent", "spiked" if self._run.added else "duplicate"]
         if all(labels) and len(set(map(normalise_name, labels))) == len(labels):
             return labels
         if self._sides == 2:
@@ -170,14 +171,17 @@ def _in_order(pairs: Sequence[Partners], sides: int) -> list[Partners]:
     return ordered
 
 
-def _resolved(book: FileBook, sheet: PairsSheet, first: MatchedTable) -> list[ResolvedColumns]:
+def _resolved(
+    book: FileBook, sheet: PairsSheet, first: MatchedTable, labels: Sequence[str]
+) -> list[ResolvedColumns]:
     """Returns the columns of each comparison on the sheet of pairs."""
     top = TopRows.of(book.sheets[0], 1)
     resolved = []
     for index, settings in enumerate(with_limit_sheets(book, sheet.settings)):
         values = sheet.values(index)
         match = ColumnMatch(top, 1, values, value_count=len(values))
-        comparison = ResolvedColumns(settings, match, values, sheet.companions(index))
+        own = with_spiked_side(settings, top, labels[-1])
+        comparison = ResolvedColumns(own, match, values, sheet.companions(index)).with_spike()
         comparison = with_other_columns(comparison, frozenset(sheet.row_lists))
         if settings.summary or settings.report:
             comparison = _with_names_of_pairs(comparison, sheet, first)
@@ -192,7 +196,7 @@ def _with_names_of_pairs(
     keys = tuple(range(1, len(first.keys) + 1))
     labels = tuple(sorted({*keys, *comparison.labels}))
     if comparison.settings.id:
-        others = range(len(keys) + 1, min(comparison.values))
+        others = range(len(keys) + 1, min(comparison.match.values))
         ids = [column for column in others if sheet.name(column) == first.names[first.roles[0]]]
         labels = (*ids, *keys)
     return replace(comparison, labels=labels, groups=comparison.groups or keys[:1])
@@ -237,11 +241,16 @@ def _laid_out(
     layout = SheetLayout(target.scan.sheet)
     for index, comparison in enumerate(resolved):
         settings = comparison.settings
-        names = [target.name(column) for column in comparison.values] if settings.shape.has_order else labels
+        values = comparison.match.values
+        names = [target.name(column) for column in values] if settings.shape.has_order else labels
         operands = [
             _operand(name, table, rows, index, settings.decimal)
             for name, (table, rows) in zip(names, partners, strict=True)
         ]
+        if settings.added:
+            added = comparison.values[1]
+            style = decimal_style(target, [added], settings.decimal)
+            operands.insert(1, Operand(target.name(added), target, added, style))
         evaluation = evaluate_all(ComparisonPlan.of(comparison, target, operands), meter.advance)
         evaluation = _with_skipped_pairs(evaluation)
         counts = evaluation.statistics.rows + RowCounts(filtered=filtered)

@@ -246,8 +246,8 @@ def _add_measures(options: _Options, keys: Sequence[str]) -> None:
         options["add"].append(NOTE)
     has_limit = any(key in options for key in (*LIMITS, "limits"))
     if has_limit and not any(options.get(key) for key in ("limit_on", "among", "preset")):
-        judged = replace(Settings(), add=asked).judged
-        if (
-            judged != replace(Settings(), add=tuple(keys)).judged
-        ):  # other runs have added or replaced measures
+        rule = {key: options[key] for key in (*LIMITS, "fail_on", "added") if key in options}
+        judged = replace(Settings(), add=asked, **rule).judged
+        # Other runs may have added or replaced measures.
+        if judged != replace(Settings(), add=tuple(keys), **rule).judged:
             options["limit_on"] = judged.key

@@ -9,7 +9,7 @@ from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
 
 # Those that `idle_options` judges alike for every command. The others depend on the files, or on lone rows.
-ABOUT_RESULTS = ("group", "limit_on", "fraction", "if_undefined", "write")
+ABOUT_RESULTS = ("group", "limit_on", "fraction", "if_undefined", "write", "detection_limit")
 _READ_FROM_RECIPES = ("a", "b")  # they name a value
 _FOR_OTHER_COMMANDS = [
     key
@@ -71,7 +71,7 @@ def _for_pairing(run: Settings, table: MatchedTable) -> Iterator[Message]:
 
 
 def _for_columns(settings: Settings, files: int) -> Iterator[Message]:
-    for key in ("unit", "qualifier"):
+    for key in ("unit", "qualifier", "detection_limit"):
         spec = getattr(settings, key) or ""
         if spec.count("=") >= files and all(spec.split("=")):
             yield _unused(

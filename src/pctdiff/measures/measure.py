@@ -1,6 +1,6 @@
 """A measure is a column that --add can name. It knows its own header, result, formula and look."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,6 +27,14 @@ class References(NamedTuple):
     columns: Mapping[str, str]  # the row's cells in the other new columns, by their key
 
 
+class Doubt(NamedTuple):
+    """A doubt is a reason to review a row though it has results."""
+
+    reason: str
+    of: Callable[[Values], list[bool]]
+    formula: Callable[[Cells], str]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Measure:
     key: str
@@ -38,6 +46,7 @@ class Measure:
     base: str | None = None  # the denominator, a key of core.BASES; only such a measure can be undefined
     is_percent: bool = False
     percentage: Percentage | None = None  # what a limit judges; without it, none can
+    doubts: tuple[Doubt, ...] = ()  # where it is the one that is judged; a later one outweighs an earlier
     number_format: str | None = None  # None: the source's own
     adds_a_decimal: bool = False  # a mean of many would else show ten digits
 
@@ -48,3 +57,7 @@ class Measure:
     def formula(self, row: References) -> str | Ratio:
         """Returns the formula of a row that holds numbers."""
         raise NotImplementedError
+
+    def arguments(self, each: Sequence[str]) -> list[str]:
+        """Returns the first arguments of its worksheet function, from a term for each operand."""
+        return [each[0], each[-1]]

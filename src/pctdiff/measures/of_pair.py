@@ -12,6 +12,7 @@ from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.catalog import FUNCTIONS
 from pctdiff.functions.formulas import Ratio
 from pctdiff.measures.measure import Measure, Numbers, References
+from pctdiff.measures.recovery import RECOVERY
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR
 from pctdiff.pass_rule.rounding import are_equal
 from pctdiff.values.cells import NUM, Cell
@@ -134,5 +135,5 @@ _RELATIVE = (
 
 MEASURES: dict[str, Measure] = {
     measure.key: measure
-    for measure in (ABS_DIFF, PCT_DIFF, PCT_CHANGE, PCT_ERROR, AVERAGE, CHANGE, LARGER, *_RELATIVE)
+    for measure in (ABS_DIFF, PCT_DIFF, PCT_CHANGE, PCT_ERROR, RECOVERY, AVERAGE, CHANGE, LARGER, *_RELATIVE)
 }

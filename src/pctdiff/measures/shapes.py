@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pctdiff.functions.cell_formulas import MISSING
-from pctdiff.measures.measure import Measure
+from pctdiff.measures.measure import Doubt, Measure
 from pctdiff.measures.of_pair import ABS_DIFF, MEASURES, RPD
 from pctdiff.measures.of_several import RANGE, SEVERAL_MEASURES
+from pctdiff.measures.recovery import SPIKE_RECOVERY
 from pctdiff.pass_rule.amounts import Cells, Values
 
 ONLY_ONE = "Only one value"
@@ -26,6 +27,7 @@ class Shape(ABC):
     usual_measures: tuple[str, ...]
     difference: Measure  # what rows are ranked by where there is no percentage
     refused: Sequence[tuple[str, str]] = ()  # options, with the value that makes no sense here
+    doubts: Sequence[Doubt] = ()
 
     not_for_it: str  # ends a sentence about something that is for the other shape
     every: str  # its word for all the values of a row
@@ -61,14 +63,6 @@ class Shape(ABC):
     def cells(self, each: Sequence[str], listed: str) -> Cells:
         """Returns `values` for a formula, from each operand's term and from all of them as arguments."""
 
-    def doubts(self, values: Values) -> dict[int, str]:
-        """Returns the rows to review though they have results, each with the reason."""
-        return {}
-
-    def doubt_formulas(self, cells: Cells) -> dict[str, str]:
-        """Returns a test for each reason that `doubts` can give."""
-        return {}
-
     @abstractmethod
     def title(self, labels: Sequence[str]) -> str:
         """Returns what a comparison of these operands is called."""
@@ -83,14 +77,15 @@ class Shape(ABC):
 
 
 class Pair(Shape):
-    measures = MEASURES
+    measures: Mapping[str, Measure] = MEASURES
     presets: Mapping[str, Preset] = {
         "duplicates": Preset(("absdiff", "pctdiff"), "pctdiff", renamed=(RPD,)),
         "variance": Preset(("change", "pctchange"), "pctchange"),
         "accuracy": Preset(("change", "pcterror"), "pcterror"),
         "quotes": Preset(("absdiff", "pctdiff", "larger"), "pctdiff"),
+        "recovery": Preset(("recovery",), "recovery"),
     }
-    usual_measures = ("absdiff", "pctdiff", "pctchange")
+    usual_measures: tuple[str, ...] = ("absdiff", "pctdiff", "pctchange")
     difference = ABS_DIFF
 
     not_for_it = "is for three or more values."
@@ -120,7 +115,36 @@ class Pair(Shape):
         return " vs ".join(labels)
 
     def names_of_values(self, labels: Sequence[str]) -> list[str]:
-        return list(labels)
+        return [labels[0], labels[-1]]
+
+
+class Spike(Pair):
+    """A spike is a pair with the amount that was added. That is its middle operand."""
+
+    measures: Mapping[str, Measure] = {**MEASURES, SPIKE_RECOVERY.key: SPIKE_RECOVERY}
+    usual_measures = (SPIKE_RECOVERY.key,)
+    lone_value = "A value is missing"
+
+    def usual_basis(self, added: Sequence[str]) -> str:
+        return SPIKE_RECOVERY.key
+
+    def values(self, columns: Sequence[Sequence[float]], present: Mapping[int, Sequence[int]]) -> Values:
+        unspiked, added, spiked = columns
+        return Values(unspiked, spiked, added=added)
+
+    def cells(self, each: Sequence[str], listed: str) -> Cells:
+        unspiked, added, spiked = each
+        return Cells(unspiked, spiked, listed, added)
+
+    def title(self, labels: Sequence[str]) -> str:
+        return super().title([labels[0], labels[-1]])
+
+    def short_title(self, labels: Sequence[str]) -> str:
+        return super().short_title([labels[0], labels[-1]])
+
+
+def _have_zero_among_positives(values: Values) -> list[bool]:
+    return [lowest == 0 < highest for lowest, highest in zip(values.first, values.last, strict=True)]
 
 
 class Several(Shape):
@@ -132,6 +156,7 @@ class Several(Shape):
     }
     difference = RANGE
     refused = (("missing", "zero"), ("fail_on", "rise"), ("fail_on", "fall"))
+    doubts = (Doubt(ZERO, _have_zero_among_positives, lambda cells: f"AND({cells.first}=0,{cells.last}>0)"),)
 
     not_for_it = "is for two values, not for three or more."
     every = "all"
@@ -154,13 +179,6 @@ class Several(Shape):
     def cells(self, each: Sequence[str], listed: str) -> Cells:
         return Cells(f"MIN({listed})", f"MAX({listed})", listed)
 
-    def doubts(self, values: Values) -> dict[int, str]:
-        ends = enumerate(zip(values.first, values.last, strict=True))
-        return {offset: ZERO for offset, (lowest, highest) in ends if lowest == 0 < highest}
-
-    def doubt_formulas(self, cells: Cells) -> dict[str, str]:
-        return {ZERO: f"AND({cells.first}=0,{cells.last}>0)"}
-
     def title(self, labels: Sequence[str]) -> str:
         return ", ".join(labels)
 
@@ -171,4 +189,4 @@ class Several(Shape):
         return ["Lowest", "Highest"]
 
 
-PAIR, SEVERAL = Pair(), Several()
+PAIR, SPIKE, SEVERAL = Pair(), Spike(), Several()

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 
 from pctdiff.errors import bad_option, flag
+from pctdiff.measures.recovery import SPIKE_RECOVERY
+from pctdiff.measures.shapes import SPIKE
 from pctdiff.measures.verdicts import NOTE
 from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import Settings
@@ -10,7 +12,12 @@ from pctdiff.pass_rule.direction import EITHER_WAY
 from pctdiff.pass_rule.interface import Given
 from pctdiff.pass_rule.rule import LIMITS
 
-_EXCLUDED = {"among": ("a", "b", "across", "lag"), "across": ("a", "b", "lag"), "lag": ("a",)}
+_EXCLUDED = {
+    "among": ("a", "b", "across", "lag"),
+    "across": ("a", "b", "lag"),
+    "lag": ("a",),
+    "added": ("among", "across", "lag"),
+}
 
 
 def check_columns(settings: Settings) -> None:
@@ -38,6 +45,12 @@ def _check_one_way(settings: Settings) -> None:
 def check_rule(settings: Settings) -> None:
     """Refuses measures and limits that make no rule together."""
     _check_shape(settings)
+    if settings.added and not (
+        settings.shape is SPIKE and SPIKE_RECOVERY in (*settings.measures, settings.judged)
+    ):
+        raise bad_option(
+            "added", "is for the recovery of one spike.", "Add --preset recovery, or leave it out."
+        )
     is_judged = bool(settings.given_limits or settings.limits)
     if settings.fail_on != EITHER_WAY and not (is_judged and settings.judged.key == "pctchange"):
         raise bad_option("fail_on", "needs a limit on the change.", "Add --limit and --preset variance.")

@@ -29,6 +29,7 @@ _OPPOSITES = {
     "a": ["among", "across", "lag"],
     "b": ["among", "across"],
     "lag": ["a", "among", "across"],
+    "added": ["among", "across", "lag"],
     "date": ["a", "among", "across"],
     "among": ["a", "b", "across", "lag"],
     "across": ["a", "b", "among", "lag"],

@@ -8,8 +8,8 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from pctdiff.errors import bad_option
-from pctdiff.measures.measure import Measure
-from pctdiff.measures.shapes import PAIR, SEVERAL, Preset, Shape
+from pctdiff.measures.measure import Doubt, Measure
+from pctdiff.measures.shapes import PAIR, SEVERAL, SPIKE, Preset, Shape
 from pctdiff.measures.verdicts import NOTE
 from pctdiff.options import kinds
 from pctdiff.options.kinds import COLUMN, COLUMN_OF_PAIR, LIMIT, SWITCH, TEXTS, Kind, choice, count
@@ -70,7 +70,10 @@ class Settings:
         TEXTS, "COL", "One of three or more values of a row, or a range of them."
     )
     added: str | None = _shaping(
-        COLUMN, "COL", "The column with the amount of a spike.", commands="annotate match refresh"
+        COLUMN,
+        "COL",
+        "The amount of a spike. The first value is then the unspiked result.",
+        commands="annotate match refresh",
     )
     lag: str | None = _shaping(
         kinds.LAG, "N", "Each row with the Nth before it, or with that of 1y, 3m or 7d before."
@@ -111,7 +114,9 @@ class Settings:
         choice("skip", "limit", "half"), "HOW", "What a result such as <0.1 counts as.", default="skip"
     )
     totals: str = _reading(choice("skip", "judge"), "HOW", "Whether totals get verdicts.", default="skip")
-    detection_limit: str | None = _reading(COLUMN, "COL", "The limit of a non-detect that states none.")
+    detection_limit: str | None = _reading(
+        COLUMN, "COL[=COL2]", "The column with the limit of a non-detect that states none."
+    )
     decimal: str | None = _reading(
         choice(".", ","), "MARK", "The decimal mark in text.", commands="annotate match refresh calc"
     )
@@ -135,8 +140,8 @@ class Settings:
     add: tuple[str, ...] = _adding(
         kinds.MEASURE_LIST,
         "LIST",
-        "Measures, with commas between: pctdiff, absdiff, pctchange, pcterror, average, change, larger, "
-        "reldiff:BASE, note. For three or more values: count, average, lowest, highest, lowest_of, "
+        "Measures, with commas between: pctdiff, absdiff, pctchange, pcterror, recovery, average, change, "
+        "larger, reldiff:BASE, note. For three or more values: count, average, lowest, highest, lowest_of, "
         "spread, rsd.",
         default=PAIR.usual_measures,
     )
@@ -163,6 +168,9 @@ class Settings:
 
     # These follow from the others, and no command takes them.
     has_several_files: bool = _option(SWITCH, "", "Three or more files are matched.", "", "")
+    header_rows: tuple[int | None, ...] = _option(
+        kinds.AS_GIVEN, "", "Each matched file has its own.", "", ""
+    )
     is_one_of_many: bool = _option(SWITCH, "", "Its headers name its pair.", "", "")
     left_aside: tuple[str, ...] = _option(TEXTS, "", "The like columns that were not asked for.", "", "")
 
@@ -219,7 +227,9 @@ class Settings:
     @property
     def shape(self) -> Shape:
         has_several_types = any(len(names) > 2 for names in self.types)
-        return SEVERAL if self.among or has_several_types or self.has_several_files else PAIR
+        if self.among or has_several_types or self.has_several_files:
+            return SEVERAL
+        return SPIKE if self.added else PAIR
 
     @property
     def _preset(self) -> Preset | None:
@@ -262,6 +272,11 @@ class Settings:
     @property
     def judged(self) -> Measure:
         return self.known_measures[self.chosen_basis or self.shape.usual_basis(self.add)]
+
+    @property
+    def doubts(self) -> tuple[Doubt, ...]:
+        """Returns the reasons to review a row that has results. A later one outweighs an earlier."""
+        return (*self.shape.doubts, *self.judged.doubts)
 
 
 Comparisons: TypeAlias = Sequence[Settings]

@@ -12,13 +12,15 @@ class Values(NamedTuple):
     first: Sequence[float]
     last: Sequence[float]
     rows: Sequence[Sequence[float]] = ()  # all of each row's numbers, where there are more than two
+    added: Sequence[float] = ()  # the amount of each row's spike
 
     def times(self, scales: Sequence[float]) -> Values:
         """Returns the values with each row multiplied by its scale."""
         first = [number * scale for number, scale in zip(self.first, scales, strict=True)]
         last = [number * scale for number, scale in zip(self.last, scales, strict=True)]
         rows = [[number * scale for number in row] for row, scale in zip(self.rows, scales, strict=False)]
-        return Values(first, last, rows)
+        added = [number * scale for number, scale in zip(self.added, scales, strict=False)]
+        return self._replace(first=first, last=last, rows=rows, added=added)
 
 
 class Cells(NamedTuple):
@@ -27,6 +29,7 @@ class Cells(NamedTuple):
     first: str
     last: str
     listed: str = ""  # all of them, as a function's arguments
+    added: str = ""
 
 
 class Amount(NamedTuple):

@@ -15,6 +15,7 @@ class Companions:
     unit: int | None = None
     qualifiers: tuple[int, ...] = ()
     side: int | None = None
+    detection_limit: int | None = None
     limit_units: tuple[int, ...] = ()  # of its limits in amounts, which must be its own
     # These may be its own. The rows that they would change are to review.
     doubtful_qualifiers: tuple[int, ...] = ()
@@ -32,7 +33,8 @@ class Companions:
 
     @property
     def columns(self) -> list[int]:
-        return [*self.unit_columns, *self.qualifiers, *self.watched]
+        named = [self.detection_limit] if self.detection_limit else []
+        return [*self.unit_columns, *self.qualifiers, *named, *self.watched]
 
     def moved(self, place_of: Callable[[int], int | None]) -> "Companions":
         """Returns them as they stand on another sheet, which may lack some."""
@@ -44,6 +46,7 @@ class Companions:
             unit=place_of(self.unit) if self.unit else None,
             qualifiers=each(self.qualifiers),
             side=place_of(self.side) if self.side else None,
+            detection_limit=place_of(self.detection_limit) if self.detection_limit else None,
             limit_units=each(self.limit_units),
             doubtful_qualifiers=each(self.doubtful_qualifiers),
             doubtful_units=each(self.doubtful_units),

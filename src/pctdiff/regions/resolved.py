@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from pctdiff.errors import ignoring
+from pctdiff.errors import bad_option, ignoring
 from pctdiff.options.limit_table import LIMITS_IN_AMOUNTS, LimitTable
 from pctdiff.options.settings import Settings, sides
 from pctdiff.pass_rule.rule import LIMITS
@@ -16,6 +16,7 @@ from pctdiff.regions.region import Region
 from pctdiff.regions.table_survey import surveyed
 from pctdiff.regions.top_rows import ColumnMatch
 from pctdiff.values import quantities
+from pctdiff.xlsx.references import letters
 
 _FACTOR_FIRST = re.compile(r"\s*(?P<factor>[0-9.,]+)\s*[*×x]\s*(?P<name>.+?)\s*", re.DOTALL)
 _FACTOR_LAST = re.compile(r"\s*(?P<name>.+?)\s*[*×]\s*(?P<factor>[0-9.,]+)\s*", re.DOTALL)
@@ -67,8 +68,21 @@ class ResolvedColumns:
         """Returns the comparison with the companions that all its rows show, and not only the first."""
         values = self.match.values
         companions = companions_of(self.match, values, self.settings, range(len(values)), region)
-        by_value = dict(zip(values, companions, strict=True))
+        by_value = dict(zip(self.values, self.companions, strict=True))
+        by_value.update(zip(values, companions, strict=True))
         return replace(self, companions=[by_value[value] for value in self.values])
+
+    def with_spike(self) -> "ResolvedColumns":
+        """Returns the comparison with the amount of its spike between its two values, if it has a spike."""
+        if not self.settings.added:
+            return self
+        added = self.match.top.column(self.settings.added, self.match.header)
+        if added in self.values:
+            fault = f"names column {letters(added)}, which is one of the two values."
+            raise bad_option("added", fault, "For a control sample against its true value, leave it out.")
+        (unspiked, spiked), (before, after) = self.values, self.companions
+        own = Companions(unit=None if after.limit_units else after.unit)
+        return replace(self, values=(unspiked, added, spiked), companions=[before, own, after])
 
     @property
     def columns(self) -> list[int]:
@@ -79,6 +93,8 @@ class ResolvedColumns:
         for own in self.companions:
             shows_units = self.settings.summary or self.settings.report
             columns += own.columns if self.needs_units or shows_units else own.qualifiers
+            if own.detection_limit:
+                columns.append(own.detection_limit)
         columns += [where.column for where in self.filters]
         columns += [limit.column for limit in (*self.limits.values(), *self.multiples.values())]
         return columns
@@ -98,19 +114,35 @@ def companions_of(
     given = {}
     for kind, spec in ((Kind.UNITS, settings.unit), (Kind.QUALIFIERS, settings.qualifier)):
         if spec:
-            names = sides(spec, spec.count("=") + 1)
-            given[kind] = [_named_column(match, names[min(side, len(names) - 1)]) for side in of_sides]
+            given[kind] = _named_columns(match, spec, of_sides)
+    detection_limits = _named_columns(match, settings.detection_limit or "none", of_sides)
+    amounts = _columns_of_amounts(match, settings).union(filter(None, detection_limits))
+    each = companions(surveyed(match, [*values, *amounts], region), values, given, amounts)
+    each = [replace(own, detection_limit=column) for own, column in zip(each, detection_limits, strict=True)]
+    if region:
+        region.scan.require(column for own in each for column in (*own.qualifiers, *own.watched))
+    return each
+
+
+def _columns_of_amounts(match: ColumnMatch, settings: Settings) -> set[int]:
+    """Returns the columns of the spike and of the limits in amounts, whose unit must be the values' own."""
     limits = limit_columns(match, settings)
-    in_amounts = {limit.column for key, limit in limits.items() if not LIMITS[key].is_percent}
+    columns = {limit.column for key, limit in limits.items() if not LIMITS[key].is_percent}
     if isinstance(settings.limits, LimitTable):
         multiples = multiple_columns(match, settings.limits)
         kinds = set(settings.limits.kinds).intersection(LIMITS_IN_AMOUNTS)
         texts = {text for key in kinds for text in settings.limits.multiples(key)}
-        in_amounts.update(multiples[text].column for text in texts & multiples.keys())
-    found = companions(surveyed(match, [*values, *in_amounts], region), values, given, in_amounts)
-    if region:
-        region.scan.require(column for own in found for column in (*own.qualifiers, *own.watched))
-    return found
+        columns.update(multiples[text].column for text in texts & multiples.keys())
+    if settings.added:
+        with ignoring("no-column"):  # of two files, one has it
+            columns.add(match.top.column(settings.added, match.header))
+    return columns
+
+
+def _named_columns(match: ColumnMatch, spec: str, of_sides: Sequence[int]) -> list[int | None]:
+    """Returns each value's column of a COL or a COL=COL2."""
+    names = sides(spec, spec.count("=") + 1)
+    return [_named_column(match, names[min(side, len(names) - 1)]) for side in of_sides]
 
 
 def _named_column(match: ColumnMatch, name: str) -> int | None:

@@ -9,6 +9,7 @@ from functools import cache
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.plan import ComparisonPlan
+from pctdiff.comparing.readings import State
 from pctdiff.comparing.surroundings import typed_unit
 from pctdiff.functions import formulas
 from pctdiff.measures.verdicts import CHECK, NOTE, REVIEW
@@ -86,6 +87,7 @@ class Guards:
             is_strict = any(unit != BARE for unit in typed) or self._has_bound_qualifier(inputs, offset)
             own = [self._of_sides(qualifiers[offset], unit_cells[offset], is_strict)]
             own += self._value_tests(inputs, offset, every=any(map(_binds_its_partner, typed)))
+            own += self._detection_limit_tests(inputs, offset)
             tests[offset] = all_of(filter(None, own)) if any(own) else ""
         return tests
 
@@ -161,7 +163,25 @@ class Guards:
             if every:
                 tests.append(same_test(place, cell))
             elif offset in inputs.qualifiers[operand]:
-                tests.append(f"ISNUMBER({place})" if isinstance(cell, float) else same_test(place, cell))
+                tests.append(self._qualified_value_test(place, cell))
+        return tests
+
+    def _qualified_value_test(self, place: str, cell: Value) -> str:
+        """Returns a test that a value still is what its qualifier was read with."""
+        if not isinstance(cell, float):
+            return same_test(place, cell)
+        if self._plan.settings.nondetect == "skip":
+            return f"ISNUMBER({place})"
+        return f"N({place})>0" if cell > 0 else same_test(place, cell)  # only a positive number is a limit
+
+    def _detection_limit_tests(self, inputs: Inputs, offset: int) -> list[str]:
+        """Returns tests on the detection limits that a row has taken, or has lacked."""
+        tests = []
+        for operand, reading in enumerate(inputs.readings[offset]):
+            column = self._plan.surroundings[operand].companions.detection_limit
+            if column and (reading.state is State.NONDETECT or (reading.is_stand_in and reading.substituted)):
+                cell = inputs.detection_limits[operand][offset]
+                tests.append(same_test(self._terms.place(operand, column), cell))
         return tests
 
 

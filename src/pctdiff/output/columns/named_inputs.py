@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import bad_option
+from pctdiff.options.recipe import as_recipe
 from pctdiff.output.columns.run_record import limit_cells, named_columns
 from pctdiff.output.ownership import roles
 from pctdiff.regions.region import Region
@@ -24,9 +25,8 @@ def check_not_empty(plans: Sequence[ComparisonPlan]) -> None:
     first = plans[0]
     named = input_columns(first)
     if not first.settings.all_sheets:  # there, a sheet that lacks a value is no mistake
-        options = ["among"] * len(first.settings.among) or ["a", "b"]
-        operands = zip(options, first.columns, strict=False)
-        named |= {f"{option}{index}": column for index, (option, column) in enumerate(operands)}
+        operand_roles = roles.operand_roles(as_recipe(first.settings), len(first.columns))
+        named |= dict(zip(operand_roles, first.columns, strict=False))
     for role, column in named.items():
         if not any(_is_in_use(plan.target, column) for plan in plans):
             fault = f"names column {letters(column)}, which is empty."

@@ -73,15 +73,16 @@ def _places(plan: ComparisonPlan) -> dict[str, str]:
 
 
 def _named_companions(resolved: ResolvedColumns) -> dict[str, int]:
-    """Returns a role for each name in --unit and --qualifier. One name that serves all values has one."""
-    unit_names = _side_count(resolved.settings.unit)
-    qualifier_names = _side_count(resolved.settings.qualifier)
+    """Returns a role for each name in an option such as --unit. One name that serves all values has one."""
+    by_value = dict(zip(resolved.values, resolved.companions, strict=True))
     columns = {}
-    for index, companions in enumerate(resolved.companions):
-        if index < unit_names and companions.unit:
-            columns[f"unit{index}"] = companions.unit
-        if index < qualifier_names and companions.qualifiers:
-            columns[f"qualifier{index}"] = companions.qualifiers[0]
+    for index, value in enumerate(resolved.match.values):
+        own = by_value[value]
+        qualifier = own.qualifiers[0] if own.qualifiers else None
+        named = {"unit": own.unit, "qualifier": qualifier, "detection_limit": own.detection_limit}
+        for option, column in named.items():
+            if column and index < _side_count(getattr(resolved.settings, option)):
+                columns[f"{option}{index}"] = column
     return columns
 
 

@@ -90,14 +90,18 @@ class Spelling:
     def _call(self, measure: Measure, function: str) -> str:
         """Returns a call of the worksheet function, which by itself gives nothing for a blank."""
         counts = self._settings.counts_numbers
-        arguments = [term.value if counts else term.argument for term in self._terms]
+        arguments = measure.arguments([term.value if counts else term.argument for term in self._terms])
         arguments += map(formulas.text, measure.function_arguments)
         if measure.base:
             arguments.append(formulas.text(self._settings.if_undefined))
         call = f"{function}({','.join(arguments)})"
         if self._settings.fraction and measure.is_percent:
             call = f"IF(ISNUMBER({call}),{call}/100,{call})"
-        return self._if_numbers(call) if counts else call
+        if counts:
+            return self._if_numbers(call)
+        if len(self._terms) > 2:  # the function does not need them all
+            return cell_formulas.unless_blank([term.guard for term in self._terms], call)
+        return call
 
     def _check(self) -> str:
         review = f'"{REVIEW}"'
@@ -113,8 +117,8 @@ class Spelling:
             usable = usable[1:]
         if usable:
             verdict = f"IF({all_of(usable)},{verdict},{review})"
-        for test in self._shape.doubt_formulas(self._cells).values():
-            verdict = f"IF({test},{review},{verdict})"
+        for doubt in self._settings.doubts:
+            verdict = f"IF({doubt.formula(self._cells)},{review},{verdict})"
         if is_in_count:
             count = f"COUNT({self._cells.listed},{self._main_limit()})"
             return f"IF({count}<{len(self._terms) + 1},{without_numbers},{verdict})"
@@ -126,10 +130,12 @@ class Spelling:
             note = f'"{FOR_AMOUNTS}"'
         if usable := self._usable_limit_tests():
             note = f"IF({all_of(usable)},{note},{self._why_no_limit()})"
-        for reason, test in self._shape.doubt_formulas(self._cells).items():
-            note = f'IF({test},"{reason}",{note})'
-        count = f"MIN({self._count},2)" if len(self._terms) > 2 else self._count
-        note = f'CHOOSE({count}+1,"","{self._shape.lone_value}",{note})'
+        for doubt in self._settings.doubts:
+            note = f'IF({doubt.formula(self._cells)},"{doubt.reason}",{note})'
+        needed = 2 if self._shape.leaves_out_blanks else len(self._terms)
+        count = f"MIN({self._count},{needed})" if len(self._terms) > needed else self._count
+        too_few = [f'"{self._shape.lone_value}"'] * (needed - 1)
+        note = f'CHOOSE({count}+1,"",{",".join(too_few)},{note})'
         return f'IF({self._entries}>{self._count},"{NEW_TEXT}",{note})'
 
     def _remarks(self) -> str:

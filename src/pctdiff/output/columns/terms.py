@@ -1,6 +1,7 @@
 """A term is how a formula names a cell. That of an odd cell gives way as soon as the cell is edited."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs
@@ -123,18 +124,19 @@ class Terms:
             return f"{place}={str(qualifier.cell).upper()}"
         return unchanged_test(place, qualifier.cell)
 
-    def _live_cells(self, terms: Sequence[Term], cells: Sequence[Value] = (None, None)) -> list[str]:
+    def _live_cells(self, terms: Sequence[Term], cells: Sequence[Value] = ()) -> list[str]:
         """Returns how each operand is read once it is edited. A blank may then be 0 beside a number."""
         if not self.fills_zeros:
             return self.places
         live = []
-        for place, cell, partner in zip(self.places, cells, reversed(terms), strict=True):
+        for index, (place, cell) in enumerate(zip_longest(self.places, cells)):
+            partners = ",".join(term.argument for other, term in enumerate(terms) if other != index)
             tests = [unchanged_test(place, None)]
             if cell and is_like_zero(cell):
                 tests.append(unchanged_test(place, cell))
             term = place
             for test in tests:
-                term = f"IF(AND({test},COUNT({partner.argument})),0,{term})"
+                term = f"IF(AND({test},COUNT({partners})),0,{term})"
             live.append(term)
         return live
 
@@ -146,6 +148,10 @@ class Terms:
         reading = readings[operand]
         cell = inputs.others[operand].get(offset, UNCACHED)  # a number is live, as a formula's result is
         qualifier = inputs.qualifiers[operand].get(offset)
+        if reading.is_stand_in:
+            test = self._qualifier_test(operand, qualifier) if qualifier else unchanged_test(place, cell)
+            value = f"IF({test},{formulas.number(reading.number)},{live})"
+            return Term(value, value)
         if reading.state is State.NUMBER and is_like_zero(cell):
             return Term(live, live)
         if reading.state is State.NUMBER and cell is not UNCACHED:

@@ -232,6 +232,10 @@ def full_rule(plan: ComparisonPlan) -> str:
             by = f" by {keys}" if keys else ""
             parts.append(f'limits{by} from the sheet "{table.sheet}"')
     parts += [words for (option, value), words in _ASSUMED.items() if getattr(plan.settings, option) == value]
+    if plan.settings.added:
+        parts.append("an unspiked non-detect counts as 0")
+    if plan.settings.detection_limit and plan.settings.nondetect != "skip":
+        parts.append(f"one that states no limit takes that in {plan.settings.detection_limit}")
     parts += [f"only rows with {where}" for where in plan.settings.where]
     return "; ".join(dict.fromkeys(parts))
 

@@ -16,12 +16,12 @@ _TOKEN = re.compile(
     r"|(?P<number>\b[0-9]+\.?[0-9]*(?:E[+-]?[0-9]+)?)|\s+|%|_XL\w+\.",
 )
 _TEXT = r'(?:"|\((?:"|CHAR\([0-9]+\))(?:&(?:"|CHAR\([0-9]+\)))*\))'
-_VALUE = rf"(?:{_TEXT}|-?[0-9.]+(?:e[+-][0-9]+)?|#NUM!)"
+_VALUE = rf"(?:{_TEXT}|-?[0-9.]+(?:e[+-][0-9]+)?|#NUM!|TRUE|FALSE)"
 _TEST = rf"(?:(?:@|TRIM\(@\))={_VALUE}|IS(?:LOGICAL|ERROR|NUMBER|TEXT)\(@\)|NOT\(EXACT\(@,@\)\))"
 _TESTS = rf"(?:{_TEST}|AND\((?:(?:{_TEST}|AND\((?:{_TEST},?)+\)),?)+\))"
 _MARK = re.compile(rf"-\({_TEST}\)")  # among several values, an n/a that is not counted
 _TERM = re.compile(rf"IF\({_TESTS},(?:{_VALUE}|@/2),@\)|IF\(ISNUMBER\(@\),@\*100,@\)")
-_ZERO = re.compile(r'IF\(AND\(@=",COUNT\(@\)\),0,@\)')  # a blank that counts as 0
+_ZERO = re.compile(r'IF\(AND\(@=",COUNT\(@(?:,@)?\)\),0,@\)')  # a blank that counts as 0
 _OVERRIDE = re.compile(rf"IF\({_TESTS},{_VALUE},(.*)\)")
 _GUARD = re.compile(r'IF\(IFERROR\(NOT\(.*?\),1\),",(.*)\)')
 

@@ -15,13 +15,15 @@ from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.resolved import multiple
 
 LEFT_ASIDE = "aside"  # no role: the headers, one a line, of the like columns that were not asked for
-_BY_SIDE = ("unit", "qualifier")
+_BY_SIDE = ("unit", "qualifier", "detection_limit")
 
 
 def operand_roles(options: Mapping[str, Any], count: int) -> list[str]:
     """Returns the role of each operand. Down a column, the one that was named serves as both."""
     if options.get("among"):
         return [f"among{index}" for index in range(count)]
+    if options.get("added"):
+        return ["a", "added", "b"]
     return ["a" if options.get("a") else "b", "b"]
 
 
