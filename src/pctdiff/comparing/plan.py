@@ -14,6 +14,7 @@ from pctdiff.comparing.surroundings import Surroundings, doubt_warnings, unit_cl
 from pctdiff.errors import Message
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.rule import LIMITS, Rule
+from pctdiff.regions.costs import Costs
 from pctdiff.regions.headers import HeaderUnit, unit_in_header
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
@@ -87,6 +88,13 @@ class ComparisonPlan:
         percentage = self.settings.judged.percentage
         assert percentage, "the options offer only measures that can be judged"
         return Rule(percentage, self.limits, self.settings.fail_on)
+
+    @cached_property
+    def costs(self) -> Costs | None:
+        """Returns the rows in which a rise is adverse, if the settings say."""
+        if not self.settings.costs:
+            return None
+        return Costs(self.target, self.columns, self.settings.costs, self.resolved.cost_filters)
 
     @cached_property
     def header_clash(self) -> str:

@@ -55,7 +55,10 @@ def _numbers(plan: ComparisonPlan, inputs: Inputs) -> Numbers:
         operands = [index for index, reading in enumerate(readings) if reading.state is State.NUMBER]
         if len(operands) < len(readings):
             present[offset] = operands
-    return Numbers(plan.settings.shape.values(inputs.numbers, present), plan.labels, present)
+    values = plan.settings.shape.values(inputs.numbers, present)
+    if plan.costs:
+        values = values._replace(is_cost=plan.costs.in_rows(inputs.rows))
+    return Numbers(values, plan.labels, present)
 
 
 def _doubts(settings: Settings, numbers: Numbers) -> dict[int, str]:

@@ -1,6 +1,5 @@
 """Sorts the rows of a series into their groups, and warns of a series that looks wrong."""
 
-import sys
 from array import array
 from collections import defaultdict
 from collections.abc import Sequence
@@ -8,10 +7,9 @@ from itertools import pairwise
 
 from pctdiff.errors import Message, message
 from pctdiff.regions.date_cells import read_dates
-from pctdiff.regions.keys import key_text, key_texts
+from pctdiff.regions.keys import key_text, merged_keys
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
-from pctdiff.regions.series import runs
 from pctdiff.xlsx.model import Row
 
 _NAMED_ROWS = 10
@@ -23,7 +21,7 @@ def grouped_rows(region: Region, columns: Sequence[int]) -> tuple[list[Sequence[
     """Returns the positions of each group's rows, and of those that have no group."""
     if not columns:
         return [array("I", region.each_position(RowKind.DATA))], []
-    keys = zip(*(_group_names(region, column) for column in columns), strict=True)
+    keys = zip(*(merged_keys(region, column) for column in columns), strict=True)
     groups: dict[tuple[str, ...], array[int]] = defaultdict(lambda: array("I"))
     data = int(RowKind.DATA)
     for position, kind, key in zip(region.span, region.kinds, keys, strict=True):
@@ -31,20 +29,6 @@ def grouped_rows(region: Region, columns: Sequence[int]) -> tuple[list[Sequence[
             groups[key].append(position)
     ungrouped = groups.pop(("",) * len(columns), array("I"))
     return list(groups.values()), ungrouped
-
-
-def _group_names(region: Region, column: int) -> list[str]:
-    """Returns a column's keys over the region's span. A merged cell names all its rows."""
-    scan, span = region.scan, region.span
-    names: list[str] = []
-    for run in runs(span):
-        names += map(sys.intern, key_texts(region.source.book, scan.columns[column], run))  # each held once
-    for area in scan.obstacles.merged:
-        first = scan.position(area.top) - span.start
-        stop = min(scan.position(area.bottom + 1), span.stop) - span.start
-        if area.left == column and 0 <= first < stop:
-            names[first:stop] = [names[first]] * (stop - first)
-    return names
 
 
 def lone_groups(region: Region, groups: Sequence[Sequence[int]]) -> list[Message]:

@@ -11,12 +11,14 @@ from pctdiff.comparing.lookup import key_columns
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, WorkbookError, bad_option, ignoring, located, message, refusal
+from pctdiff.jobs.cost_checks import cost_warnings
 from pctdiff.jobs.earlier_output import EarlierOutput
 from pctdiff.jobs.finishing import Finished, finish
 from pctdiff.jobs.idle_options import idle_options, keys_of_other_commands, recipe_warnings
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.new_columns import as_a_range, newcomer_warnings, with_columns_left_aside
 from pctdiff.jobs.progress import Meter
+from pctdiff.options.combinations import check_rule
 from pctdiff.options.recipe import NAMING_OPTIONS
 from pctdiff.options.settings import OPTIONS, Comparisons, Settings
 from pctdiff.output.columns.annotation import Annotation
@@ -31,7 +33,14 @@ from pctdiff.regions.headers import is_quantity
 from pctdiff.regions.labels import label_columns
 from pctdiff.regions.periods import backwards_warnings
 from pctdiff.regions.region import Region
-from pctdiff.regions.resolved import ResolvedColumns, companions_of, filters, limit_columns, multiple_columns
+from pctdiff.regions.resolved import (
+    ResolvedColumns,
+    companions_of,
+    cost_filters,
+    filters,
+    limit_columns,
+    multiple_columns,
+)
 from pctdiff.regions.sheets import Requests, Sheets, place
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, letter_column
 from pctdiff.sources.source import Source
@@ -100,6 +109,7 @@ def _layouts(
         raise refusal("no-data", "no sheet has data in these columns.", "`pctdiff inspect` lists them.")
     plans = [annotation.plan for layout in layouts for annotation in layout.annotations]
     source.warnings.extend(_left_out_warnings(sheets.left_out, {layout.sheet.name for layout in layouts}))
+    source.warnings.extend(cost_warnings([plan.costs for plan in plans if plan.costs]))
     source.warnings.extend(idle_options(source, plans, OPTIONS if changed is None else changed))
     source.warnings.extend(recipe_warnings("annotate", keys_of_other_commands(pairs)))
     return layouts
@@ -120,6 +130,7 @@ def with_other_columns(resolved: ResolvedColumns, ours: frozenset[int] = frozens
     groups = tuple(match.top.column(name, match.header) for name in settings.group)
     date = match.top.column(settings.date, match.header) if settings.date else None
     resolved = replace(resolved, limits=limit_columns(match, settings), keys=keys, groups=groups, date=date)
+    resolved = replace(resolved, cost_filters=cost_filters(match, settings))
     if settings.limits:
         resolved = replace(resolved, multiples=multiple_columns(match, settings.limits))
     if not (settings.summary or settings.report):
@@ -209,10 +220,12 @@ def _by_another_rule(plan: ComparisonPlan, rule: str) -> Evaluation | None:
     if "limit_on" in options and options["limit_on"] not in plan.settings.known_measures:
         return None
     try:
-        resolved = _resolve(replace(plan.settings, **changes), plan.resolved.match, frozenset())
+        settings = replace(plan.settings, **changes)
+        check_rule(settings)
+        resolved = _resolve(settings, plan.resolved.match, frozenset())
         plan.target.scan.require(resolved.columns)
         return evaluate_all(_plan(resolved, plan.target), lambda size: None)
-    except WorkbookError:  # it names a column or a cell that is gone
+    except WorkbookError:  # it names a column or a cell that is gone, or needs another option
         return None
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from pctdiff.comparing.limits import PerRow
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, bad_option, message
+from pctdiff.measures.effect import EFFECT
 from pctdiff.options.settings import OPTIONS, Settings, options_of
-from pctdiff.pass_rule.direction import EITHER_WAY
+from pctdiff.pass_rule.direction import ADVERSE, EITHER_WAY
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.top_rows import listed
 from pctdiff.sources.source import Source
@@ -126,6 +127,11 @@ _NEEDS = {
     "missing": _Need(
         lambda plan: plan.settings.missing != "skip" or plan.settings.has_note,
         "with no verdict and no note, a row that lacks a value is left empty anyway",
+    ),
+    "costs": _Need(
+        lambda plan: EFFECT in plan.settings.measures or plan.settings.fail_on == ADVERSE,
+        "nothing says or judges whether a change is adverse",
+        "Add effect to --add, or give --fail-on adverse.",
     ),
     "detection_limit": _Need(
         lambda plan: plan.settings.nondetect != "skip",

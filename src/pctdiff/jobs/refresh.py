@@ -110,7 +110,8 @@ def _changed(source: Source, stored: _BySheet, changes: Mapping[str, Any]) -> li
 def _with_changes(options: _Options, changes: Mapping[str, Any], naming: Collection[str]) -> Settings:
     """Returns a stored comparison with the changes, but for those that name columns or fit only a series."""
     unfit = {*naming} if options.get("lag") else {*naming, "date"}
-    return recipe.merged(options, {}, {key: value for key, value in changes.items() if key not in unfit})
+    settings = recipe.merged(options, {}, {key: value for key, value in changes.items() if key not in unfit})
+    return settings.with_effect() if "costs" in changes and "add" not in changes else settings
 
 
 def _marked_options(source: Source, changes: Mapping[str, Any], sheet: Sheet) -> list[_Options]:

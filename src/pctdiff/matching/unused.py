@@ -9,7 +9,7 @@ from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
 
 # Those that `idle_options` judges alike for every command. The others depend on the files, or on lone rows.
-ABOUT_RESULTS = ("group", "limit_on", "fraction", "if_undefined", "write", "detection_limit")
+ABOUT_RESULTS = ("group", "limit_on", "fraction", "if_undefined", "write", "detection_limit", "costs")
 _READ_FROM_RECIPES = ("a", "b")  # they name a value
 _FOR_OTHER_COMMANDS = [
     key

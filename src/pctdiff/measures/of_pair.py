@@ -11,6 +11,7 @@ from pctdiff import core
 from pctdiff.functions import cell_formulas, formulas
 from pctdiff.functions.catalog import FUNCTIONS
 from pctdiff.functions.formulas import Ratio
+from pctdiff.measures.effect import EFFECT
 from pctdiff.measures.measure import Measure, Numbers, References
 from pctdiff.measures.recovery import RECOVERY
 from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR
@@ -133,7 +134,5 @@ _RELATIVE = (
     _relative("second", "{b}"),
 )
 
-MEASURES: dict[str, Measure] = {
-    measure.key: measure
-    for measure in (ABS_DIFF, PCT_DIFF, PCT_CHANGE, PCT_ERROR, RECOVERY, AVERAGE, CHANGE, LARGER, *_RELATIVE)
-}
+_PLAIN = (ABS_DIFF, PCT_DIFF, PCT_CHANGE, PCT_ERROR, RECOVERY, AVERAGE, CHANGE, EFFECT, LARGER)
+MEASURES: dict[str, Measure] = {measure.key: measure for measure in (*_PLAIN, *_RELATIVE)}

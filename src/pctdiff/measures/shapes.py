@@ -10,6 +10,7 @@ from pctdiff.measures.of_pair import ABS_DIFF, MEASURES, RPD
 from pctdiff.measures.of_several import RANGE, SEVERAL_MEASURES
 from pctdiff.measures.recovery import SPIKE_RECOVERY
 from pctdiff.pass_rule.amounts import Cells, Values
+from pctdiff.pass_rule.direction import DIRECTIONS
 
 ONLY_ONE = "Only one value"
 ZERO = "A zero among positive values"
@@ -155,7 +156,7 @@ class Several(Shape):
         "duplicates": Preset(("average", "rsd"), "rsd"),
     }
     difference = RANGE
-    refused = (("missing", "zero"), ("fail_on", "rise"), ("fail_on", "fall"))
+    refused = (("missing", "zero"), *(("fail_on", way) for way in DIRECTIONS))
     doubts = (Doubt(ZERO, _have_zero_among_positives, lambda cells: f"AND({cells.first}=0,{cells.last}>0)"),)
 
     not_for_it = "is for two values, not for three or more."

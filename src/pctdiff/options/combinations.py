@@ -3,12 +3,13 @@
 from collections.abc import Collection
 
 from pctdiff.errors import bad_option, flag
+from pctdiff.measures.effect import EFFECT
 from pctdiff.measures.recovery import SPIKE_RECOVERY
 from pctdiff.measures.shapes import SPIKE
 from pctdiff.measures.verdicts import NOTE
 from pctdiff.options.limit_table import LimitTable
 from pctdiff.options.settings import Settings
-from pctdiff.pass_rule.direction import EITHER_WAY
+from pctdiff.pass_rule.direction import ADVERSE, EITHER_WAY
 from pctdiff.pass_rule.interface import Given
 from pctdiff.pass_rule.rule import LIMITS
 
@@ -45,6 +46,7 @@ def _check_one_way(settings: Settings) -> None:
 def check_rule(settings: Settings) -> None:
     """Refuses measures and limits that make no rule together."""
     _check_shape(settings)
+    _check_costs(settings)
     if settings.added and not (
         settings.shape is SPIKE and SPIKE_RECOVERY in (*settings.measures, settings.judged)
     ):
@@ -70,6 +72,19 @@ def check_limits(settings: Settings, keys: Collection[str]) -> None:
         given = Given([LIMITS[other] for other in keys], measure.key, measure.percentage, settings.fail_on)
         if objection := LIMITS[key].objection(given):
             raise bad_option(key, *objection)
+
+
+def _check_costs(settings: Settings) -> None:
+    way_out = "Add --costs, with a heading such as Expenses, a column such as Type=Expense, all or none."
+    if not settings.costs and settings.fail_on == ADVERSE:
+        raise bad_option("fail_on", f"{ADVERSE} needs to know which rows are costs.", way_out)
+    if not settings.costs and EFFECT.key in settings.add:
+        raise bad_option("add", f"{EFFECT.key} needs to know which rows are costs.", way_out)
+    if settings.costs and not settings.shape.has_order:
+        raise bad_option("costs", settings.shape.not_for_it, "Leave it out.")
+    specs = {spec.strip().lower() for spec in settings.costs}
+    if "none" in specs and len(specs) > 1:
+        raise bad_option("costs", "none contradicts the others.", "Give it alone.")
 
 
 def _check_shape(settings: Settings) -> None:

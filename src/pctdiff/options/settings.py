@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, TypeAlias
 
 from pctdiff.errors import bad_option
+from pctdiff.measures.effect import EFFECT
 from pctdiff.measures.measure import Doubt, Measure
 from pctdiff.measures.shapes import PAIR, SEVERAL, SPIKE, Preset, Shape
 from pctdiff.measures.verdicts import NOTE
@@ -136,13 +137,16 @@ class Settings:
     fail_over: float | str | None = _judging(LIMIT, "X", "An absolute difference over which a row fails.")
     limits: Any = _judging(kinds.FILE, "TABLE", "A sheet or a file of limits by analyte or the like.")
     fail_on: str = _judging(choice(EITHER_WAY, *DIRECTIONS), "WAY", "Which change fails.", default=EITHER_WAY)
+    costs: tuple[str, ...] = _judging(
+        TEXTS, "WHICH", "The rows in which a rise is adverse: a heading, a label, COL=A,B, all or none."
+    )
 
     add: tuple[str, ...] = _adding(
         kinds.MEASURE_LIST,
         "LIST",
         "Measures, with commas between: pctdiff, absdiff, pctchange, pcterror, recovery, average, change, "
-        "larger, reldiff:BASE, note. For three or more values: count, average, lowest, highest, lowest_of, "
-        "spread, rsd.",
+        "effect, larger, reldiff:BASE, note. For three or more values: count, average, lowest, highest, "
+        "lowest_of, spread, rsd.",
         default=PAIR.usual_measures,
     )
     write: str = _adding(
@@ -181,12 +185,19 @@ class Settings:
         settings = cls(**{key: value for key, value in read.items() if value is not None})
         if not read.get("add"):
             preset = settings._preset
-            settings = replace(settings, add=preset.add if preset else settings.shape.usual_measures)
+            add = preset.add if preset else settings.shape.usual_measures
+            settings = replace(settings, add=add).with_effect()
         if settings.output is not None and settings.in_place:
             raise bad_option("output in_place", "contradict each other.", "Give one of them.")
         if settings.sheet and settings.all_sheets:
             raise bad_option("sheet all_sheets", "contradict each other.", "Give one of them.")
         return settings
+
+    def with_effect(self) -> Settings:
+        """Returns the settings with the effect among the measures, if they say which rows are costs."""
+        if self.costs and EFFECT.key in self.shape.measures and EFFECT.key not in self.add:
+            return replace(self, add=(*self.add, EFFECT.key))
+        return self
 
     @property
     def may_overwrite(self) -> bool:

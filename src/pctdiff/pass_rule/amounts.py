@@ -13,6 +13,7 @@ class Values(NamedTuple):
     last: Sequence[float]
     rows: Sequence[Sequence[float]] = ()  # all of each row's numbers, where there are more than two
     added: Sequence[float] = ()  # the amount of each row's spike
+    is_cost: Sequence[bool] = ()  # whether a rise is adverse in each row
 
     def times(self, scales: Sequence[float]) -> Values:
         """Returns the values with each row multiplied by its scale."""
@@ -30,6 +31,7 @@ class Cells(NamedTuple):
     last: str
     listed: str = ""  # all of them, as a function's arguments
     added: str = ""
+    is_cost: str = ""
 
 
 class Amount(NamedTuple):

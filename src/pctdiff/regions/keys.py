@@ -1,9 +1,11 @@
 """Reads a cell as a key, which is the same however a program saved it."""
 
 import re
+import sys
 
 from pctdiff.regions.headers import label, normalise_name
-from pctdiff.regions.series import Series
+from pctdiff.regions.region import Region
+from pctdiff.regions.series import Series, runs
 from pctdiff.xlsx.model import Book, Value
 
 _PROTECTED = re.compile(r'="(.*)"|\'(\d+)', re.DOTALL)  # how exports keep a spreadsheet from dropping zeros
@@ -49,6 +51,20 @@ def key_texts(book: Book, series: Series, rows: range) -> list[str]:
             if style in widths and type(value) is float:
                 texts[offset] = texts[offset].zfill(widths[style])
     return texts
+
+
+def merged_keys(region: Region, column: int) -> list[str]:
+    """Returns a column's keys over the region's span. A merged cell names all its rows."""
+    scan, span = region.scan, region.span
+    names: list[str] = []
+    for run in runs(span):
+        names += map(sys.intern, key_texts(region.source.book, scan.columns[column], run))  # each held once
+    for area in scan.obstacles.merged:
+        first = scan.position(area.top) - span.start
+        stop = min(scan.position(area.bottom + 1), span.stop) - span.start
+        if area.left == column and 0 <= first < stop:
+            names[first:stop] = [names[first]] * (stop - first)
+    return names
 
 
 def _each_key_text(values: list[Value]) -> list[str]:

@@ -29,9 +29,14 @@ class Filter(NamedTuple):
     values: str  # as typed, with commas between
     is_negated: bool
 
+    @property
+    def keys(self) -> frozenset[str]:
+        """Returns the values as keys are compared. One may itself hold commas."""
+        return frozenset(key_text(value) for value in (self.values, *self.values.split(",")))
+
     def leaves_out(self, texts: Iterable[str]) -> list[int]:
-        """Returns the offsets of the keys that do not meet it. A value may itself hold commas."""
-        named = {key_text(value) for value in (self.values, *self.values.split(","))}
+        """Returns the offsets of the keys that do not meet it."""
+        named = self.keys
         return [offset for offset, text in enumerate(texts) if (text in named) == self.is_negated]
 
 
@@ -57,6 +62,7 @@ class ResolvedColumns:
     groups: tuple[int, ...] = ()
     date: int | None = None
     multiples: Mapping[str, LimitColumn] = field(default_factory=dict)  # by their text in a table of limits
+    cost_filters: Mapping[int, Filter] = field(default_factory=dict)  # by their place among the --costs
 
     @property
     def needs_units(self) -> bool:
@@ -95,7 +101,7 @@ class ResolvedColumns:
             columns += own.columns if self.needs_units or shows_units else own.qualifiers
             if own.detection_limit:
                 columns.append(own.detection_limit)
-        columns += [where.column for where in self.filters]
+        columns += [where.column for where in (*self.filters, *self.cost_filters.values())]
         columns += [limit.column for limit in (*self.limits.values(), *self.multiples.values())]
         return columns
 
@@ -151,12 +157,23 @@ def _named_column(match: ColumnMatch, name: str) -> int | None:
 
 def filters(match: ColumnMatch, settings: Settings) -> list[Filter]:
     """Returns a filter for each COL=VALUES and COL!=VALUES of `where`."""
-    resolved = []
-    for spec in settings.where:
-        name, _, values = spec.partition("=")
-        column = match.top.column(name.removesuffix("!"), match.header)
-        resolved.append(Filter(column, values, is_negated=name.endswith("!")))
+    return [_filter(match, spec) for spec in settings.where]
+
+
+def cost_filters(match: ColumnMatch, settings: Settings) -> dict[int, Filter]:
+    """Returns a filter for each of the `costs` that names a column, by its place among them."""
+    resolved = {}
+    for index, spec in enumerate(settings.costs):
+        if spec.partition("=")[0].strip("! ") and "=" in spec:
+            with ignoring("no-column"):  # a label may hold that sign too
+                resolved[index] = _filter(match, spec)
     return resolved
+
+
+def _filter(match: ColumnMatch, spec: str) -> Filter:
+    name, _, values = spec.partition("=")
+    column = match.top.column(name.removesuffix("!"), match.header)
+    return Filter(column, values, is_negated=name.endswith("!"))
 
 
 def multiple(spec: str) -> tuple[float, str]:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
+from itertools import product
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.looked_up import Lookup
 from pctdiff.errors import refusal
 from pctdiff.functions import formulas
+from pctdiff.output.columns.cost_terms import CostTerms
 from pctdiff.output.columns.guards import CHANGED, Guards, guarded
 from pctdiff.output.columns.limit_terms import LimitTerms
 from pctdiff.output.columns.lookup_formulas import lookup_formula, odd_lookup_formulas
@@ -29,6 +31,7 @@ class Formulas:
         self._columns = columns
         self._terms = Terms(plan)
         self._limits = LimitTerms(plan, columns)
+        self._costs = CostTerms(plan.costs)
         self._lookups = {key: limit for key, limit in plan.limits.items() if isinstance(limit, Lookup)}
         self._from_operands = [key for key in columns if key not in self._lookups]
         self._has_formulas = plan.settings.write != "values"
@@ -42,8 +45,8 @@ class Formulas:
             _check_length(self._usual.values())
 
     def for_new_rows(self, key: str) -> str | None:
-        """Returns the usual formula, or None where a row's formula depends on which its partner is."""
-        if self._plan.settings.lag and key not in self._lookups:
+        """Returns the usual formula, or None where a row's formula depends on where it stands."""
+        if (self._plan.settings.lag or self._costs.goes_by_place) and key not in self._lookups:
             return None
         return self._usual.get(key)
 
@@ -65,7 +68,8 @@ class Formulas:
         each_limits = [self._limits.usual]
         if self._plan.mixes_percentages:
             each_limits.append(self._limits.without_amounts(self._limits.usual))
-        forms = [self._spelt(terms, limits)[key] for limits in each_limits for terms in self._term_forms()]
+        kinds_of_row = product(each_limits, self._term_forms(), self._costs.forms)
+        forms = [self._spelt(terms, limits, is_cost)[key] for limits, terms, is_cost in kinds_of_row]
         if self._plan.settings.lag:
             forms += withheld_forms(self._plan, key)
         return [form.replace(PARTNER, ROW) for form in dict.fromkeys(forms)]
@@ -121,21 +125,24 @@ class Formulas:
 
     def _enter_odd_rows(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         odd_limits = self._limits.unusual(inputs)
+        odd_costs = self._costs.unusual(inputs.rows)
+        particular = odd_limits.keys() | odd_costs.keys()
         repeats = {
             offset: first
             for offset, first in inputs.repeats.items()
-            if offset not in odd_limits and first not in odd_limits
+            if particular.isdisjoint((offset, first))
         }
         spelt: dict[object, dict[str, str]] = {}  # by the terms, which many odd rows share
-        odd = inputs.readings.keys() | odd_limits.keys()
+        odd = inputs.readings.keys() | particular
         if self._terms.fills_zeros:
             odd |= set[int]().union(*inputs.others) - inputs.withheld.keys()
         for offset in odd - repeats.keys():
             terms = self._terms.of_row(inputs, offset)
             limits = odd_limits.get(offset, self._limits.usual)
-            form = terms, *limits.values()
+            is_cost = odd_costs.get(offset, self._costs.usual)
+            form = terms, is_cost, *limits.values()
             if form not in spelt:
-                spelt[form] = self._spelt(terms, limits)
+                spelt[form] = self._spelt(terms, limits, is_cost)
             for key, formula in spelt[form].items():
                 columns[key][offset] = formula
         overrides = Overrides(self._plan.settings, self._terms, inputs, repeats.keys())
@@ -147,8 +154,10 @@ class Formulas:
             for offset, first in repeats.items():
                 column[offset] = column[first]
 
-    def _spelt(self, terms: Sequence[Term], limits: Mapping[str, LimitTerm]) -> dict[str, str]:
-        spelling = Spelling(self._plan, self._columns, terms, limits)
+    def _spelt(
+        self, terms: Sequence[Term], limits: Mapping[str, LimitTerm], is_cost: str = ""
+    ) -> dict[str, str]:
+        spelling = Spelling(self._plan, self._columns, terms, limits, is_cost or self._costs.usual)
         return {key: spelling.formula(key) for key in self._from_operands}
 
 

@@ -23,6 +23,7 @@ def named_columns(plan: ComparisonPlan) -> dict[str, int]:
     resolved = plan.resolved
     columns = {key: limit.column for key, limit in resolved.limits.items()}
     columns |= {f"where{index}": where.column for index, where in enumerate(resolved.filters)}
+    columns |= {f"costs{index}": where.column for index, where in resolved.cost_filters.items()}
     if resolved.date:
         columns["date"] = resolved.date
     if plan.settings.group:

@@ -30,9 +30,10 @@ class Spelling:
         columns: Mapping[str, int],
         terms: Sequence[Term],
         limits: Mapping[str, LimitTerm],
+        is_cost: str,
     ) -> None:
         """`columns` are the new ones, by their key. `limits` may be fewer than the plan's."""
-        self._with_limits = partial(Spelling, plan, columns, terms)
+        self._with_limits = partial(Spelling, plan, columns, terms, is_cost=is_cost)
         self._settings = plan.settings
         self._shape = plan.settings.shape
         self._terms = terms
@@ -42,7 +43,7 @@ class Spelling:
 
         each, listed = self._arguments(plan.columns)
         others = {key: reference(column) for key, column in columns.items()}
-        self._cells = self._shape.cells(each, listed)
+        self._cells = self._shape.cells(each, listed)._replace(is_cost=is_cost)
         self._row = References(self._cells, plan.labels, each, others)
         self._count = f"COUNT({listed})"
         self._entries = f"COUNTA({listed})" + "".join(f"-({term.mark})" for term in terms if term.mark)

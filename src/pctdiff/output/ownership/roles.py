@@ -16,6 +16,7 @@ from pctdiff.regions.resolved import multiple
 
 LEFT_ASIDE = "aside"  # no role: the headers, one a line, of the like columns that were not asked for
 _BY_SIDE = ("unit", "qualifier", "detection_limit")
+_FILTERS = ("where", "costs")
 
 
 def operand_roles(options: Mapping[str, Any], count: int) -> list[str]:
@@ -44,7 +45,7 @@ def column_name(options: Mapping[str, Any], role: str) -> str:
     if index >= len(items):
         return ""
     item = str(items[index])
-    return item.partition("=")[0].removesuffix("!") if option == "where" else item
+    return item.partition("=")[0].removesuffix("!") if option in _FILTERS else item
 
 
 def rename_column(options: dict[str, Any], role: str, name: str) -> None:

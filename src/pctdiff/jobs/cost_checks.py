@@ -1,0 +1,106 @@
+"""Checks the rows that `costs` names against the table, since a cost that is missed gets the wrong effect."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+
+from pctdiff.comparing.statistics import CellList
+from pctdiff.errors import Message, bad_option, message
+from pctdiff.regions.costs import Costs
+from pctdiff.regions.sections import Amounts, Heading, agree
+from pctdiff.regions.top_rows import listed
+from pctdiff.values.cells import is_blank
+
+_MOST_SECTIONS = 12  # that are tried as costs, alone and in twos and threes
+_MOST_TOTALS = 50
+
+
+def cost_warnings(tables: Sequence[Costs]) -> list[Message]:
+    """Returns the warnings on the costs of a file's tables, and refuses `costs` if it names no row in any."""
+    specs = list(dict.fromkeys(spec for costs in tables for spec in costs.specs))
+    unused = [spec for spec in specs if not any(spec in costs.used for costs in tables)]
+    if unused and not any(costs.used or costs.has_rows for costs in tables):
+        raise bad_option("costs", f"names no row: {listed(unused)}.", _what_there_is(tables), "no-rows")
+    warnings = []
+    if unused:
+        fault = f"had no effect in part: no row or heading fits {listed(unused)}."
+        warnings.append(bad_option("costs", fault, "Check the spelling.", "no-effect").message)
+    for costs in tables:
+        if costs.has_rows:
+            warnings += [*_negative(costs), *_without_type(costs), *_missed_sections(costs)]
+    return list(dict.fromkeys(warnings))
+
+
+def _what_there_is(tables: Sequence[Costs]) -> str:
+    """Returns the way out for a name that is not there."""
+    for costs in tables:
+        for column in costs.named_columns:
+            cells = costs.region.scan.columns[column]
+            held = dict.fromkeys(str(cells[line]) for line in costs.outline.lines if cells[line] is not None)
+            return f"The rows have {listed(list(held))}."
+    headings = [heading.text for costs in tables for heading in costs.outline.section_headings]
+    if headings:
+        return f"The headings are {listed(list(dict.fromkeys(headings)))}."
+    return "Give a row's label, or a column and its values, as in Type=Expense."
+
+
+def _negative(costs: Costs) -> Iterator[Message]:
+    """Yields a warning if the costs are written as negative numbers, in which a rise is a saving."""
+    outline = costs.outline
+    amounts = [
+        amount for line in outline.lines if line in costs for amount in outline.amounts(line) if amount
+    ]
+    if 2 * sum(amount < 0 for amount in amounts) > len(amounts):
+        cause = "The costs are negative numbers, so a saving counts as a rise, and as adverse."
+        yield message("costs", cause, "Where costs are negative, give --costs none.")
+
+
+def _without_type(costs: Costs) -> Iterator[Message]:
+    """Yields a warning of the lines that say nothing in a column which is to tell the costs."""
+    region = costs.region
+    for column in set(costs.named_columns):
+        cells = region.scan.columns[column]
+        blank = [line for line in costs.outline.lines if line not in costs and is_blank(cells[line])]
+        if blank and len(costs.specs) == len(costs.named_columns):
+            rows = CellList.of([region.scan.row_numbers[line] for line in blank]).rows
+            cause = (
+                f"There is nothing in {region.title(column)} in {rows}, so a fall counts as adverse there."
+            )
+            yield message("costs", cause, "Fill it in, or name such a row with another --costs.")
+
+
+def _missed_sections(costs: Costs) -> Iterator[Message]:
+    """Yields a warning of the sections that are no costs, though a profit has them taken off like costs."""
+    outline = costs.outline
+    sections = {}
+    for heading in outline.section_headings[:_MOST_TOTALS]:
+        lines = outline.lines_in(rows := outline.section(heading))
+        if lines and not any(line in costs for line in lines):
+            sections[heading] = rows
+    missed: list[Heading] = []
+    for total in outline.totals[:_MOST_TOTALS]:
+        if sections and total not in costs and not outline.summed_by(total):
+            above = {heading: rows for heading, rows in sections.items() if rows.stop <= total}
+            missed += _taken_off(costs, total, dict(list(above.items())[:_MOST_SECTIONS]))
+    if missed:
+        names = list(dict.fromkeys(heading.text for heading in missed))
+        cause = f"A profit takes off {listed(names)} like a cost, but a fall there counts as adverse."
+        yield message("costs", cause, "Name each section of costs with a --costs of its own.")
+
+
+def _taken_off(costs: Costs, total: int, sections: dict[Heading, range]) -> tuple[Heading, ...]:
+    """Returns the fewest sections that a total subtracts besides the costs, if that is what explains it."""
+    outline = costs.outline
+    above = range(costs.region.span.start, total)
+    lines = outline.lines_in(above)
+    profit = _less_twice(outline.sums(above), [outline.amounts(line) for line in lines if line in costs])
+    for count in range(4):
+        for headings in combinations(sections, count):
+            sums = [outline.sums(sections[heading]) for heading in headings]
+            if agree(outline.amounts(total), _less_twice(profit, sums), len(lines)):
+                return headings
+    return ()
+
+
+def _less_twice(sums: Amounts, parts: Sequence[Amounts]) -> Amounts:
+    """Returns the sums with these parts subtracted instead of added."""
+    return tuple(total - 2 * sum(part[index] for part in parts) for index, total in enumerate(sums))
