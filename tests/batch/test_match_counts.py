@@ -91,7 +91,7 @@ def test_rows_with_no_verdict_make_up_the_rest(tmp_path, missing, counts, words)
 def test_with_several_values_a_row_with_no_partner_counts_once(tmp_path):
     tables = "Key,X,Y|j,1,1|k,2,2", "Key,X,Y|j,1,9"
     match, report = reported(tmp_path, *tables, key="Key", value=["X", "Y"], limit=5)
-    assert counts_of(table_of(report, "Overview", "File")[-1]) == [3, 1, 1, 1, None]
+    assert counts_of(table_of(report, "Overview", "File")[2]) == [3, 1, 1, 1, None]
     assert counts_of(table_of(match.output, "Summary", "Comparison")[2]) == [3, 1, 1, 1, None]
 
 

@@ -46,7 +46,7 @@ def test_one_workbook_has_every_file_and_finding(month, jobs):
         )
         assert (run.returncode, "2 of 3 files done" in run.stderr) == (2, True)
     assert load(report).parent.sheetnames == ["Overview", "Findings", "Groups"]
-    first, second, refused, everything = rows(report, "Overview")[4:]
+    first, second, refused, everything = rows(report, "Overview")[4:8]
     assert first[:9] == ["a.xlsx", "Data", "First against Second", 3, 1, 1, 1, 0, "pct diff ≤ 10%"]
     assert (second[3:8], everything[3:8]) == ([2, 0, 1, 0, 1], [5, 1, 2, 1, 1])
     assert (refused[0], refused[-1][:12]) == ("c.xlsx", "Not checked:")

@@ -14,6 +14,7 @@ from support.commands import cli
 
 RECORDS = Path(__file__).with_name("records")
 SECTIONS = ("messages", "report", "values", "formulas", "looks")
+_RUN = re.compile(r"Run on \d{4}-\d\d-\d\d with pctdiff \S+\.")
 
 
 def take(scenario, folder):
@@ -119,7 +120,9 @@ def _value(cell):
         return cell.value
     if isinstance(cell.value, float):
         return repr(cell.value + 0.0).removesuffix(".0")
-    return str(cell.value) if cell.is_date else _json(cell.value)
+    return (
+        str(cell.value) if cell.is_date else _RUN.sub("Run on DATE with pctdiff VERSION.", _json(cell.value))
+    )
 
 
 def _formulas(sheet):

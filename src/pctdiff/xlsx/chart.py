@@ -33,11 +33,11 @@ def chart_xml(chart: Chart, sheet: str, value_at: ValueAt, *, strict: bool = Fal
         plots += f'<lineChart><grouping val="standard"/><varyColors val="0"/>{lines}{_AXES}</lineChart>'
     legend = ""
     if len(chart.plots) > 1:
-        legend = f'<legend><legendPos val="b"/><overlay val="0"/>{_lettering()}</legend>'
+        legend = f'<legend><legendPos val="b"/><overlay val="0"/>{_lettering(chart)}</legend>'
     drawing = _STRICT if strict else _TRANSITIONAL
     text = (
         f'<chartSpace xmlns="{drawing}/chart" xmlns:a="{drawing}/main"><roundedCorners val="0"/>'
-        f"<chart>{_title(chart.title)}<plotArea>{plots}{_axes(is_lying=is_lying)}</plotArea>"
+        f"<chart>{_title(chart.title)}<plotArea>{plots}{_axes(chart, is_lying=is_lying)}</plotArea>"
         f'{legend}<plotVisOnly val="0"/><dispBlanksAs val="gap"/></chart>'
         f"<spPr>{_fill(palette.WHITE)}{_NO_LINE}</spPr></chartSpace>"
     )
@@ -84,6 +84,7 @@ def _series(plot: Plot, index: int, rows: range, sheet: str, value_at: ValueAt) 
         smoothing = '<smooth val="0"/>'
     else:
         look = f'<spPr>{_fill(plot.colour)}{_NO_LINE}</spPr><invertIfNegative val="0"/>'
+        look += "".join(_bar(place, colour) for place, colour in enumerate(plot.colours))
         smoothing = ""
     name = cells("str", plot.column, range(rows[0] - 1, rows[0]))
     labels = cells("str", 1, rows)
@@ -92,6 +93,11 @@ def _series(plot: Plot, index: int, rows: range, sheet: str, value_at: ValueAt) 
         f'<ser><idx val="{index}"/><order val="{index}"/><tx>{name}</tx>{look}'
         f"<cat>{labels}</cat><val>{values}</val>{smoothing}</ser>"
     )
+
+
+def _bar(place: int, colour: str) -> str:
+    """Returns the look of one bar that has a colour of its own."""
+    return f'<dPt><idx val="{place}"/><invertIfNegative val="0"/><spPr>{_fill(colour)}{_NO_LINE}</spPr></dPt>'
 
 
 def _points(kind: str, values: Sequence[Cell]) -> str:
@@ -106,20 +112,22 @@ def _points(kind: str, values: Sequence[Cell]) -> str:
     return f'{code}<ptCount val="{len(values)}"/>{points}'
 
 
-def _axes(*, is_lying: bool) -> str:
+def _axes(chart: Chart, *, is_lying: bool) -> str:
     """Returns both axes. Lying bars leave more room for names: the first is on top, the scale below."""
     order = "maxMin" if is_lying else "minMax"
     names_at = "l" if is_lying else "b"
     scale_at = "b" if is_lying else "l"
     crossing = "max" if is_lying else "autoZero"
+    baseline = f'<crossesAt val="{chart.baseline:g}"/>' if chart.baseline else '<crosses val="autoZero"/>'
     return (
         f'<catAx><axId val="10"/><scaling><orientation val="{order}"/></scaling><delete val="0"/>'
         f'<axPos val="{names_at}"/>{_NO_TICKS}<tickLblPos val="low"/>'  # clear of negative bars
-        f'{_stroke(palette.GREY)}{_lettering()}<crossAx val="100"/><crosses val="autoZero"/></catAx>'
+        f'{_stroke(palette.GREY)}{_lettering(chart)}<crossAx val="100"/>{baseline}</catAx>'
         '<valAx><axId val="100"/><scaling><orientation val="minMax"/></scaling><delete val="0"/>'
         f'<axPos val="{scale_at}"/><majorGridlines>{_stroke(palette.LINE)}</majorGridlines>'
-        f'<numFmt formatCode="General" sourceLinked="0"/>{_NO_TICKS}<tickLblPos val="nextTo"/>'
-        f'<spPr>{_NO_LINE}</spPr>{_lettering()}<crossAx val="10"/><crosses val="{crossing}"/>'
+        f'<numFmt formatCode="{_text(chart.number_format)}" sourceLinked="0"/>'
+        f'{_NO_TICKS}<tickLblPos val="nextTo"/>'
+        f'<spPr>{_NO_LINE}</spPr>{_lettering(chart)}<crossAx val="10"/><crosses val="{crossing}"/>'
         '<crossBetween val="between"/></valAx>'
     )
 
@@ -131,10 +139,10 @@ def _title(text: str) -> str:
     return f'<title><tx><rich><a:bodyPr/>{words}</rich></tx><overlay val="0"/></title>'
 
 
-def _lettering() -> str:
+def _lettering(chart: Chart) -> str:
     """Returns the font of an axis or of the legend."""
-    default_font = _font("defRPr", 9, palette.INK)
-    end_font = _font("endParaRPr", 9, palette.INK)
+    default_font = _font("defRPr", chart.font_size, palette.INK)
+    end_font = _font("endParaRPr", chart.font_size, palette.INK)
     return f'<txPr><a:bodyPr rot="0" vert="horz"/><a:p><a:pPr>{default_font}</a:pPr>{end_font}</a:p></txPr>'
 
 

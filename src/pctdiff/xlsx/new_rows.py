@@ -10,7 +10,7 @@ from types import NoneType
 from pctdiff.xlsx import formats, markup
 from pctdiff.xlsx.cell_xml import CellWriter, WriterFor
 from pctdiff.xlsx.digits import each_as_digits
-from pctdiff.xlsx.drawn import MARGINS
+from pctdiff.xlsx.drawn import FOOTER, MARGINS
 from pctdiff.xlsx.layers import Layer, join_rows
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.model import (
@@ -69,12 +69,16 @@ class NewRows:
         auto_filter = f'<autoFilter ref="{self.extent}"/>' if self._sheet.has_filter else ""
         fitting = '<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr>' if self.fits_one_page else ""
         scale = 'fitToHeight="0"' if self.fits_one_page else f'scale="{_SMALLEST_SCALE}"'
+        footer = ""
+        if self._sheet.has_filter:  # a list for readers, and no copy of the user's sheet
+            words = markup.escape(f"&C{FOOTER}").decode()
+            footer = f"<headerFooter><oddFooter>{words}</oddFooter></headerFooter>"
         margins = " ".join(f'{side}="{inches}"' for side, inches in MARGINS.items())
         text = (
             f'<worksheet xmlns="{markup.MAIN}">{fitting}'
             f'<dimension ref="{self.extent}"/><sheetViews><sheetView workbookViewId="0">'
             f"{pane}</sheetView></sheetViews><cols>{widths}</cols><sheetData/>"
-            f'{auto_filter}<pageMargins {margins}/><pageSetup orientation="landscape" {scale}/></worksheet>'
+            f'{auto_filter}<pageMargins {margins}/><pageSetup orientation="landscape" {scale}/>{footer}</worksheet>'
         )
         return markup.parse(text.encode(), self._sheet.title)
 

@@ -13,9 +13,13 @@ Rows: TypeAlias = Mapping[int, Sequence[Value]]  # by number, each from column A
 
 HEADLINE = "Comparison summary"
 WORST_ROWS = "Worst rows"
+LARGEST_CHANGES = "Largest changes"
+MEANS = "Means, with their sign"
 COLUMNS = 8
-CHART_HEIGHT = 15  # rows
+CHART_HEIGHT = 18  # rows
+_RELEASED_CHART_HEIGHT = 15
 _MEASURE_COLUMN = 5
+_KEPT_ON_A_PAGE = (WORST_ROWS, LARGEST_CHANGES, MEANS)
 
 # In these patterns a row is its cells with tabs between, and # stands for a number.
 _FORMAT_1_ROW = re.compile(
@@ -34,14 +38,17 @@ _FRAME_ROW = re.compile(
     r"|All(?:\t#){1,4}(?:\t+[\d,]+ [a-z ]+(?:[,;] [\d,]+ [a-z ]+)*)?"
     r"|[^\t]*A row passes when [^\t]*\.|Median and Largest refer to [^\t]*, without its sign\."
     r"|[^\t]* = [^\t]*\.|[^\t]*How it was read: [^\t]*\."
-    r"|Worst rows(?:, failures first)?|(?:Failed|To review|Unreadable): [\d,]+"
+    r"|Worst rows(?:, failures first)?|Largest changes|(?:Totals|Failed|To review|Unreadable): [\d,]+"
+    r"|Means, with their sign|Measure\tRows\tMean\tLowest\tHighest|[^\t]*(?:\t#){4}(?:\t\t\t[^\t]*: [^\t]*)?"
     r"|The first [\d,]+ are listed\. The data's own sheet has them all\."
-    r"|[^\t]*\tCell(?:\t[^\t]*){3}(?:\t[^\t]*\tCheck\t(?:Note|Reason)|\t\t\tReason)?"
+    r"|[^\t]*\tCell(?:\t[^\t]*){3}(?:\t[^\t]*(?:\t(?:Check)?\t(?:Note|Reason|Effect))?)?"
 )
 _ENTRY_ROW = re.compile(
     r"[^\t]*\t[A-Z]+\d+(?:\t[^\t]*){0,2}"
-    r"(?:\t(?:#|n/a)?(?:\t#?(?:\t(?:PASS|FAIL|REVIEW)?(?:\t(?P<reason>[^\t]*))?)?)?)?"
+    r"(?:\t(?:#|n/a)?(?:\t(?:#|n/a|[≤≥] \S+|\S+ to \S+)?"
+    r"(?:\t(?:PASS|FAIL|REVIEW)?(?:\t(?P<reason>[^\t]*))?)?)?)?"
 )
+_BEFORE_A_REASON = re.compile(r"^(?:(?:Favourable|Adverse|Spike of .+?)(?:\. |$))+")
 # Released summaries give these reasons. A run adds those that it would give now.
 _REASON = re.compile(
     r"\S+% is beyond the limit of \S+%|Differs by \S+, over the absolute limit of \S+|A change from zero"
@@ -53,8 +60,15 @@ _REASON = re.compile(
     re.IGNORECASE,
 )
 
+# Each is a size, a colour and whether it is bold. Released remarks had 10 points.
+_LINE_STYLES = {
+    (16, palette.NAVY, True),
+    (13, palette.NAVY, True),
+    (11, palette.GREY, False),
+    (10, palette.GREY, False),
+}
 _VERDICT_COLOURS = {*palette.VERDICTS.values(), palette.NOTABLE}
-_FIGURE_FORMATS = {"General", "0.00", "#,##0"}
+_FIGURE_FORMAT = re.compile(r"General|0\.00|#,##0(?:\.00+)?|0\.00E\+00")
 
 
 def has_only_format_1_rows(rows: Rows) -> bool:
@@ -72,7 +86,7 @@ def has_only_our_rows(rows: Rows, reasons: Collection[str]) -> bool:
         entry = _ENTRY_ROW.fullmatch(text)
         if not entry:
             return False
-        reason = entry["reason"]
+        reason = _BEFORE_A_REASON.sub("", entry["reason"] or "")
         if reason and not (_REASON.fullmatch(reason) or _without_numbers(reason) in known):
             return False
     return True
@@ -83,15 +97,18 @@ def is_dressed_as_drawn(dressing: Dressing, rows: Rows) -> bool:
     if dressing.has_attachments or dressing.has_hidden_rows:
         return False
     merged_rows = {area.top for area in dressing.merged}
-    worst_headings = [number for number, row in rows.items() if label(row[0]).startswith(WORST_ROWS)]
+    # We end a page before the empty row over a heading, or over the chart.
+    starts = [number for number, row in rows.items() if label(row[0]).startswith(_KEPT_ON_A_PAGE)]
+    starts += [chart.anchor.top + shift for chart in dressing.charts if chart.anchor for shift in (0, 1)]
     return (
         all(area == (area.top, 1, area.top, COLUMNS) for area in dressing.merged)
         and all(area.left == 2 and _is_entry(rows.get(area.top, ())) for area in dressing.links)
-        and all(end + 2 in worst_headings for end in dressing.page_ends)
+        and all(end + 2 in starts for end in dressing.page_ends)
         and all(_is_our_height(row, height, row in merged_rows) for row, height in dressing.heights.items())
         and _is_our_chart(dressing.charts, rows)
         and all(
             _is_our_appearance(appearance, rows.get(row, ()), column)
+            and _is_our_format(dressing, rows.get(row, ()), row, column)
             for (row, column), appearance in dressing.appearances.items()
         )
     )
@@ -122,14 +139,16 @@ def _is_our_chart(charts: Sequence[ChartOutline], rows: Rows) -> bool:
     if not charts:
         return True
     title, bar_colours, anchor, has_extras = charts[0]
-    if len(charts) > 1 or not title.startswith(f"{WORST_ROWS}: ") or list(bar_colours) != [palette.NAVY]:
+    has_our_title = title.startswith((f"{WORST_ROWS}: ", f"{LARGEST_CHANGES}: "))
+    if len(charts) > 1 or not has_our_title or list(bar_colours) != [palette.NAVY]:
         return False
     if anchor is None or has_extras:
         return False
     # A corner on the edge of a cell may be stored in that cell or in the one before.
     is_in_gap = any(anchor.top - gap in rows for gap in (1, 2))
-    has_our_size = abs(anchor.right - COLUMNS) <= 1 and abs(anchor.bottom - anchor.top - CHART_HEIGHT) <= 1
-    return anchor.left == 1 and is_in_gap and has_our_size
+    heights = (CHART_HEIGHT, _RELEASED_CHART_HEIGHT)
+    has_our_height = any(abs(anchor.bottom - anchor.top - height) <= 1 for height in heights)
+    return anchor.left == 1 and is_in_gap and has_our_height and abs(anchor.right - COLUMNS) <= 1
 
 
 def _is_our_appearance(appearance: Appearance, row: Sequence[Value], column: int) -> bool:
@@ -147,17 +166,30 @@ def _is_our_appearance(appearance: Appearance, row: Sequence[Value], column: int
     if is_header:
         return (appearance.fill, appearance.colour, appearance.size) == (palette.MIST, palette.INK, 11)
     if len(row) == 1:  # a title, a heading or a remark
-        styles = {(16, palette.NAVY, True), (13, palette.NAVY, True), (10, palette.GREY, False)}
-        return (appearance.size, appearance.colour, appearance.bold) in styles and appearance.fill is None
+        return (
+            appearance.size,
+            appearance.colour,
+            appearance.bold,
+        ) in _LINE_STYLES and appearance.fill is None
     return _is_our_table_cell(appearance, row, column)
+
+
+def _is_our_format(dressing: Dressing, cells: Sequence[Value], row: int, column: int) -> bool:
+    """Returns whether a figure has a format of ours. A change may have that of the values before it."""
+    if not _MEASURE_COLUMN <= column <= len(cells) or type(cells[column - 1]) is not float:
+        return True
+    code = dressing.appearances[row, column].number_format
+    values = (dressing.appearances.get((row, column - back)) for back in (1, 2))
+    is_like_values = column == _MEASURE_COLUMN and any(
+        value and value.number_format == code for value in values
+    )
+    return is_like_values or bool(_FIGURE_FORMAT.fullmatch(code))
 
 
 def _is_our_table_cell(appearance: Appearance, row: Sequence[Value], column: int) -> bool:
     if appearance.size != 11 or appearance.bold != (row[0] == "All" and type(row[1]) is float):
         return False
     value = row[column - 1]
-    if column >= _MEASURE_COLUMN and type(value) is float and appearance.number_format not in _FIGURE_FORMATS:
-        return False
     if appearance.fill:
         return value in palette.VERDICTS and (appearance.colour, appearance.fill) in _VERDICT_COLOURS
     is_link = column == 2 and isinstance(value, str)  # a spreadsheet gives links a colour of its own

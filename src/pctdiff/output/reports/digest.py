@@ -34,6 +34,11 @@ class Entry(NamedTuple):
     added: Shown = Shown(None)  # the amount of a spike
     badness: Badness = ()  # only of the worst rows
 
+    @property
+    def amount(self) -> float:
+        """Returns the change without its sign, which is 0 where there is none."""
+        return abs(self.change.value) if isinstance(self.change.value, float) else 0.0
+
 
 class Mean(NamedTuple):
     """This is the mean of one measure with its sign, and the results at either end."""

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.findings import ranked_by
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.ranking import Signed
+from pctdiff.comparing.ranking import Ranking, Signed
 from pctdiff.measures.of_pair import CHANGE
 from pctdiff.measures.verdicts import CHECK
 from pctdiff.output.columns.annotation import Annotation
@@ -14,14 +15,16 @@ from pctdiff.output.columns.titles import full_rule, measure_title
 from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Digest, Mean, Shown
 from pctdiff.output.reports.entries import Entries, text_at
+from pctdiff.output.reports.reading import RULE_CLAUSE
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
-from pctdiff.report import SheetReport
+from pctdiff.report import SheetRead, SheetReport
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
 
 MOST_COUNTED_GROUPS = 50_000  # a column of serial numbers would make a group of each row
+_MOST_CANCELLED = 1e8  # a difference so much smaller than the largest value is from another row
 
 
 def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
@@ -48,16 +51,30 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
         totals=[entries.of(row) for row in ranking.totals],
         total_count=len(plan.target.totals) if ranking.totals else 0,
         means=list(_means(evaluation)),
-        median=ranking.median,
-        largest=ranking.largest,
+        median=_size(ranking.median, ranking),
+        largest=_size(ranking.largest, ranking),
         group_title=", ".join(entries.names[column] for column in grouped_by),
         groups=_groups(annotation, grouped_by) if plan.settings.report else {},
         is_neutral=plan.settings.is_neutral,
         limit_title=(plan.rule.main if plan.rule else ABSOLUTE).title,
-        read=str(report.read or ""),
+        read=_guesses(report.read) if report.read else "",
         warnings=report.warnings,
         first_results=_first_results(annotation, report),
     )
+
+
+def _guesses(read: SheetRead) -> str:
+    """Returns the reading as a sentence, without the rule, which a digest has apart."""
+    return str(
+        replace(read, guesses=tuple(text for text in read.guesses if not text.startswith(RULE_CLAUSE)))
+    )
+
+
+def _size(size: float | None, ranking: Ranking) -> float | None:
+    """Returns a result without the noise that the difference of large numbers has."""
+    if size is None or not ranking.largest_value:
+        return size
+    return figures.without_noise(size, among=min(ranking.largest_value, size * _MOST_CANCELLED))
 
 
 def _means(evaluation: Evaluation) -> Iterator[Mean]:

@@ -11,13 +11,14 @@ from pctdiff.xlsx.model import Book, DateSerial, Value
 _NARROWEST = 12
 _WIDEST = 50
 _MARGIN = 4
+_WIDEST_UPRIGHT = 122  # more would print under 8 points
 
 
 def add_limits(book: Book, table: LimitTable) -> None:
     """Adds a sheet with the table, for formulas to look their limits up in."""
     header, *rows = table.grid()
     widths = [_width(column) for column in zip(header, *rows, strict=True)]
-    page = Drawing(widths, table.names, landscape=False)
+    page = Drawing(widths, table.names, landscape=sum(widths) > _WIDEST_UPRIGHT)
     page.header([label(cell) for cell in header])
     page.sheet.frozen_rows = page.row
     for row in rows:

@@ -9,6 +9,7 @@ from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.statistics import CellList
 from pctdiff.comparing.table_use import table_use
+from pctdiff.output.columns.titles import full_rule
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.companions import Companions
 from pctdiff.regions.contents import Kind
@@ -21,14 +22,18 @@ from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx.references import letters
 
 _MOST_TOTALS = 1000
+RULE_CLAUSE = "a row passes when "
 
 
-def reading_of(plan: ComparisonPlan) -> SheetRead:
+def reading_of(plan: ComparisonPlan, *, states_rule: bool = False) -> SheetRead:
+    """Returns the reading. It `states_rule` where the header of the verdicts has no room for that."""
     region = plan.target
     operands = zip(plan.columns, plan.resolved.companions, plan.surroundings, strict=True)
     passed_over = (*_columns_passed_over(plan), *_rows_passed_over(region))
     guesses = [*_guessed_headers(plan), *_guessed_companions(plan), *_guessed_limits(plan)]
     guesses += [f"passed over {item.what} ({item.why})" for item in passed_over]
+    if states_rule:
+        guesses.append(f"{RULE_CLAUSE}{full_rule(plan)}")
     return SheetRead(
         header_row=region.header,
         values=tuple(_value(region, column, own, around.header.unit) for column, own, around in operands),

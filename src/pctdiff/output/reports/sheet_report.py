@@ -11,7 +11,14 @@ from pctdiff.comparing.readings import shown
 from pctdiff.errors import Message, flag, message
 from pctdiff.measures.verdicts import CHECK
 from pctdiff.output.columns.annotation import Annotation
-from pctdiff.output.columns.titles import full_rule, pair_suffix, rule, rule_in
+from pctdiff.output.columns.titles import (
+    full_rule,
+    is_rule_left_out,
+    pair_suffix,
+    rule,
+    rule_in,
+    rule_wordings,
+)
 from pctdiff.output.ownership.stored_runs import StoredRun
 from pctdiff.output.reports.entries import cell_of
 from pctdiff.output.reports.reading import reading_of
@@ -75,7 +82,7 @@ def sheet_report(
         findings=tuple(Finding(cell_of(plan, row), row.verdict, row.reason) for row in flagged),
         operands=operands,
         title=plan.title,
-        read=reading_of(plan),
+        read=reading_of(plan, states_rule=is_rule_left_out(plan, annotation.titles.get(CHECK, ""))),
     )
 
 
@@ -91,7 +98,7 @@ def _rule_change(annotation: Annotation, earlier: Mapping[str, StoredRun]) -> It
         now = full_rule(plan)
     else:  # only the header has it
         was = rule_in(verdicts.header).replace(pair_suffix(plan), "")
-        now = rule(plan)
+        now = was if was in rule_wordings(plan) else rule(plan)
     if was and was != now:
         yield message("rule-changed", f"The rule was: {was}. It is now: {now}.")
 
