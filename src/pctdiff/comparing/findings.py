@@ -8,11 +8,10 @@ from pctdiff.comparing.readings import NO_RESULT, State
 from pctdiff.comparing.results import Results
 from pctdiff.measures.measure import Measure
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, REVIEW
+from pctdiff.pass_rule.bounds import HIGH, LOW
 from pctdiff.pass_rule.interface import Row
 from pctdiff.pass_rule.rule import Rule
 from pctdiff.xlsx.model import Value
-
-_BOUNDS = ("low", "high")
 
 
 class Bounds(NamedTuple):
@@ -23,7 +22,7 @@ class Bounds(NamedTuple):
 
     @classmethod
     def among(cls, limits: Mapping[str, float]) -> "Bounds":
-        return cls(*map(limits.get, _BOUNDS))
+        return cls(limits.get(LOW.key), limits.get(HIGH.key))
 
     def exceeded_by(self, result: float) -> float:
         """Returns how far a result lies outside them, which is 0 within."""
@@ -117,4 +116,4 @@ def flagged_row(plan: ComparisonPlan, results: Results, offset: int, measure: Va
 
 
 def _main_limit(rule: Rule, limits: Mapping[str, float]) -> float | None:
-    return None if rule.main.key in _BOUNDS else limits.get(rule.main.key)
+    return None if rule.main.is_bound else limits.get(rule.main.key)

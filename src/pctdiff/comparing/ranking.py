@@ -13,13 +13,16 @@ from typing import NamedTuple, TypeAlias
 from pctdiff.comparing.findings import Bounds, Flagged, flagged_row, is_variance, ranked_by
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results
+from pctdiff.measures.of_pair import PCT_CHANGE
+from pctdiff.measures.recovery import RECOVERY
 from pctdiff.measures.verdicts import CHECK, FAIL
+from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.xlsx.model import Value
 
 WORST_ROWS = 10
 MOST_TOTALS = 200
 FULL_RECOVERY = 100.0
-_SIGNED_MEASURES = ("pctchange", "recovery")
+_SIGNED_MEASURES = (PCT_CHANGE.key, RECOVERY.key)
 
 Badness: TypeAlias = tuple[float, ...]  # the larger, the worse
 
@@ -56,7 +59,7 @@ class Signed(NamedTuple):
 
 
 def focus_of(plan: ComparisonPlan) -> Focus:
-    if ranked_by(plan).key == "recovery":
+    if ranked_by(plan).key == RECOVERY.key:
         return Focus.RECOVERY
     return Focus.AMOUNT if is_variance(plan) else Focus.SIZE
 
@@ -131,7 +134,7 @@ class Ranking:
         verdicts = results.columns.get(CHECK, [None] * len(measures))
         values = results.numbers.values
         ideal = FULL_RECOVERY if self.focus is Focus.RECOVERY else 0.0
-        has_bounds = not self._plan.limits.keys().isdisjoint(Bounds._fields)
+        has_bounds = any(LIMITS[key].is_bound for key in self._plan.limits)
         failed = [offset for offset in offsets if verdicts[offset] == FAIL]
         badness: dict[int, Badness] = {}
         for offset in failed if len(failed) >= WORST_ROWS else offsets:

@@ -78,7 +78,8 @@ class NewRows:
             f'<worksheet xmlns="{markup.MAIN}">{fitting}'
             f'<dimension ref="{self.extent}"/><sheetViews><sheetView workbookViewId="0">'
             f"{pane}</sheetView></sheetViews><cols>{widths}</cols><sheetData/>"
-            f'{auto_filter}<pageMargins {margins}/><pageSetup orientation="landscape" {scale}/>{footer}</worksheet>'
+            f"{auto_filter}<pageMargins {margins}/>"
+            f'<pageSetup orientation="landscape" {scale}/>{footer}</worksheet>'
         )
         return markup.parse(text.encode(), self._sheet.title)
 

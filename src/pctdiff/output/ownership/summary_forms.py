@@ -49,13 +49,15 @@ _ENTRY_ROW = re.compile(
     r"(?:\t(?:PASS|FAIL|REVIEW)?(?:\t(?P<reason>[^\t]*))?)?)?)?"
 )
 _BEFORE_A_REASON = re.compile(r"^(?:(?:Favourable|Adverse|Spike of .+?)(?:\. |$))+")
-# Released summaries give these reasons. A run adds those that it would give now.
+# Summaries give these reasons. A run adds those that it would give now.
 _REASON = re.compile(
     r"\S+% is beyond the limit of \S+%|Differs by \S+, over the absolute limit of \S+|A change from zero"
     r"|The values differ, and their mean is zero|One value is (?:missing|not detected)|Only one value"
     r"|Not a number(?: in any usual form| with the decimal mark '.')?|No usable (?:limit|date)|No group"
     r"|Within the absolute limit|Both values are under the level|Only a (?:rise|fall) fails"
-    r"|Rejected by the lab"
+    r"|Rejected by the lab|\S+% is (?:over|under) the (?:low|high) limit of \S+%|A value is missing"
+    r"|Differs by \S+, and over \S+ fails|Over the amount that fails|Only an adverse change fails"
+    r"|The true value is not above zero|Nothing was added|Unspiked result is over 4 times the spike"
     r"|A formula has no stored result|A zero among positive values|A date stands twice|Blanks are left out",
     re.IGNORECASE,
 )

@@ -36,12 +36,12 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
     defined = [*plan.settings.measures, measure] if plan.rule else plan.settings.measures
     return Digest(
         sheet=plan.target.scan.sheet.name,
-        operands=shape.names_of_values(plan.labels),
+        operands=shape.names_of_values([plan.labels[0], plan.labels[-1]]),
         title=plan.title,
         rule=full_rule(plan),
         measure=Shown(measure_title(plan, measure), measure.number_format or formats.GENERAL),
         definitions={measure_title(plan, added): added.definition for added in defined},
-        legend=f"a is {plan.labels[0]}, b is {plan.labels[1]}" if shape.has_order else "",
+        legend=_legend(plan) if shape.has_order else "",
         rows=evaluation.statistics.rows,
         check=evaluation.statistics.check if plan.rule else None,
         failures=[entries.of(row) for row in evaluation.failures],
@@ -61,6 +61,11 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
         warnings=report.warnings,
         first_results=_first_results(annotation, report),
     )
+
+
+def _legend(plan: ComparisonPlan) -> str:
+    a, *added, b = plan.labels
+    return ", ".join([f"a is {a}", f"b is {b}", *(f"added is {name}" for name in added)])
 
 
 def _guesses(read: SheetRead) -> str:

@@ -74,7 +74,9 @@ class Entries:
     def of(self, row: Flagged) -> Entry:
         plan, position = self._plan, row.position
         cells = [self._value(index, position) for index in range(len(plan.operands))]
-        first, last = (0, 1) if plan.settings.shape.has_order else _lowest_and_highest(cells, row)
+        first, last = (
+            (0, len(cells) - 1) if plan.settings.shape.has_order else _lowest_and_highest(cells, row)
+        )
         values = [
             cells[index] if index is not None else Shown(end)
             for index, end in zip((first, last), row.ends or (None, None), strict=True)
@@ -92,6 +94,7 @@ class Entries:
             units=(self._unit(first, position), self._unit(last, position)),
             qualifiers=(self._qualifiers(first, position), self._qualifiers(last, position)),
             change=change,
+            added=cells[1] if plan.settings.added else Shown(None),
         )
 
     def _amount_format(self) -> str:

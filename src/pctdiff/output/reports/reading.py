@@ -9,7 +9,7 @@ from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.statistics import CellList
 from pctdiff.comparing.table_use import table_use
-from pctdiff.output.columns.titles import full_rule
+from pctdiff.output.columns.titles import rule
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.companions import Companions
 from pctdiff.regions.contents import Kind
@@ -30,10 +30,11 @@ def reading_of(plan: ComparisonPlan, *, states_rule: bool = False) -> SheetRead:
     region = plan.target
     operands = zip(plan.columns, plan.resolved.companions, plan.surroundings, strict=True)
     passed_over = (*_columns_passed_over(plan), *_rows_passed_over(region))
-    guesses = [*_guessed_headers(plan), *_guessed_companions(plan), *_guessed_limits(plan)]
+    guesses = [*_guessed_headers(plan), *_guessed_companions(plan), *_further_inputs(plan)]
+    guesses += _guessed_limits(plan)
     guesses += [f"passed over {item.what} ({item.why})" for item in passed_over]
     if states_rule:
-        guesses.append(f"{RULE_CLAUSE}{full_rule(plan)}")
+        guesses.append(f"{RULE_CLAUSE}{rule(plan)}")
     return SheetRead(
         header_row=region.header,
         values=tuple(_value(region, column, own, around.header.unit) for column, own, around in operands),
@@ -88,6 +89,11 @@ def _key_names(source: Lookup) -> tuple[str, ...]:
     return tuple(source.index.table.names[column] for column in source.index.keys)
 
 
+def _keys_in_words(source: Lookup) -> Iterator[str]:
+    for name, key in zip(_key_names(source), source.index.keys.values(), strict=True):
+        yield f"{name} (the compared column's header)" if isinstance(key, str) else name
+
+
 def _letters(columns: Sequence[int]) -> tuple[str, ...]:
     return tuple(map(letters, columns))
 
@@ -132,12 +138,20 @@ def _guessed_companions(plan: ComparisonPlan) -> Iterator[str]:
             yield f"qualifiers of {letters(column)} in {_named(region, own.qualifiers)}"
 
 
+def _further_inputs(plan: ComparisonPlan) -> Iterator[str]:
+    """Yields the columns of a spike and of detection limits, which no new header names."""
+    if plan.settings.added:
+        yield f"the amount added in {_named(plan.target, [plan.columns[1]])}"
+    if columns := [own.detection_limit for own in plan.resolved.companions if own.detection_limit]:
+        yield f"detection limits in {_named(plan.target, columns)}"
+
+
 def _guessed_limits(plan: ComparisonPlan) -> Iterator[str]:
     if columns := _limit_units(plan):
         yield f"the limits' units in {_named(plan.target, columns)}"
     for source in plan.limits.values():
         if isinstance(source, Lookup) and source.index.keys and not source.index.table.is_from_recipe:
-            yield f"limits by {' and '.join(_key_names(source))}"
+            yield f"limits by {' and '.join(_keys_in_words(source))}"
             return
 
 
@@ -178,6 +192,8 @@ def _limits_passed_over(plan: ComparisonPlan) -> Iterator[PassedOver]:
         return
     if table.unused_columns:
         yield PassedOver(f"the limits' {listed(table.unused_columns)}", "no key, and no limit")
+    if table.unused_kinds:
+        yield PassedOver(f"the limits' {listed(table.unused_kinds)}", "for another measure")
     if table.unused_rows:
         yield PassedOver(f"the limits for {listed(table.unused_rows)}", "the closest match of no row")
 

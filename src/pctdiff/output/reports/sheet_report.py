@@ -57,6 +57,8 @@ def sheet_report(
     plan = annotation.plan
     evaluation = annotation.evaluation
     operands = tuple(letters(column) for column in plan.columns)
+    if plan.settings.shape.has_order:  # the amount of a spike stands between them, and is not compared
+        operands = operands[0], operands[-1]
     warnings = [
         *general,
         *_rule_change(annotation, earlier),
