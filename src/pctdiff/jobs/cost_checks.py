@@ -1,17 +1,13 @@
 """Checks the rows that `costs` names against the table, since a cost that is missed gets the wrong effect."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
 
 from pctdiff.comparing.statistics import CellList
 from pctdiff.errors import Message, bad_option, message
 from pctdiff.regions.costs import Costs
-from pctdiff.regions.sections import Amounts, Heading, agree
+from pctdiff.regions.profits import sections_taken_off
 from pctdiff.regions.top_rows import listed
 from pctdiff.values.cells import is_blank
-
-_MOST_SECTIONS = 12  # that are tried as costs, alone and in twos and threes
-_MOST_TOTALS = 50
 
 
 def cost_warnings(tables: Sequence[Costs]) -> list[Message]:
@@ -70,37 +66,7 @@ def _without_type(costs: Costs) -> Iterator[Message]:
 
 def _missed_sections(costs: Costs) -> Iterator[Message]:
     """Yields a warning of the sections that are no costs, though a profit has them taken off like costs."""
-    outline = costs.outline
-    sections = {}
-    for heading in outline.section_headings[:_MOST_TOTALS]:
-        lines = outline.lines_in(rows := outline.section(heading))
-        if lines and not any(line in costs for line in lines):
-            sections[heading] = rows
-    missed: list[Heading] = []
-    for total in outline.totals[:_MOST_TOTALS]:
-        if sections and total not in costs and not outline.summed_by(total):
-            above = {heading: rows for heading, rows in sections.items() if rows.stop <= total}
-            missed += _taken_off(costs, total, dict(list(above.items())[:_MOST_SECTIONS]))
-    if missed:
+    if missed := sections_taken_off(costs.outline, costs):
         names = list(dict.fromkeys(heading.text for heading in missed))
         cause = f"A profit takes off {listed(names)} like a cost, but a fall there counts as adverse."
         yield message("costs", cause, "Name each section of costs with a --costs of its own.")
-
-
-def _taken_off(costs: Costs, total: int, sections: dict[Heading, range]) -> tuple[Heading, ...]:
-    """Returns the fewest sections that a total subtracts besides the costs, if that is what explains it."""
-    outline = costs.outline
-    above = range(costs.region.span.start, total)
-    lines = outline.lines_in(above)
-    profit = _less_twice(outline.sums(above), [outline.amounts(line) for line in lines if line in costs])
-    for count in range(4):
-        for headings in combinations(sections, count):
-            sums = [outline.sums(sections[heading]) for heading in headings]
-            if agree(outline.amounts(total), _less_twice(profit, sums), len(lines)):
-                return headings
-    return ()
-
-
-def _less_twice(sums: Amounts, parts: Sequence[Amounts]) -> Amounts:
-    """Returns the sums with these parts subtracted instead of added."""
-    return tuple(total - 2 * sum(part[index] for part in parts) for index, total in enumerate(sums))

@@ -5,7 +5,8 @@ Wages           the rows with this label
 Expenses        the section under this heading, and under one such as "Other Expenses"
 all, none       every row, or no row
 
-A total is a cost if it is named itself, or is the plain sum of costs. So a profit is none.
+A total is a cost if it is named itself, or is the plain sum of costs. So a profit is none. A name as wide as
+"Expenses" also takes in the sections that a profit takes off, such as "Cost of Sales".
 """
 
 import re
@@ -15,6 +16,7 @@ from typing import NamedTuple
 
 from pctdiff.errors import refusal
 from pctdiff.regions.keys import key_text, merged_keys
+from pctdiff.regions.profits import sections_taken_off
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import Filter
 from pctdiff.regions.sections import Heading, Outline
@@ -22,6 +24,7 @@ from pctdiff.regions.totals import says_total
 from pctdiff.xlsx.model import UNCACHED
 
 ALL, NONE = "all", "none"
+_WIDE_NAMES = ("expenses", "costs")
 _JOINED = re.compile(r"[/&,+]|\band\b")  # as in "Income and Expenses", which are not all costs
 
 
@@ -45,6 +48,7 @@ class Costs:
         self.columns: list[CostColumn] = []
         self.named_columns = [where.column for where in filters.values()]
         self.sections: list[Heading] = []
+        self.taken_off: list[Heading] = []  # those of the sections that only a profit shows to be costs
         self.used: set[str] = set()  # the specs that name something here
         self.are_all = ALL in map(key_text, specs)
         self._values = values
@@ -52,6 +56,9 @@ class Costs:
         for index, spec in enumerate(specs):
             if self._add_by_column(filters[index]) if index in filters else self._add(spec):
                 self.used.add(spec)
+        if self.sections and any(key_text(spec) in _WIDE_NAMES for spec in specs):
+            self.taken_off = sections_taken_off(self.outline, self)
+            self._add_sections(self.taken_off)
         if self._positions and region.totals:
             self._add_totals()
 
@@ -64,7 +71,7 @@ class Costs:
         """Returns whether some rows, but not simply all, are costs."""
         return bool(self._positions)
 
-    def __contains__(self, position: int | None) -> bool:
+    def __contains__(self, position: object) -> bool:
         return self.are_all or position in self._positions
 
     def in_rows(self, rows: range) -> list[bool]:
@@ -102,10 +109,13 @@ class Costs:
             if len(rows) == 1:
                 self._positions.update(outline.lines_under_label(rows[0], column))
         headings = list(self._headings_called(name, or_ending_so=not labelled))
-        for heading in headings:
-            self._positions.update(outline.section(heading))
-        self.sections += headings
+        self._add_sections(headings)
         return bool(labelled or headings)
+
+    def _add_sections(self, headings: Sequence[Heading]) -> None:
+        for heading in headings:
+            self._positions.update(self.outline.section(heading))
+        self.sections += headings
 
     def _rows_with(self, cost_column: CostColumn) -> list[int]:
         """Returns the positions that a column marks as costs, and keeps the column if there are any."""
