@@ -20,16 +20,11 @@ from pctdiff.matching.addends import Addend
 from pctdiff.matching.matched_table import MatchedTable
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.region import RowKind
+from pctdiff.regions.totals import can_only_be_total, says_total, subject_of
 
-_WORD = re.compile(
-    r"\b(?:(?:account|grand) )?(?:totals?|totale|totaal|sum|summe|gesamt|suma|合计|合計)\b(?: (?:for|of)\b)?",
-    re.IGNORECASE,
-)
-_CERTAIN = re.compile(
-    r"\b(?:sub[ -]?totals?|zwischensumme|gesamtsumme|sous-total|(?:closing|ending) balance)\b"
-    r"|^net (?:movement|change|activity)$",
-    re.IGNORECASE,
-)
+# Besides what any table may call a total, a ledger has these.
+_OF_A_LEDGER = re.compile(r"\b(?:closing|ending) balance\b|^net (?:movement|change|activity)$", re.IGNORECASE)
+_ACCOUNT_TOTAL = re.compile(r"\baccount total", re.IGNORECASE)
 # A total of rounded amounts may be off by a cent, if that is no more than this share of it.
 _CENT, _ROUNDING = 0.0101, 0.001
 
@@ -41,11 +36,11 @@ class Subtotals:
         self._known = set(table.region.positions(RowKind.TOTAL))
         self._label_columns = [column for column in table.names if column not in table.values]
         self._subjects: dict[int, dict[int, str]] = defaultdict(dict)  # by position and column
-        subject_of = cache(_subject)
+        cached_subject = cache(_subject)
         for column in self._label_columns:
             series = self._scan.columns[column]
             for position, cell in series.odd_cells(0, series.size):
-                subject = subject_of(cell) if isinstance(cell, str) else None
+                subject = cached_subject(cell) if isinstance(cell, str) else None
                 if subject is not None:
                     self._subjects[position][column] = subject
 
@@ -144,9 +139,11 @@ def _is_total(number: float, total: float) -> bool:
 
 def _subject(text: str) -> str | None:
     """Returns what a label is the total of: nothing if it can only be a total, and None if it is none."""
-    if _CERTAIN.search(text):
+    if can_only_be_total(text) or _OF_A_LEDGER.search(text):
         return ""
-    return _plain(_WORD.sub("", text)) if _WORD.search(text) else None
+    if not says_total(text):
+        return None
+    return _plain(subject_of(_ACCOUNT_TOTAL.sub("total", text)))
 
 
 def _plain(text: str) -> str:

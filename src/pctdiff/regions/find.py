@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from pctdiff.errors import Message, located, message, refusal
@@ -17,9 +17,9 @@ from pctdiff.regions.rows import Classifier
 from pctdiff.regions.scan import Observer, SheetScan
 from pctdiff.regions.table_survey import open_columns
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, listed
-from pctdiff.regions.totals import TotalLabels, find_totals
+from pctdiff.regions.total_rows import TotalRows
 from pctdiff.sources.source import Source
-from pctdiff.values.quantities import DecimalStyle, Quantity, parse
+from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx.model import DateSerial, Sheet, Value
 from pctdiff.xlsx.references import Area
 
@@ -62,22 +62,22 @@ class RegionFinder:
         if self._source.fields:
             _convert(self._source.fields, wanted)
         groups = [wanted] if whole else _by_table(wanted)
-        total_labels = [TotalLabels(_value_columns(group), self._ours) for group in groups]
+        finders = [TotalRows(_value_columns(group), self._ours) for group in groups]
         columns = _scanned_columns(wanted) | (open_columns(wanted[0].match) - self._ours)
-        scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *total_labels], whole)
+        scan = SheetScan(self._source.book, self._sheet, columns, [*observers, *finders], whole)
         regions: dict[ResolvedColumns, Region] = {}
-        for group, labels in zip(groups, total_labels, strict=True):
-            regions |= self._regions(scan, group, labels)
+        for group, totals in zip(groups, finders, strict=True):
+            regions |= self._regions(scan, group, totals)
         return regions if whole else _with_totals_judged(regions)
 
     def _regions(
-        self, scan: SheetScan, comparisons: Sequence[ResolvedColumns], labels: TotalLabels
+        self, scan: SheetScan, comparisons: Sequence[ResolvedColumns], totals: TotalRows
     ) -> dict[ResolvedColumns, Region]:
         """Returns the regions of comparisons that start under one header."""
         tables = self._stacked_tables(scan, comparisons)
         compared = [table for table in tables if table.comparisons]
         in_all_blocks = [comparison for table in compared for comparison in table.comparisons]
-        scan.require(_scanned_columns(in_all_blocks) | labels.columns_to_scan(scan))
+        scan.require(_scanned_columns(in_all_blocks) | totals.columns_to_scan(scan))
 
         values = _value_columns(comparisons)
         extent = Extent(
@@ -97,7 +97,9 @@ class RegionFinder:
         for (block, span, own), classifier in zip(compared, classifiers, strict=True):
             kinds = classifier.classify()
             region = Region(self._source, scan, block.top.rows, block.header, span, kinds, extent, warnings)
-            region = _with_totals(region, own, labels)
+            columns = _value_columns(own)
+            style = partial(decimal_style, region, columns, own[0].settings.decimal)
+            region = totals.marked_in(region, own[0], columns, cache(style))
             region = _with_filters(region, own[0].filters)
             regions |= dict.fromkeys(own, region)
             warnings = []  # the first region gives them
@@ -287,33 +289,6 @@ def _first_values(scan: SheetScan, columns: Sequence[int], area: Area) -> int | 
     complete = (number for number, cells in filled_rows() if all(map(headers.is_quantity, cells)))
     partial = (number for number, cells in filled_rows() if any(map(headers.is_quantity, cells)))
     return next(complete, None) or next(partial, None)
-
-
-def _with_totals(region: Region, comparisons: Sequence[ResolvedColumns], labels: TotalLabels) -> Region:
-    """Returns the region with its totals marked, and without the headings that they name."""
-    columns = _value_columns(comparisons)
-    start = region.span.start
-
-    @cache
-    def style() -> DecimalStyle:
-        return decimal_style(region, columns, comparisons[0].settings.decimal)
-
-    def number_in(cell: Value) -> float:
-        parsed = parse(cell) if isinstance(cell, str) else cell
-        number = style().value(parsed) if isinstance(parsed, Quantity) else parsed
-        return number if type(number) is float else 0.0
-
-    def numbers_at(position: int) -> list[float] | None:
-        if region.kinds[position - start] != RowKind.DATA:
-            return None
-        return [number_in(region.scan.columns[column][position]) for column in columns]
-
-    totals, headings = find_totals(region.scan, labels, region.span, columns, numbers_at)
-    kinds = bytearray(region.kinds)
-    for position in totals | headings:
-        if kinds[position - start] == RowKind.DATA:
-            kinds[position - start] = RowKind.TOTAL if position in totals else RowKind.IGNORED
-    return replace(region, kinds=bytes(kinds))
 
 
 def _with_totals_judged(regions: dict[ResolvedColumns, Region]) -> dict[ResolvedColumns, Region]:

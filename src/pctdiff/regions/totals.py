@@ -166,7 +166,7 @@ class _Walk:
 
     def _is_total(self, text: str, numbers: Sequence[float], has_one_label: bool) -> bool:
         subject = subject_of(text)
-        is_certain = any(word["certain"] for word in _WORD.finditer(text))
+        is_certain = can_only_be_total(text)
         if subject and _ANALYTES.fullmatch(subject) and not is_certain:
             return False
         if subject and subject in self._headings:
@@ -226,6 +226,16 @@ def _within(positions: Sequence[int], span: range) -> Sequence[int]:
 def says_total(text: str) -> bool:
     """Returns whether a label holds a word such as "Total"."""
     return _WORD.search(text) is not None
+
+
+def can_only_be_total(text: str) -> bool:
+    """Returns whether a label holds a word such as "Subtotal", which no line of data has."""
+    return any(word["certain"] for word in _WORD.finditer(text))
+
+
+def names_analyte(text: str) -> bool:
+    """Returns whether a label names what a lab reports as a result, also where that is a sum."""
+    return _ANALYTES.search(text.casefold()) is not None
 
 
 def subject_of(text: str) -> str:

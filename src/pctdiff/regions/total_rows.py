@@ -1,0 +1,67 @@
+"""Marks a table's totals: those that a formula or a word shows, and those that only their arithmetic does."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from pctdiff.regions.region import Region, RowKind
+from pctdiff.regions.resolved import ResolvedColumns
+from pctdiff.regions.scan import SheetScan
+from pctdiff.regions.statements import RowLabels, totals_by_arithmetic
+from pctdiff.regions.totals import TotalLabels, find_totals
+from pctdiff.values.quantities import DecimalStyle, Quantity, parse
+from pctdiff.xlsx.model import ColumnCells, RowBatch, Value
+
+_PRESETS_OF_A_LAB = ("duplicates", "recovery")
+
+
+class TotalRows:
+    """Watches the scan for labels, and then finds the totals in each table of some columns."""
+
+    def __init__(self, columns: Sequence[int], ignored: frozenset[int]) -> None:
+        """`columns` are the compared ones. Neither they nor the `ignored` hold labels."""
+        self._with_the_word = TotalLabels(columns, ignored)
+        self._of_first_rows = RowLabels(columns, ignored)
+
+    def observe(self, batch: RowBatch, start: int, columns: Mapping[int, ColumnCells]) -> None:
+        """Notes the labels in one batch of rows, whose first has the position `start`."""
+        self._with_the_word.observe(batch, start, columns)
+        self._of_first_rows.observe(batch, start, columns)
+
+    def columns_to_scan(self, scan: SheetScan) -> set[int]:
+        """Returns the further columns that `marked_in` will read."""
+        return self._with_the_word.columns_to_scan(scan)
+
+    def marked_in(
+        self,
+        region: Region,
+        comparison: ResolvedColumns,
+        columns: Sequence[int],
+        style: Callable[[], DecimalStyle],
+    ) -> Region:
+        """Returns the region with its totals marked, and without the headings that they name."""
+        start = region.span.start
+
+        def number_in(cell: Value) -> float:
+            parsed = parse(cell) if isinstance(cell, str) else cell
+            number = style().value(parsed) if isinstance(parsed, Quantity) else parsed
+            return number if type(number) is float else 0.0
+
+        def numbers_at(position: int) -> list[float] | None:
+            if region.kinds[position - start] != RowKind.DATA:
+                return None
+            return [number_in(region.scan.columns[column][position]) for column in columns]
+
+        totals, headings = find_totals(region.scan, self._with_the_word, region.span, columns, numbers_at)
+        if not _is_a_labs(comparison):
+            totals = totals_by_arithmetic(self._of_first_rows, region.body, totals, numbers_at)
+        kinds = bytearray(region.kinds)
+        for position in totals | headings:
+            if kinds[position - start] == RowKind.DATA:
+                kinds[position - start] = RowKind.TOTAL if position in totals else RowKind.IGNORED
+        return replace(region, kinds=bytes(kinds))
+
+
+def _is_a_labs(comparison: ResolvedColumns) -> bool:
+    """Returns whether the rows are a lab's results, of which one may well be the sum of others."""
+    has_qualifiers = any(companions.qualifiers for companions in comparison.companions)
+    return has_qualifiers or comparison.settings.preset in _PRESETS_OF_A_LAB
