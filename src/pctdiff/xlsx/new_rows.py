@@ -113,12 +113,19 @@ class NewRows:
         is_table_full = False
         for batch in self._batches():
             row_digits = each_as_digits(list(batch.row_numbers))
-            layers: list[Layer] = [b'<row r="', row_digits, b'">']
+            layers: list[Layer] = [b'<row r="', row_digits, self._ends_of_tags(batch)]
             is_table_full = is_table_full or self._is_table_full()
             for patch in self._columns(batch, patches(batch.start, batch.stop)):
                 writer = inline_writer if is_table_full and self._has_new_text(patch) else writer_for(b"")
                 layers += writer.layers(patch, row_digits)
             yield join_rows([*layers, b"</row>"], len(row_digits))
+
+    def _ends_of_tags(self, batch: NewBatch) -> Layer:
+        """Returns what follows each row's number in its tag. Not every reader works out a height itself."""
+        if not self._sheet.heights:
+            return b'">'
+        heights = map(self._sheet.heights.get, range(batch.start, batch.stop))
+        return [b'" ht="%d">' % height if height else b'">' for height in heights]
 
     def _columns(self, batch: NewBatch, patches: list[Patch]) -> list[Patch]:
         """Returns all cells of a batch, by column from the left."""

@@ -20,6 +20,7 @@ class Content(ABC):
     has_filter: bool = False
     label_columns: int = 1  # how many are repeated on each printed page, if one is too narrow for all
     wrapped: Mapping[int, int] = MappingProxyType({})  # the widths of the columns whose text wraps
+    heights: Mapping[int, int] = MappingProxyType({})  # in points, of the rows that need more than a line
     breaks: Collection[int] = ()  # the rows at which it is best to begin reading
 
     @abstractmethod
@@ -46,6 +47,7 @@ class NewSheet(Content):
     has_filter: bool = False
     label_columns: int = 1
     wrapped: Mapping[int, int] = field(default_factory=dict)
+    heights: Mapping[int, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.height = max(map(len, self.columns), default=0)

@@ -18,9 +18,8 @@ VERDICT = "Verdict"
 _MOST_LABEL_COLUMNS = 4
 _MEASURED_ROWS = 2000
 # These are widths in characters.
-_MARGIN = 3  # for an indent, or for a filter's button
 _WIDEST_TEXT = 48
-_NARROWEST_WRAPPED = 20
+_NARROWEST_WRAPPED = 18
 _CELL_MARGINS = 2
 
 _HEADER_LINES = 2
@@ -48,6 +47,7 @@ def findings_sheet(findings: Sequence[Finding]) -> NewSheet:
     layout = _Layout(findings)
     naming = list(layout.naming_columns())
     columns = [*naming, *layout.value_columns(), *layout.result_columns()]
+    widths = _widths(columns)
     return NewSheet(
         "Findings",
         [[header, *(None if value == "" else value for value, _ in cells)] for header, cells, _ in columns],
@@ -56,14 +56,9 @@ def findings_sheet(findings: Sequence[Finding]) -> NewSheet:
         quantities=[place for place, column in enumerate(columns, 1) if column.is_numeric],
         has_filter=True,
         label_columns=len(naming),
-        wrapped=dict(enumerate(_widths(columns), 1)),
+        wrapped=dict(enumerate(widths, 1)),
+        heights=_heights(columns, widths),
     )
-
-
-def header_height(sheet: NewSheet) -> float:
-    """Returns the points that the wrapped headers need, which not every reader works out."""
-    rooms = [(sheet.wrapped[place] - _CELL_MARGINS) / lettering.BOLD for place in range(1, sheet.width + 1)]
-    return _LINE_HEIGHT * max(map(lettering.lines, (str(cells[0]) for cells in sheet.columns), rooms))
 
 
 class _Layout:
@@ -144,26 +139,42 @@ def _result(finding: Finding) -> Shown:
 
 
 def _widths(columns: Sequence[_Column]) -> list[int]:
-    """Returns the widths. Where a page is too narrow for them, the longest texts wrap."""
+    """Returns the widths. The longest texts wrap, if all columns then fit on one page."""
     widths = [_width(column) for column in columns]
+    narrowed = list(widths)
     of_text = [place for place, column in enumerate(columns) if not column.is_numeric]
-    for _ in range(sum(widths) - PAGE_WIDTH):
-        widest = max(of_text, key=widths.__getitem__)
-        if widths[widest] > _NARROWEST_WRAPPED:
-            widths[widest] -= 1
-    return widths
+    while sum(narrowed) > PAGE_WIDTH:
+        widest = max(of_text, key=narrowed.__getitem__)
+        if narrowed[widest] <= _NARROWEST_WRAPPED:
+            return widths
+        narrowed[widest] -= 1
+    return narrowed
 
 
 def _width(column: _Column) -> int:
     """Returns a width that takes the first cells on one line, and the header on a few."""
     header = [*map(lettering.width, column.header.split()), lettering.width(column.header) / _HEADER_LINES]
-    widths = [max(header) * lettering.BOLD + _MARGIN]
-    largest = heapq.nlargest(
-        1, column.cells, key=lambda cell: abs(cell.value) if type(cell.value) is float else 0
-    )
+    widths = [max(header) * lettering.BOLD + _CELL_MARGINS]
+    largest = heapq.nlargest(1, column.cells, key=_size)
     for cell in (*column.cells[:_MEASURED_ROWS], *largest):
         if column.is_numeric:
             widths.append(width_of_figure(cell))
         else:
-            widths.append(lettering.width(str(cell.value or "")) + _MARGIN)
+            widths.append(lettering.width(str(cell.value or "")) + _CELL_MARGINS)
     return min(ceil(max(widths)), _WIDEST_TEXT)
+
+
+def _size(cell: Shown) -> float:
+    return abs(cell.value) if type(cell.value) is float else 0.0
+
+
+def _heights(columns: Sequence[_Column], widths: Sequence[int]) -> dict[int, int]:
+    """Returns the heights of the rows in which some text wraps. The header is row 0."""
+    line_counts: dict[int, int] = {}
+    for column, width in zip(columns, widths, strict=True):
+        room = width - _CELL_MARGINS
+        line_counts[0] = max(line_counts.get(0, 1), lettering.lines(column.header, room / lettering.BOLD))
+        for row, (text, _) in enumerate(column.cells, 1):
+            if isinstance(text, str) and 2 * len(text) > room and lettering.width(text) > room:
+                line_counts[row] = max(line_counts.get(row, 1), lettering.lines(text, room))
+    return {row: _LINE_HEIGHT * count for row, count in line_counts.items()}

@@ -55,7 +55,7 @@ class _Overview:
         self._digests = [digest for outcome in outcomes for digest in outcome.digests]
         self._counts = _CountColumns(self._digests)
         # Turned, and on one page, these print 11 points as more than 8.
-        widths = (18, 12, 24, *(10 for _ in self._counts.header), 30, 36)
+        widths = (18, 12, 24, 8, 9, 9, 11, *(11 for _ in self._gap), 31, 38)
         self._page = Drawing(widths, (1, 2, 3, len(widths) - 1, len(widths)), landscape=True)
 
     def draw(self, listed: int) -> DrawnSheet:

@@ -129,11 +129,14 @@ def _guessed_companions(plan: ComparisonPlan) -> Iterator[str]:
             yield f"debit and credit in {_named(region, sides)}"
     if plan.settings.qualifier:
         return
-    if len({own.qualifiers for own in each}) == 1:
+    compared = list(zip(plan.columns, each, strict=True))
+    if plan.settings.added:
+        del compared[1]
+    if len({own.qualifiers for _, own in compared}) == 1:
         if each[0].qualifiers:
             yield f"qualifiers in {_named(region, each[0].qualifiers)}"
         return
-    for column, own in zip(plan.columns, each, strict=True):
+    for column, own in compared:
         if own.qualifiers:
             yield f"qualifiers of {letters(column)} in {_named(region, own.qualifiers)}"
 

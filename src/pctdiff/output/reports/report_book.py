@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from pctdiff.output.columns.layout import highlights
 from pctdiff.output.reports.digest import FileOutcome
-from pctdiff.output.reports.findings_sheet import VERDICT, Finding, findings_sheet, header_height
+from pctdiff.output.reports.findings_sheet import VERDICT, Finding, findings_sheet
 from pctdiff.output.reports.groups import groups_sheet
 from pctdiff.output.reports.overview import overview_sheet
 from pctdiff.xlsx import size_caps
@@ -26,7 +26,7 @@ def report_book(outcomes: Sequence[FileOutcome]) -> FileBook:
     column = table.width - [cells[0] for cells in reversed(table.columns)].index(VERDICT)
     rules = highlights(bool(digests) and all(digest.is_neutral for digest in digests))
     verdicts = Area(2, column, len(findings) + 2, column)
-    add_new_sheet(book, table).apply(Edit(heights={1: header_height(table)}, highlights={verdicts: rules}))
+    add_new_sheet(book, table).apply(Edit(highlights={verdicts: rules}))
     book.draw_sheet("Groups", groups_sheet(digests))
     return book
 

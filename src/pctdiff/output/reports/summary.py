@@ -69,10 +69,15 @@ class _Summary:
         self.page.remark("Figures as of the last run of pctdiff, which redraws this sheet each time.")
         self._draw_counts()
         self._draw_explanations()
-        self._draw_list("Totals", _totals, sum(digest.total_count for digest in digests))
+        total_count = sum(digest.total_count for digest in digests)
+        if total_count:
+            self._draw_list("Totals", _totals, total_count)
+        else:
+            self._draw_means()
         for table in self._tables:
             self._draw_worst_rows(table)
-        self._draw_means()
+        if total_count:  # they say more than a mean does, and so had its place
+            self._draw_means()
         self._draw_list("Failed", _failures, sum(digest.check.failed for digest in digests if digest.check))
         self._draw_doubts()
         self.page.widen_for_numbers()

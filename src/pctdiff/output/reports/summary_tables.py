@@ -56,7 +56,7 @@ class Table(NamedTuple):
             middle = [measure_name(self.digests), self._limit_header(rows) if is_judged else ""]
         page.header(
             [
-                ", ".join(rows[0].entry.labels) or "Row",
+                _label_header(rows[0].entry),
                 "Cell",
                 *names,
                 *middle,
@@ -102,8 +102,25 @@ class Table(NamedTuple):
 
 
 def row_name(entry: Entry) -> str:
-    name = ", ".join(dict.fromkeys(text for text in entry.labels.values() if text))[:_LONGEST_LABEL]
+    """Returns a row's labels as one text, without a parent's ID that its partner's repeats."""
+    texts = list(entry.labels.values())
+    if _has_two_ids(entry) and texts[1].startswith(texts[0]):
+        del texts[0]
+    name = ", ".join(filter(None, texts))[:_LONGEST_LABEL]
     return name or f"Row {entry.cell.lstrip(ascii_uppercase)}"
+
+
+def _label_header(entry: Entry) -> str:
+    names = list(entry.labels)
+    if _has_two_ids(entry):
+        del names[1]
+    return ", ".join(names) or "Row"
+
+
+def _has_two_ids(entry: Entry) -> bool:
+    """Returns whether a pair's labels begin with such as "Sample" and "Sample (duplicate)"."""
+    names = list(entry.labels)
+    return len(names) > 1 and names[1].startswith(f"{names[0]} (")
 
 
 def measure_name(digests: Sequence[Digest]) -> str:
