@@ -70,6 +70,7 @@ class ValueRead:
     unit_column: str | None
     qualifier_columns: tuple[str, ...]
     side_column: str | None
+    detection_limit_column: str | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,8 @@ class SheetRead:
     totals: tuple[int, ...]  # the numbers of the first 1,000 rows that were taken for totals
     passed_over: tuple[PassedOver, ...]
     guesses: tuple[str, ...]  # in words, whatever of this was guessed; a warning names the totals
+    added_column: str | None = None  # of the amount of a spike
+    costs: tuple[int, ...] = ()  # the numbers of the first 1,000 rows that were taken for costs
 
     def __str__(self) -> str:
         """Returns the guesses as a sentence, or nothing where there were none."""

@@ -44,7 +44,7 @@ class Flagged(NamedTuple):
 
 def is_variance(plan: ComparisonPlan) -> bool:
     """Returns whether a change counts by its amount, as in a budget, and not by its percentage."""
-    return plan.settings.preset == "variance"
+    return plan.settings.preset == "variance" or bool(plan.settings.costs)
 
 
 def ranked_by(plan: ComparisonPlan) -> Measure:

@@ -19,7 +19,7 @@ COLUMNS = 8
 CHART_HEIGHT = 18  # rows
 _RELEASED_CHART_HEIGHT = 15
 _MEASURE_COLUMN = 5
-_KEPT_ON_A_PAGE = (WORST_ROWS, LARGEST_CHANGES, MEANS)
+_KEPT_ON_A_PAGE = (WORST_ROWS, LARGEST_CHANGES, MEANS, "Failed: ", "To review: ", "Unreadable: ")
 
 # In these patterns a row is its cells with tabs between, and # stands for a number.
 _FORMAT_1_ROW = re.compile(
@@ -48,7 +48,7 @@ _ENTRY_ROW = re.compile(
     r"(?:\t(?:#|n/a)?(?:\t(?:#|n/a|[≤≥] \S+|\S+ to \S+)?"
     r"(?:\t(?:PASS|FAIL|REVIEW)?(?:\t(?P<reason>[^\t]*))?)?)?)?"
 )
-_BEFORE_A_REASON = re.compile(r"^(?:(?:Favourable|Adverse|Spike of .+?)(?:\. |$))+")
+_AROUND_A_REASON = re.compile(r"^(?:Favourable|Adverse)(?:: |$)|^Spike of .*| \(spike of .*\)$")
 # Summaries give these reasons. A run adds those that it would give now.
 _REASON = re.compile(
     r"\S+% is beyond the limit of \S+%|Differs by \S+, over the absolute limit of \S+|A change from zero"
@@ -88,7 +88,7 @@ def has_only_our_rows(rows: Rows, reasons: Collection[str]) -> bool:
         entry = _ENTRY_ROW.fullmatch(text)
         if not entry:
             return False
-        reason = _BEFORE_A_REASON.sub("", entry["reason"] or "")
+        reason = _AROUND_A_REASON.sub("", entry["reason"] or "")
         if reason and not (_REASON.fullmatch(reason) or _without_numbers(reason) in known):
             return False
     return True

@@ -32,6 +32,8 @@ class Entry(NamedTuple):
     change: Shown = Shown(None)  # the second value less the first
     effect: str = ""
     added: Shown = Shown(None)  # the amount of a spike
+    section: str = ""  # its heading, in a statement
+    has_namesake: bool = False  # so that only its section tells it from another row
     badness: Badness = ()  # only of the worst rows
 
     @property

@@ -1,7 +1,7 @@
 """Makes the digest of a comparison."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from pctdiff.comparing.evaluation import Evaluation
@@ -16,6 +16,7 @@ from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Digest, Mean, Shown
 from pctdiff.output.reports.entries import Entries, text_at
 from pctdiff.output.reports.reading import RULE_CLAUSE
+from pctdiff.output.reports.sections import SECTION
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.regions.keys import key_text
 from pctdiff.regions.region import RowKind
@@ -32,7 +33,7 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
     shape, ranking = plan.settings.shape, evaluation.ranking
     measure = ranked_by(plan)
     entries = Entries(evaluation)
-    grouped_by = plan.resolved.groups or plan.resolved.labels[:1]
+    group_title, group_at = _grouping(plan, entries)
     defined = [*plan.settings.measures, measure] if plan.rule else plan.settings.measures
     return Digest(
         sheet=plan.target.scan.sheet.name,
@@ -53,8 +54,8 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
         means=list(_means(evaluation)),
         median=_size(ranking.median, ranking),
         largest=_size(ranking.largest, ranking),
-        group_title=", ".join(entries.names[column] for column in grouped_by),
-        groups=_groups(annotation, grouped_by) if plan.settings.report else {},
+        group_title=group_title,
+        groups=_groups(annotation, group_at) if plan.settings.report else {},
         is_neutral=plan.settings.is_neutral,
         limit_title=(plan.rule.main if plan.rule else ABSOLUTE).title,
         read=_guesses(report.read) if report.read else "",
@@ -104,13 +105,26 @@ def _has_one_unit(plan: ComparisonPlan) -> bool:
     return len(plan.units) <= 1 and len(stated) <= 1 and len(plan.percent_shares) <= 1
 
 
-def _groups(annotation: Annotation, columns: Sequence[int]) -> Counter[tuple[str | None, Value]]:
+def _grouping(plan: ComparisonPlan, entries: Entries) -> tuple[str, Callable[[int], str]]:
+    """Returns what a report counts the rows by, and a function from a row's position to its group."""
+    headings = entries.sections.headings
+    if headings and not plan.resolved.groups:
+        return SECTION, lambda position: headings.get(position, "(in no section)")
+    columns = plan.resolved.groups or plan.resolved.labels[:1]
+
+    def group_at(position: int) -> str:
+        return ", ".join(filter(None, (text_at(plan.target, column, position) for column in columns)))
+
+    return ", ".join(entries.names[column] for column in columns), group_at
+
+
+def _groups(annotation: Annotation, group_at: Callable[[int], str]) -> Counter[tuple[str | None, Value]]:
     """Returns the count of rows by their group and verdict."""
     plan = annotation.plan
     counts = Counter[tuple[str | None, Value]]()
     first_spellings: dict[str, str] = {}  # Lead, lead and LEAD are one group, as they are one series
     for position in plan.target.each_position(RowKind.DATA):
-        name = ", ".join(filter(None, (text_at(plan.target, column, position) for column in columns)))
+        name = group_at(position)
         key = key_text(name)
         if len(first_spellings) < MOST_COUNTED_GROUPS:
             first_spellings.setdefault(key, name)

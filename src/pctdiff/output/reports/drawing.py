@@ -91,7 +91,7 @@ class Drawing:
         before = self.row
         yield
         top = max(self.sheet.page_ends, default=0)
-        if top < before and self._height(top, self.row) > self._page_height:
+        if top < before < self.row and self._height(top, self.row) > self._page_height:
             self.sheet.page_ends.append(before)
 
     def widen_for_numbers(self) -> None:

@@ -8,8 +8,10 @@ from pctdiff.comparing.findings import Bounds, Flagged, ranked_by
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.ranking import Focus
 from pctdiff.comparing.readings import shown
+from pctdiff.measures.effect import effect
 from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Entry, Shown
+from pctdiff.output.reports.sections import Sections
 from pctdiff.regions import headers
 from pctdiff.regions.companions import Companions
 from pctdiff.regions.region import Region, RowKind
@@ -68,6 +70,7 @@ class Entries:
         self._measure = ranked_by(plan)
         columns = (*plan.resolved.labels, *plan.resolved.groups)
         self.names = {column: plan.target.names.get(column) or "Name" for column in columns}
+        self.sections = Sections(plan)
         plan.target.scan.require(column for own in plan.resolved.companions for column in own.columns)
         self._plain_format = self._amount_format() if evaluation.ranking.focus is Focus.AMOUNT else None
 
@@ -94,6 +97,9 @@ class Entries:
             units=(self._unit(first, position), self._unit(last, position)),
             qualifiers=(self._qualifiers(first, position), self._qualifiers(last, position)),
             change=change,
+            effect=self._effect(row),
+            section=self.sections.headings.get(position, ""),
+            has_namesake=position in self.sections.namesakes,
             added=cells[1] if plan.settings.added else Shown(None),
         )
 
@@ -131,6 +137,13 @@ class Entries:
         if change.value == 0 and row.measure and self._evaluation.ranking.focus is not Focus.RECOVERY:
             return 0.0  # the values differ only by noise
         return row.measure
+
+    def _effect(self, row: Flagged) -> str:
+        costs = self._plan.costs
+        if costs is None or not row.ends:
+            return ""
+        old, new = row.ends
+        return effect(old, new, row.position in costs)
 
     def _unit(self, index: int | None, position: int) -> str:
         if index is None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pctdiff.comparing.ranking import Focus
 from pctdiff.output.reports.digest import Digest, Entry, Shown, limit_title
 from pctdiff.output.reports.drawing import width_of_figure
+from pctdiff.output.reports.sections import SECTION
 from pctdiff.output.reports.summary_tables import shown_result
 from pctdiff.xlsx import formats, lettering
 from pctdiff.xlsx.memory import NewSheet
@@ -70,6 +71,7 @@ class _Layout:
         yield self._column("File", lambda finding: finding.file)
         yield self._column("Sheet", lambda finding: finding.sheet)
         yield self._column("Cell", lambda finding: finding.entry.cell)
+        yield from _if_filled(self._column(SECTION, lambda finding: finding.entry.section))
         entries = [finding.entry for finding in self._findings]
         names = list(dict.fromkeys(name for entry in entries for name in entry.labels))
         if len(names) > _MOST_LABEL_COLUMNS:

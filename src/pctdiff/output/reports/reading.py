@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import PurePath
 
 from pctdiff.comparing.limits import Constant, PerRow
@@ -13,6 +14,7 @@ from pctdiff.output.columns.titles import rule
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.companions import Companions
 from pctdiff.regions.contents import Kind
+from pctdiff.regions.costs import Costs
 from pctdiff.regions.headers import unit_in_header
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.table_survey import surveyed
@@ -21,17 +23,23 @@ from pctdiff.report import LimitRead, PassedOver, SheetRead, ValueRead
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx.references import letters
 
-_MOST_TOTALS = 1000
+_MOST_ROWS = 1000
+_MOST_RUNS = 6  # of rows, in a sentence
 RULE_CLAUSE = "a row passes when "
 
 
 def reading_of(plan: ComparisonPlan, *, states_rule: bool = False) -> SheetRead:
     """Returns the reading. It `states_rule` where the header of the verdicts has no room for that."""
     region = plan.target
-    operands = zip(plan.columns, plan.resolved.companions, plan.surroundings, strict=True)
+    operands = list(zip(plan.columns, plan.resolved.companions, plan.surroundings, strict=True))
+    if plan.settings.added:
+        del operands[1]
     passed_over = (*_columns_passed_over(plan), *_rows_passed_over(region))
     guesses = [*_guessed_headers(plan), *_guessed_companions(plan), *_further_inputs(plan)]
     guesses += _guessed_limits(plan)
+    costs = _cost_rows(plan)
+    if plan.costs:
+        guesses.append(_costs_in_words(plan.costs, costs))
     guesses += [f"passed over {item.what} ({item.why})" for item in passed_over]
     if states_rule:
         guesses.append(f"{RULE_CLAUSE}{rule(plan)}")
@@ -42,6 +50,8 @@ def reading_of(plan: ComparisonPlan, *, states_rule: bool = False) -> SheetRead:
         totals=_totals(region),
         passed_over=(*passed_over, *_limits_passed_over(plan)),  # a warning names those that matter
         guesses=tuple(guesses),
+        added_column=letters(plan.columns[1]) if plan.settings.added else None,
+        costs=tuple(costs[:_MOST_ROWS]),
     )
 
 
@@ -56,7 +66,7 @@ def reading_of_input(region: Region, values: Sequence[int], companions: Sequence
 
 
 def _totals(region: Region) -> tuple[int, ...]:
-    return tuple(region.scan.row_numbers[position] for position in region.totals[:_MOST_TOTALS])
+    return tuple(region.scan.row_numbers[position] for position in region.totals[:_MOST_ROWS])
 
 
 def _value(region: Region, column: int, companions: Companions, in_header: Unit) -> ValueRead:
@@ -67,6 +77,7 @@ def _value(region: Region, column: int, companions: Companions, in_header: Unit)
         unit_column=letters(companions.unit) if companions.unit else None,
         qualifier_columns=_letters(companions.qualifiers),
         side_column=letters(companions.side) if companions.side else None,
+        detection_limit_column=letters(companions.detection_limit) if companions.detection_limit else None,
     )
 
 
@@ -156,6 +167,42 @@ def _guessed_limits(plan: ComparisonPlan) -> Iterator[str]:
         if isinstance(source, Lookup) and source.index.keys and not source.index.table.is_from_recipe:
             yield f"limits by {' and '.join(_keys_in_words(source))}"
             return
+
+
+def _cost_rows(plan: ComparisonPlan) -> list[int]:
+    """Returns the numbers of the rows that hold a value and were taken for costs."""
+    if plan.costs is None:
+        return []
+    costs, scan = plan.costs, plan.target.scan
+    positions = (
+        position for position in plan.target.each_position(RowKind.DATA, RowKind.TOTAL) if position in costs
+    )
+    return [
+        scan.row_numbers[position]
+        for position in positions
+        if not scan.filled[position].isdisjoint(plan.columns)
+    ]
+
+
+def _costs_in_words(costs: Costs, rows: Sequence[int]) -> str:
+    if costs.are_all:
+        return "every row is a cost"
+    if not rows:
+        return "no row is a cost"
+    words = f"costs in {_in_runs(rows)}"
+    if costs.taken_off:
+        words += (
+            f", among them {listed([heading.text for heading in costs.taken_off])}, which a profit takes off"
+        )
+    return words
+
+
+def _in_runs(rows: Sequence[int]) -> str:
+    """Returns ascending rows as in "rows 2 to 5, 8 and 40 more"."""
+    runs = [[row for _, row in run] for _, run in groupby(enumerate(rows), lambda pair: pair[1] - pair[0])]
+    named = ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MOST_RUNS])
+    more = sum(map(len, runs[_MOST_RUNS:]))
+    return f"{'rows' if len(rows) > 1 else 'row'} {named}" + (f" and {more:,} more" if more else "")
 
 
 def _columns_in_doubt(region: Region, companions: Sequence[Companions]) -> list[PassedOver]:

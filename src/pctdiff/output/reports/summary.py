@@ -9,6 +9,7 @@ from itertools import islice
 
 from pctdiff.comparing.evaluation import MOST_FINDINGS
 from pctdiff.comparing.ranking import FULL_RECOVERY, WORST_ROWS, Focus
+from pctdiff.measures.effect import ADVERSE, EFFECT, FAVOURABLE
 from pctdiff.output.ownership import summary_forms
 from pctdiff.output.ownership.own_sheets import SummaryPlace, mark_summary
 from pctdiff.output.reports.digest import Digest, Entry, Shown, Unpaired
@@ -25,7 +26,7 @@ from pctdiff.xlsx.references import Area
 _WIDTHS = (27, 7, 12, 12, 12, 11, 9, 32)
 _USUAL_FONT_SIZE = 11
 _RELEASED_WIDTH = 131  # of all columns together, at which the smallest text printed as 7 points
-_EFFECT_COLOURS = {"Favourable": palette.TEAL, "Adverse": palette.RED}
+_EFFECT_COLOURS = {FAVOURABLE: palette.TEAL, ADVERSE: palette.RED}
 
 
 def add_summary(book: Book, place: SummaryPlace, digests: Sequence[Digest]) -> None:
@@ -78,19 +79,20 @@ class _Summary:
             self._draw_worst_rows(table)
         if total_count:  # they say more than a mean does, and so had its place
             self._draw_means()
-        self._draw_list("Failed", _failures, sum(digest.check.failed for digest in digests if digest.check))
-        self._draw_doubts()
+        self._draw_findings()
         self.page.widen_for_numbers()
         return self.page.sheet
 
-    def _draw_doubts(self) -> None:
-        doubt_count = sum(digest.doubt_count for digest in self._digests)
-        unpaired_count = sum(len(digest.unpaired_to_review) for digest in self._digests)
+    def _draw_findings(self) -> None:
+        failed = sum(digest.check.failed for digest in self._digests if digest.check)
+        doubts = sum(digest.doubt_count for digest in self._digests)
+        unpaired = sum(len(digest.unpaired_to_review) for digest in self._digests)
+        sections = [("Unreadable", _doubts, doubts), ("To review", _unpaired, unpaired)]
         if self._is_judged:
-            self._draw_list("To review", _doubts_and_unpaired, doubt_count + unpaired_count)
-        else:
-            self._draw_list("Unreadable", _doubts, doubt_count)
-            self._draw_list("To review", _unpaired, unpaired_count)
+            sections = [("Failed", _failures, failed), ("To review", _doubts_and_unpaired, doubts + unpaired)]
+        for heading, rows_of, total in sections:
+            with self.page.on_one_page():
+                self._draw_list(heading, rows_of, total)
 
     def _draw_counts(self) -> None:
         page = self.page
@@ -150,9 +152,10 @@ class _Summary:
         is_off_full = table.digests[0].focus is Focus.RECOVERY and set(numbers) != {FULL_RECOVERY}
         plotted = range(page.row + 1 - len(worst), page.row + 1)
         anchor = Area(page.row + 2, 1, page.row + 1 + summary_forms.CHART_HEIGHT, len(_WIDTHS))
+        colours = _bar_colours([row.entry for row in worst])
         page.sheet.chart = Chart(
-            title,
-            [Plot(PLOTTED_COLUMN, colours=_bar_colours([row.entry for row in worst]))],
+            f"{title} (red is adverse)" if colours else title,
+            [Plot(PLOTTED_COLUMN, colours=colours)],
             plotted,
             anchor,
             font_size=_USUAL_FONT_SIZE,
@@ -231,7 +234,7 @@ def _as_listed(digest: Digest, row: Unpaired) -> Listed:
 
 def _note_header(rows: Sequence[Listed]) -> str:
     if any(row.entry.effect for row in rows):
-        return "Effect"
+        return EFFECT.header
     return "Note" if any(row.entry.verdict or row.entry.added.value is not None for row in rows) else ""
 
 

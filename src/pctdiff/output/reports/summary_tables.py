@@ -9,6 +9,8 @@ from string import ascii_uppercase
 from typing import NamedTuple
 
 from pctdiff.comparing.findings import Bounds
+from pctdiff.measures.effect import EFFECT
+from pctdiff.measures.verdicts import REVIEW
 from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Digest, Entry, Shown, limit_title
 from pctdiff.output.reports.drawing import Drawing, colour, link
@@ -65,7 +67,8 @@ class Table(NamedTuple):
             ]
         )
         for digest, entry in rows:
-            self._draw_entry(page, digest, entry)
+            says_enough = last_header == EFFECT.header and entry.verdict != REVIEW
+            self._draw_entry(page, digest, entry._replace(reason="") if says_enough else entry)
 
     @property
     def _has_pairs(self) -> bool:
@@ -107,6 +110,8 @@ def row_name(entry: Entry) -> str:
     if _has_two_ids(entry) and texts[1].startswith(texts[0]):
         del texts[0]
     name = ", ".join(filter(None, texts))[:_LONGEST_LABEL]
+    if name and entry.has_namesake and entry.section:
+        return f"{name} ({entry.section})"
     return name or f"Row {entry.cell.lstrip(ascii_uppercase)}"
 
 
@@ -157,6 +162,9 @@ def _limit(entry: Entry) -> Shown:
 
 
 def _note(entry: Entry) -> str:
-    """Returns the reason, after what the row has no column for."""
-    added = f"Spike of {figures.as_text(entry.added)}" if entry.added.value is not None else ""
-    return ". ".join(filter(None, (entry.effect, added, entry.reason)))
+    """Returns the reason, with what the row has no column for."""
+    note = ": ".join(filter(None, (entry.effect, entry.reason)))
+    if entry.added.value is None:
+        return note
+    added = figures.as_text(entry.added)
+    return f"{note} (spike of {added})" if note else f"Spike of {added}"
