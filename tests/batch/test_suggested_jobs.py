@@ -73,7 +73,8 @@ def job(view):
 def test_a_sample_gets_its_job_and_no_other(name, sheet, expected):
     shutil.copy(FAULTS / name, name)
     view = pctdiff.inspect(name).sheets[sheet]
-    assert (job(view), view.other_commands, view.doubt) == (shlex.split(expected), (), None)
+    other_jobs = [command for command in view.other_commands if "--detection-limit" not in command]
+    assert (job(view), other_jobs, view.doubt) == (shlex.split(expected), [], None)
 
 
 SHEETS = {

@@ -37,6 +37,18 @@ def link_in(columns: Sequence[Column]) -> Link | None:
     return max(links, key=lambda link: link.is_named, default=None)
 
 
+def spike_link_in(columns: Sequence[Column], link: Link | None) -> Link | None:
+    """Returns the table's link if it has a column of parents, and else one by suffixes such as -MS."""
+    if link and link.parents:
+        return link
+    for ids in filter(_may_hold_ids, columns[:_MOST_COLUMNS]):
+        endings = ((own, ending) for own in ids.spellings for ending in _endings(own, ids))
+        spiked = {own: ending for own, ending in endings if hints.words_in(ending) & hints.SPIKE}
+        if spiked and not ids.says(hints.ANALYTE):
+            return _with_suffixes(ids, spiked)
+    return None
+
+
 def _may_hold_ids(column: Column) -> bool:
     if column.says(hints.FLAG) or column.holds_dates:
         return False
@@ -81,22 +93,31 @@ def _by_suffix(columns: Sequence[Column]) -> Iterator[Link]:
     for ids in columns:
         if ids.says(hints.ANALYTE):
             continue
-        endings = {own: _ending(own, ids) for own in ids.spellings}
-        named = {own: ending for own, ending in endings.items() if hints.words_in(ending) & hints.DUPLICATE}
+        endings = {own: next(_endings(own, ids), "") for own in ids.spellings}
+        named = {own: ending for own, ending in endings.items() if _names_a_duplicate(ending)}
         short = {own: ending for own, ending in endings.items() if _is_short_mark(own, ending)}
         chosen = named or short
         if chosen:
-            parent_of = {own: own.removesuffix(ending) for own, ending in chosen.items()}
-            typed = {ending: ids.spellings[own][-len(ending) :] for own, ending in chosen.items()}
-            yield Link(ids, parent_of, suffixes=tuple(typed.values()))
+            yield _with_suffixes(ids, chosen)
 
 
-def _ending(own: str, ids: Column) -> str:
-    """Returns the shortest suffix without which an ID is another row's, or else nothing."""
+def _with_suffixes(ids: Column, endings: dict[str, str]) -> Link:
+    parent_of = {own: own.removesuffix(ending) for own, ending in endings.items()}
+    typed = {ending: ids.spellings[own][-len(ending) :] for own, ending in endings.items()}
+    return Link(ids, parent_of, suffixes=tuple(typed.values()))
+
+
+def _endings(own: str, ids: Column) -> Iterator[str]:
+    """Yields the suffixes without which an ID is another row's, the shortest first."""
     for length in range(1, min(len(own), _LONGEST_SUFFIX)):
         if own[:-length] in ids.spellings and _SUFFIX.fullmatch(own[-length:]):
-            return own[-length:]
-    return ""
+            yield own[-length:]
+
+
+def _names_a_duplicate(ending: str) -> bool:
+    """Returns whether a suffix is that of a sample's duplicate. -MSD is that of its spike."""
+    words = hints.words_in(ending)
+    return bool(words & hints.DUPLICATE) and not words & hints.SPIKE
 
 
 def _is_short_mark(own: str, ending: str) -> bool:

@@ -40,10 +40,8 @@ def by_link(table: Table) -> Suggestion | None:
     link = table.link
     if not link or not table.values:
         return None
-    rows = rows_by_key(link.ids, range(len(link.ids.cells)))
     duplicates, where = _without_spikes(table, link)
-    buckets = [Bucket(rows[link.parent_of[own]], rows[own]) for own in duplicates]
-    keyed = with_keys(buckets, [label for label in table.labels if label not in (link.ids, link.parents)])
+    keyed = keyed_by_link(table, link, duplicates)
     if not keyed.pairs:
         return None
 
@@ -55,16 +53,28 @@ def by_link(table: Table) -> Suggestion | None:
     is_sure = evidence.count(True) > 1
     doubt = None if is_sure else "Some rows name others, but nothing shows that they are duplicates."
 
+    options = options_by_link(table, link, keyed, values) | where
+    if leaves_rows(keyed, link.ids):
+        options["missing"] = "skip"
+    options |= {"preset": "duplicates"} | table.limit
+    return Suggestion("match", options, _REPEATED_KEYS if keyed.repeats else doubt)
+
+
+def keyed_by_link(table: Table, link: Link, own_ids: Sequence[str]) -> Keyed:
+    """Returns the rows of these IDs, each with its parent's."""
+    rows = rows_by_key(link.ids, range(len(link.ids.cells)))
+    buckets = [Bucket(rows[link.parent_of[own]], rows[own]) for own in own_ids]
+    return with_keys(buckets, [label for label in table.labels if label not in (link.ids, link.parents)])
+
+
+def options_by_link(table: Table, link: Link, keyed: Keyed, values: Sequence[Column]) -> Options:
+    """Returns the options that pair each row with its parent's."""
     options: Options = {"id": table.spec(link.ids)}
     if link.parents:
         options["parent"] = table.spec(link.parents)
     else:
         options["suffix"] = one_or_many(list(link.suffixes))
-    options |= _keys_and_values(table, keyed, values) | where
-    if _leaves_rows(keyed, link.ids):
-        options["missing"] = "skip"
-    options |= {"preset": "duplicates"} | table.limit
-    return Suggestion("match", options, _REPEATED_KEYS if keyed.repeats else doubt)
+    return options | _keys_and_values(table, keyed, values)
 
 
 def by_type(table: Table) -> Suggestion | None:
@@ -118,7 +128,7 @@ def _by_these_types(table: Table, types: Types) -> Suggestion | None:
         doubt = f'The rows pair up by "{types.column.name}", but nothing says that they should be compared.'
 
     options: Options = {"by": one_or_many(by)} | _keys_and_values(table, keyed, values)
-    if types.preset == "duplicates" and len(types.sets[0]) == 2 and _leaves_rows(keyed, types.column):
+    if types.preset == "duplicates" and len(types.sets[0]) == 2 and leaves_rows(keyed, types.column):
         options["missing"] = "skip"
     if types.preset:
         options["preset"] = types.preset
@@ -216,6 +226,6 @@ def _keys_and_values(table: Table, keyed: Keyed, values: Sequence[Column]) -> Op
     return options | {"value": one_or_many([table.spec(value) for value in values])}
 
 
-def _leaves_rows(keyed: Keyed, column: Column) -> bool:
+def leaves_rows(keyed: Keyed, column: Column) -> bool:
     """Returns whether some of a column's rows have no partner, as most samples have no duplicate."""
     return len({offset for pair in keyed.pairs for offset in pair}) < len(column.filled)

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pctdiff.jobs.suggesting import groups, hints, ledgers, paired_rows, pairs, two_tables
+from pctdiff.jobs.suggesting import groups, hints, ledgers, paired_rows, pairs, recoveries, two_tables
+from pctdiff.jobs.suggesting.costs import with_costs
+from pctdiff.jobs.suggesting.nondetects import with_detection_limit
 from pctdiff.jobs.suggesting.roles import Role
 from pctdiff.jobs.suggesting.table import Table
 from pctdiff.jobs.suggestions import Options, Suggestion, one_or_many
@@ -18,10 +20,32 @@ def suggestions_for(table: Table, tables: Sequence[Table]) -> list[Suggestion]:
     """Returns the sure jobs for one of a workbook's tables, or else some guesses, the likeliest first."""
     visible = [other for other in tables[:_MOST_SHEETS] if not other.sheet.is_hidden]
     fitting = [suggestion for suggestion in _every_job(table, visible) if suggestion]
+    fitting = _with_recoveries(table, fitting)
     chosen = [suggestion for suggestion in fitting if not suggestion.doubt] or fitting[:_MOST_GUESSES]
+    chosen = [variant for job in chosen for variant in _variants(table, job)]
     if table.sheet.is_hidden:
         return [replace(suggestion, doubt="The sheet is hidden.") for suggestion in chosen]
     return chosen
+
+
+def _with_recoveries(table: Table, jobs: list[Suggestion]) -> list[Suggestion]:
+    """Returns the jobs with those for spikes. Only the duplicates of samples come before them."""
+    spikes = recoveries.spikes_in(table)
+    if not spikes:
+        return jobs
+    others = [job for job in jobs if not spikes.rules_out(job)]
+    of_samples = [job for job in others if "id" in job.options]
+    return [
+        *of_samples,
+        *recoveries.jobs_for(table, spikes),
+        *(job for job in others if job not in of_samples),
+    ]
+
+
+def _variants(table: Table, job: Suggestion) -> list[Suggestion]:
+    """Returns a job with what the table adds to it."""
+    with_limit = with_detection_limit(table, job)
+    return [job, with_limit] if with_limit else with_costs(table, job)
 
 
 def _every_job(table: Table, tables: Sequence[Table]) -> list[Suggestion | None]:
