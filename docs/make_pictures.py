@@ -30,6 +30,8 @@ TEMPLATE_PICTURES = {
     "lab-duplicates": ("lab-duplicates", 1),
     "lab-duplicates-limits": ("lab-duplicates", 2),
     "lab-duplicates-summary": ("lab-duplicates", 3),
+    "spike-recovery": ("spike-recovery", 1),
+    "spike-recovery-summary": ("spike-recovery", 3),
     "supplier-quotes": ("supplier-quotes", 1),
     "supplier-quotes-summary": ("supplier-quotes", 2),
     "period-change": ("period-change", 1),

@@ -5,7 +5,7 @@ LibreOffice recalculates the plain templates, and IronCalc the one with LAMBDAs.
 
 from functools import cache
 from itertools import product
-from statistics import median
+from statistics import fmean, median
 
 import ironcalc
 import openpyxl
@@ -21,7 +21,7 @@ from pctdiff.pass_rule.absolute import WITHIN_ABSOLUTE
 from pctdiff.pass_rule.level import BOTH_LOW
 from pctdiff.templates.bundled import TEMPLATES
 from pctdiff.values.cells import NA, CellError
-from support import ROOT
+from support import ROOT, spikes
 from support.judging import passes
 from support.libreoffice import recalculate
 
@@ -77,6 +77,7 @@ ROWS = {
     "calculator": named(PAIRS),
     "functions": named(PAIRS),
     "lab-duplicates": named((x, *pair) for x, pair in product(reversed(ANALYTES), PAIRS)),
+    "spike-recovery": named(spikes.ROWS),
     "supplier-quotes": named((x, *pair) for x, pair in product(reversed(QUANTITIES), PAIRS)),
     "period-change": named((x, *pair) for x, pair in product([None, "Other", *TYPES], PAIRS)),
     "measurement-error": named((*pair, *x) for x, pair in product(reversed(TOLERANCES), PAIRS)),
@@ -85,6 +86,7 @@ LISTS = {
     "calculator": "Pairs",
     "functions": "Pairs",
     "lab-duplicates": "Results",
+    "spike-recovery": "Results",
     "supplier-quotes": "Quotes",
     "period-change": "Lines",
     "measurement-error": "Measurements",
@@ -167,6 +169,9 @@ def type_settings(name, book):
         type_rows(
             book["Limits"], {n: row[1:] for n, row in named((k, "g", *x) for k, x in limits.items()).items()}
         )
+    elif name == "spike-recovery":
+        limits = spikes.LIMITS | {analyte: limits for analyte, (limits, _) in spikes.UNSOUND.items()}
+        type_rows(book["Limits"], dict(enumerate(((x, *bounds) for x, bounds in limits.items()), FIRST_ROW)))
     elif name == "measurement-error":
         sheet["D5"] = DEFAULT_TOLERANCE
     elif name == "calculator":
@@ -336,7 +341,9 @@ def assert_ranked(book, sizes, plotted):
     for place, row in enumerate(expected, 10):
         assert summary[place, 1].startswith(f"R{row}")
         plots = zip(line(summary, 9, 8, 3), line(summary, place, 8, 3), strict=True)
-        bars = [value for name, value in plots if value is not None and name not in ("Limit", "Tolerance")]
+        bars = [
+            value for name, value in plots if value is not None and name not in ("Limit", "Tolerance", "100%")
+        ]
         assert bars == close([plotted[row]] if row in plotted else [])
 
 
@@ -483,6 +490,29 @@ def test_lab_duplicates_gives_each_analyte_its_pass_rate(recalculated):
     expected = ["25% of mean, or 0.5 g", len(judged), passed / len(judged)]
     assert line(sheet, FIRST_ROW + 1, 6, 3) == close(expected)
     assert figures(sheet) == {"Analytes with a limit": len(LIMITS)}
+
+
+def test_spike_recovery(recalculated):
+    book, verdicts, points_outside, recoveries = recalculated["spike-recovery-typed"], [], {}, {}
+    for row, (_, analyte, *amounts) in ROWS["spike-recovery"].items():
+        recovery, _, _, check, note = line(book["Results"], row, 6, 5)
+        expected = spikes.judged(analyte, *amounts)
+        assert [recovery, check, note] == close([expected.recovery, expected.check, expected.note]), amounts
+        verdicts.append(check)
+        if check in ("PASS", "FAIL"):
+            points_outside[row], recoveries[row] = expected.points_outside, recovery
+    assert_counts(book, "Results", verdicts)
+    assert_ranked(book, points_outside, recoveries)
+
+
+def test_spike_recovery_gives_each_analyte_its_pass_rate_and_mean(recalculated):
+    expected = [spikes.judged("Both", *amounts) for amounts in spikes.AMOUNTS]
+    checks = [spike.check for spike in expected if spike.check]
+    mean = fmean(spike.recovery for spike in expected if spike.check in ("PASS", "FAIL"))
+    sheet = recalculated["spike-recovery-typed"]["Limits"]
+    shown = ["75% to 125%", len(checks), checks.count("PASS") / len(checks), mean]
+    assert line(sheet, FIRST_ROW, 4, 4) == close(shown)
+    assert figures(sheet) == {"Analytes with a limit": len(spikes.LIMITS)}
 
 
 def test_measurement_error(recalculated):

@@ -10,6 +10,7 @@ from pctdiff.run.files import replacing
 TEMPLATES = {
     "calculator": "Two values: every measure with its working, and which one to use",
     "lab-duplicates": "Duplicate results against a limit for each analyte: PASS or FAIL",
+    "spike-recovery": "Spikes and control samples against limits for each analyte: PASS or FAIL",
     "supplier-quotes": "Two quotes an item: the gap, who is cheaper, and the saving",
     "period-change": "Budget and actual, or before and after: favourable or not",
     "measurement-error": "Measured against accepted values, with a tolerance",

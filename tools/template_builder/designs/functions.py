@@ -32,7 +32,7 @@ _Values = Sequence[float | str | None]
 # The function, its inputs, what follows the call, and the lesson.
 _LESSONS: tuple[tuple[str, _Values, str, str], ...] = (
     ("PCTDIFF", (90, 110), "%", "For a cell in percent format, put % after the call."),
-    ("PCTDIFF", (90, None), "", "A blank is never read as zero: the result stays blank."),
+    ("PCTDIFF", (90, None), "", "A missing value is not read as zero: the result stays blank."),
     ("PCTCHANGE", (0, 5), "", "There is no percent of zero, so this #N/A is the right answer."),
     ("PCTCHANGE", (0, 5, "new"), "", "Give if_undefined to show something else there."),
     ("PCTCHANGE", (-40, -30), "", "A rise is positive, also from a negative start."),
