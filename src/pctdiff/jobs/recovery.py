@@ -12,9 +12,11 @@ from typing import Any, NamedTuple
 from pctdiff.errors import WorkbookError, flag, message, refusal
 from pctdiff.matching.pairs_sheet import PAIRS
 from pctdiff.matching.unmatched import UNMATCHED
+from pctdiff.measures.effect import EFFECT
 from pctdiff.measures.measure import Measure
 from pctdiff.measures.of_pair import MEASURES
 from pctdiff.measures.of_several import SEVERAL_MEASURES, is_measure
+from pctdiff.measures.recovery import RECOVERY
 from pctdiff.measures.shapes import PAIR
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.options.settings import Settings
@@ -24,6 +26,7 @@ from pctdiff.output.ownership.handwriting import has_our_guard, unwrapped
 from pctdiff.output.ownership.markers import Marker
 from pctdiff.output.ownership.suspects import Suspect, find_suspects
 from pctdiff.output.ownership.title_forms import RPD, Title, parse_title, rule_options
+from pctdiff.pass_rule.direction import ADVERSE
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.choices import spelling
@@ -39,6 +42,7 @@ _CELL = f"[A-Z]+{ROW}"
 _PAIR = re.compile(rf'(?:IF\(COUNT\(|IF\(OR\(|IF\(ISNUMBER\([A-Z]+\(|[A-Z]+\()({_CELL})(?:="")?,({_CELL})')
 _SEVERAL = re.compile(rf"IF\(COUNT\(({_CELL}(?:[:,]{_CELL})+)\)<MAX\(2,")
 _SKIPS_MISSING = re.compile(r'>COUNT\([^()]*\),"REVIEW"')
+_WITH_UNSEEN_OPTIONS = (RECOVERY.key, EFFECT.key)  # their headers do not name the spike, or the costs
 
 
 class _Operands(NamedTuple):
@@ -219,9 +223,16 @@ def _fits_titles(top: TopRows, operands: _Operands, suspects: Sequence[Suspect])
         named = headers.with_dates_as_shown(title.first or "", top.rows, suspect.row)
         if named.removesuffix("…") not in first_name:
             return False
-        if title.key == CHECK and not rule_options(title.rule):
+        if title.key in _WITH_UNSEEN_OPTIONS:
+            return False
+        if title.key == CHECK and not _shows_its_rule(title):
             return False
     return len(set(keys)) == len(keys) and max(operands.columns) < suspects[0].column
+
+
+def _shows_its_rule(verdicts: Title) -> bool:
+    options = rule_options(verdicts.rule)
+    return bool(options) and options.get("fail_on") != ADVERSE and options.get("limit_on") != RECOVERY.key
 
 
 def _is_uniform(sheet: Sheet, comparisons: Mapping[_Operands, Sequence[Suspect]]) -> bool:

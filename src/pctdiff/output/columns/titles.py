@@ -31,7 +31,7 @@ from pctdiff.output.ownership.title_forms import (
     brief_form,
     form_with_one_name,
 )
-from pctdiff.pass_rule.direction import EITHER_WAY
+from pctdiff.pass_rule.direction import ADVERSE, EITHER_WAY
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
@@ -232,6 +232,8 @@ def full_rule(plan: ComparisonPlan) -> str:
             by = f" by {keys}" if keys else ""
             parts.append(f'limits{by} from the sheet "{table.sheet}"')
     parts += [words for (option, value), words in _ASSUMED.items() if getattr(plan.settings, option) == value]
+    if plan.settings.fail_on == ADVERSE:
+        parts.append(f"costs are {', '.join(plan.settings.costs)}")
     if plan.settings.added:
         parts.append("an unspiked non-detect counts as 0")
     if plan.settings.detection_limit and plan.settings.nondetect != "skip":

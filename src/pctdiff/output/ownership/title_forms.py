@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from pctdiff.measures.measure import Measure
 from pctdiff.measures.of_pair import MEASURES
-from pctdiff.measures.shapes import PAIR, SEVERAL, Shape
+from pctdiff.measures.shapes import PAIR, SEVERAL, SPIKE, Shape
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.pass_rule.amounts import DIFFERENCE, Percentage
 from pctdiff.pass_rule.direction import DIRECTIONS, EITHER_WAY
@@ -26,7 +26,7 @@ WITHIN_LIMITS = " within limits"  # ends a rule that is too long for a header
 # These two have one form of header, and only the name in it tells them apart.
 RATIO_TO_FIRST = "reldiff:first"
 RATIO_TO_SECOND = "reldiff:second"
-_SHAPES = (PAIR, SEVERAL)
+_SHAPES = (PAIR, SPIKE, SEVERAL)
 _PLACES = {
     "{a}": "(?P<first>.+?)",
     "{b}": ".+?",
