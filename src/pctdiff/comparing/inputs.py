@@ -1,9 +1,10 @@
 """Reads a run of rows. Rows of bare numbers go through in bulk, and the odd ones one by one."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from pctdiff.comparing.bids import BidTotal
 from pctdiff.comparing.earlier_rows import Withheld
 from pctdiff.comparing.odd_rows import NO_EARLIER_ROW, NoResult, RowReader
 from pctdiff.comparing.operands import Operand
@@ -89,13 +90,25 @@ def read_inputs(plan: ComparisonPlan, start: int, stop: int) -> Inputs:
         has_value = offset not in inputs.kinds and inputs.cells(offset)[-1] is not None
         remark = NO_EARLIER_ROW if has_value and not withheld.column else ""
         inputs.no_results[offset] = NoResult(state, "", 1, withheld.reason, remark)
-    offsets = sorted(odd - ignored - inputs.withheld.keys())
-    _read_odd_rows(inputs, offsets, RowReader(readers, plan.settings))
+    row_reader = RowReader(readers, plan.settings)
+    incomplete = {offset: total for offset, total in bid_totals_in(plan, inputs).items() if total.gaps}
+    offsets = sorted(odd - ignored - inputs.withheld.keys() - incomplete.keys())
+    _read_odd_rows(inputs, offsets, row_reader)
+    for offset, total in incomplete.items():
+        _read_odd_row(inputs, offset, row_reader, left_out=total.gaps)
+        if len(plan.operands) - len(total.gaps) < 2:
+            inputs.no_results[offset] = NoResult(State.BLANK, "", min(total.gaps), total.note(plan.labels))
 
     for numbers in inputs.numbers:
         for offset in (*inputs.no_results, *ignored):
             numbers[offset] = _STAND_IN
     return inputs
+
+
+def bid_totals_in(plan: ComparisonPlan, inputs: Inputs) -> dict[int, BidTotal]:
+    """Returns the totals of bids in a run of rows, by offset."""
+    totals = plan.bid_totals
+    return {offset: totals[row] for offset, row in enumerate(inputs.rows) if row in totals} if totals else {}
 
 
 def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
@@ -161,8 +174,11 @@ def kinds_of_gap(inputs: Inputs, offsets: Sequence[int]) -> Iterable[Hashable]:
     return zip(*columns, strict=True)
 
 
-def _read_odd_row(inputs: Inputs, offset: int, reader: RowReader) -> None:
+def _read_odd_row(inputs: Inputs, offset: int, reader: RowReader, left_out: Collection[int] = ()) -> None:
+    """Reads one row, in which the operands that are `left_out` count as blank."""
     cells = inputs.cells(offset)
+    for operand in left_out:
+        cells[operand] = None
     readings = reader.read(
         cells,
         [column.get(offset) for column in inputs.qualifiers],

@@ -6,12 +6,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from pctdiff.comparing.bids import BidTotal, bid_totals
 from pctdiff.comparing.earlier_rows import Earlier, Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
 from pctdiff.comparing.looked_up import LimitSource
 from pctdiff.comparing.operands import Operand, SameRow
 from pctdiff.comparing.surroundings import Surroundings, doubt_warnings, unit_clash
 from pctdiff.errors import Message
+from pctdiff.measures.of_several import LOWEST, LOWEST_OF, is_measure
+from pctdiff.measures.verdicts import NOTE
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.rule import LIMITS, Rule
 from pctdiff.regions.costs import Costs
@@ -95,6 +98,19 @@ class ComparisonPlan:
         if not self.settings.costs:
             return None
         return Costs(self.target, self.columns, self.settings.costs, self.resolved.cost_filters)
+
+    @cached_property
+    def bid_totals(self) -> Mapping[int, BidTotal]:
+        """Returns the totals by position, if the lowest of several is to be named."""
+        if {LOWEST, LOWEST_OF}.isdisjoint(self.settings.add):
+            return {}
+        return bid_totals(self.target, self.columns, is_paired=self.operands[0].region is not self.target)
+
+    def kinds_with_value(self, key: str) -> tuple[RowKind, ...]:
+        """Returns the kinds of row that get a cell in a column. Only a total of bids gets a note."""
+        if is_measure(key) or (key == NOTE and self.bid_totals):
+            return RowKind.DATA, RowKind.WAITING, RowKind.TOTAL
+        return RowKind.DATA, RowKind.WAITING
 
     @cached_property
     def header_clash(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from pctdiff.comparing.inputs import Inputs, read_inputs
+from pctdiff.comparing.inputs import Inputs, bid_totals_in, read_inputs
 from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.readings import NO_RESULT, State
@@ -107,6 +107,9 @@ def _verdicts_and_notes(
         else:
             verdicts[offset] = REVIEW if no_result.reason else ""
             notes[offset] = no_result.note
+    for offset, total in bid_totals_in(plan, inputs).items():
+        if total.gaps or offset in inputs.kinds:
+            notes[offset] = total.note(plan.labels)
     if plan.settings.write == "values":  # no spreadsheet will fill these in
         verdicts = [REVIEW if verdict is None else verdict for verdict in verdicts]
         notes = [NO_RESULT if note is None else note for note in notes]

@@ -13,7 +13,7 @@ from pctdiff.pass_rule.amounts import MEAN_IS_ZERO, Amount, Cells, Percentage, V
 from pctdiff.pass_rule.rounding import SLACK, are_equal
 from pctdiff.values.cells import NUM, Cell
 
-LOWEST, LOWEST_OF = "lowest", "lowest_of"
+LOWEST, LOWEST_OF, RSD = "lowest", "lowest_of", "rsd"
 _LONGEST_TEXT = 32767
 _OfRow: TypeAlias = Callable[[Sequence[float]], float]
 
@@ -171,7 +171,7 @@ _ALL = (
         percentage=Percentage("spread", _EXTENT, _AVERAGE, MEAN_IS_ZERO),
     ),
     PercentOfAverage(
-        key="rsd",
+        key=RSD,
         header="RSD (%)",
         definition="sample standard deviation / |average| × 100",
         percentage=Percentage("RSD", _DEVIATION, _AVERAGE, MEAN_IS_ZERO),

@@ -22,6 +22,8 @@ _SUM = (
     r"|(?:SUBTOTAL|(?:_xlfn\.)?AGGREGATE)\((?:\d+,)+)++"
 )
 _ADDING = re.compile(rf"{_SUM}|ROUND\({_SUM}(?:\d+\))?", re.IGNORECASE)
+_RANGE = r"\$?([A-Z]{1,3})\$?\d+:\$?([A-Z]{1,3})\$?\d+"
+_WEIGHTED_SUM = re.compile(rf"\+?SUMPRODUCT\({_RANGE}[,*] ?{_RANGE}\)", re.IGNORECASE)  # quantities × prices
 _ONE_CELL = re.compile(r"[-+\s]*\$?[A-Z]+\$?\d+\s*", re.IGNORECASE)
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 
@@ -181,6 +183,9 @@ def _may_have_totals(formulas: Mapping[int, Formula]) -> bool:
 
 def _own_references(formula: str, column: int) -> int:
     """Returns how many references a formula has, if it only adds and all are to its own column; else 0."""
+    if weighted := _WEIGHTED_SUM.fullmatch(formula):
+        ends = [name.upper() for name in weighted.groups()]
+        return 2 if [letters(column)] * 2 in (ends[:2], ends[2:]) else 0
     if not _ADDING.fullmatch(formula):
         return 0
     referenced = [name.upper() for name in re.findall(r"([A-Za-z]{1,3})\$?[0-9]", formula)]

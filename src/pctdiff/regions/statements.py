@@ -27,7 +27,7 @@ _RESULT = re.compile(
     r"|operating income|income before)\b",
     re.IGNORECASE,
 )
-_MONEY = re.compile(r"income|revenue|sales|cost|expens|asset|liabilit")
+_MONEY = re.compile(r"income|revenue|sales|cost|expens|asset|liabilit|price|amount")
 _LEAST_SUM_OF_MONEY = 1000  # where the label does not say what it is the total of
 
 _CERTAIN = 1e6  # more than three digits in each of two columns, which a lab's results seldom have

@@ -45,6 +45,14 @@ WORDS = Unreadable("not a number")
 DATE = Unreadable("a date or a time, not a quantity")
 
 _MISSING = {"", "-", "--", "n/a", "na", "n.a.", "n.a", "null", "none"}
+# A supplier's words for a line that it does not offer. "POA" and "Included" say otherwise.
+_NO_BID = re.compile(
+    r"(?:(?:no|not|non|did ?not|didn't|cannot|can't|won't|will not|unable to|declined? to)[ -]?"
+    r"(?:bid|quot|offer|tender|pric|suppl|stock|carr|avail|respon|submi)[a-z]*"
+    r"(?: (?:received|submitted|given))?"
+    r"|declined?|withdrawn|regret(?:s|ted)?|unavailable|out of stock|discontinued|n/?b|n/q|dnb)\.?",
+    re.IGNORECASE,
+)
 _SAME_AS = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
     **dict.fromkeys(map(ord, "−‐‑‒–—"), ord("-")),
@@ -115,7 +123,7 @@ def parse(text: str) -> Parsed:
     if len(text) - text.count(" ") > _LONGEST:
         return WORDS
     text = _tidy(text)
-    if text.lower() in _MISSING:
+    if text.lower() in _MISSING or _NO_BID.fullmatch(text):
         return None
     text = _CODES_BEFORE_UNIT.sub(r" \2 \1", text)
     if _ACCOUNTING_ZERO.fullmatch(text):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
+from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs, read_inputs
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.output.columns.row_formulas import Formulas
@@ -127,7 +127,7 @@ def _sharing(annotation: Annotation, key: str, formulas: Sequence[str | None]) -
 
 def _mend_rows_without_values(patch: Patch, annotation: Annotation, new: NewColumn, inputs: Inputs) -> None:
     """Lets an emptied row keep its formula, and clears or leaves the cells of other rows that get none."""
-    with_value = kinds_with_value(new.key)
+    with_value = annotation.plan.kinds_with_value(new.key)
     for offset, kind in inputs.kinds.items():
         position = inputs.rows.start + offset
         formula = annotation.formulas.for_emptied_rows(new.key) if position in annotation.waiting else None

@@ -1,6 +1,5 @@
 """Writes the hidden names that let the next run know a layout's columns."""
 
-from pctdiff.comparing.evaluation import kinds_with_value
 from pctdiff.output.columns.annotation import Annotation, NewColumn
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.columns.run_record import headers_to_remember, named_columns, stored_run
@@ -34,7 +33,7 @@ def _marker(annotation: Annotation, new: NewColumn, settings: str) -> Marker:
     plan = annotation.plan
     rows = _marked_rows(annotation, new)
     forms = annotation.formulas.forms(new.key)
-    kinds = kinds_with_value(new.key)
+    kinds = plan.kinds_with_value(new.key)
     if forms:
         values = sum(plan.target.kinds.count(kind) for kind in kinds) - len(new.users_cells.foreign)
     else:

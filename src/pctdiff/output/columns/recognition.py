@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
+from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.measures.of_several import is_measure
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.columns.row_formulas import Formulas
@@ -164,7 +164,7 @@ class _Examiner:
         return [self._evaluation, earlier] if earlier else [self._evaluation]
 
     def _written(self, key: str) -> list[int]:
-        return self._region.positions(*kinds_with_value(key))
+        return self._region.positions(*self._plan.kinds_with_value(key))
 
     def _by_formulas(self, key: str, watched: WatchedColumn, title: Title | None) -> _Match | None:
         """Returns a match if at least half of the column's cells have formulas of ours."""
@@ -273,7 +273,7 @@ class _Examiner:
 
     def _starts_as_ours(self, key: str, watched: WatchedColumn) -> bool:
         """Returns whether a column's first cells hold our values. Most need no further look."""
-        first = islice(self._region.each_position(*kinds_with_value(key)), _RESULTS_COMPARED)
+        first = islice(self._region.each_position(*self._plan.kinds_with_value(key)), _RESULTS_COMPARED)
         return all(is_same_value(watched.cells[row], self._evaluation.value(key, row)) for row in first)
 
 

@@ -1,14 +1,16 @@
 """Gives each row of a comparison its formulas: the usual ones, or its own where it is odd."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from itertools import product
 
 from pctdiff.comparing.evaluation import Evaluation
-from pctdiff.comparing.inputs import Inputs
+from pctdiff.comparing.inputs import Inputs, bid_totals_in
 from pctdiff.comparing.looked_up import Lookup
 from pctdiff.errors import refusal
 from pctdiff.functions import formulas
+from pctdiff.output.columns.bid_formulas import same_lines_test, total_formulas
 from pctdiff.output.columns.cost_terms import CostTerms
 from pctdiff.output.columns.guards import CHANGED, Guards, guarded
 from pctdiff.output.columns.limit_terms import LimitTerms
@@ -21,6 +23,8 @@ from pctdiff.output.columns.text_numbers import TextNumbers
 from pctdiff.pass_rule.interface import LimitTerm
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import ROW, Value
+
+_MOST_BID_FORMS = 16  # a marker has room for some twenty fingerprints
 
 
 class Formulas:
@@ -72,7 +76,19 @@ class Formulas:
         forms = [self._spelt(terms, limits, is_cost)[key] for limits, terms, is_cost in kinds_of_row]
         if self._plan.settings.lag:
             forms += withheld_forms(self._plan, key)
+        forms += self._bid_forms.get(key, [])
         return [form.replace(PARTNER, ROW) for form in dict.fromkeys(forms)]
+
+    @cached_property
+    def _bid_forms(self) -> dict[str, list[str]]:
+        """Returns, by key, the forms in the totals of bids. They differ by how many bids are left out."""
+        one_of_each = {len(total.gaps): position for position, total in self._plan.bid_totals.items()}
+        forms = defaultdict(list)
+        for position in list(one_of_each.values())[:_MOST_BID_FORMS]:
+            own = total_formulas(self._plan, position, self._columns, self._terms.usual, self._limits.usual)
+            for key, formula in own.items():
+                forms[key].append(formula)
+        return forms
 
     def _term_forms(self) -> list[Sequence[Term]]:
         """Returns the usual terms and, where those make a range, terms that have to be listed one by one."""
@@ -96,6 +112,7 @@ class Formulas:
         }
         self._enter_text_numbers(inputs, from_operands)
         self._enter_odd_rows(inputs, from_operands)
+        self._enter_bid_totals(inputs, from_operands)
         self._enter_guards(inputs, from_operands)
         if self._plan.settings.lag:
             with_partners(self._plan, inputs, from_operands, self._columns)
@@ -103,6 +120,17 @@ class Formulas:
             for column in from_operands.values():
                 _check_length(filter(None, column))
         return columns | from_operands
+
+    def _enter_bid_totals(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
+        offsets = bid_totals_in(self._plan, inputs)
+        odd_limits = self._limits.unusual(inputs) if offsets else {}
+        for offset in offsets:
+            position = inputs.rows[offset]
+            terms, limits = self._terms.of_row(inputs, offset), odd_limits.get(offset, self._limits.usual)
+            own = total_formulas(self._plan, position, self._columns, terms, limits)
+            test = same_lines_test(self._plan, position)
+            for key, column in columns.items():
+                column[offset] = guarded(self._plan, key, test, CHANGED, own.get(key, column[offset]))
 
     def _enter_guards(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         tests = self._guards.of_rows(inputs)
@@ -145,7 +173,8 @@ class Formulas:
                 spelt[form] = self._spelt(terms, limits, is_cost)
             for key, formula in spelt[form].items():
                 columns[key][offset] = formula
-        overrides = Overrides(self._plan.settings, self._terms, inputs, repeats.keys())
+        incomplete = {offset for offset, total in bid_totals_in(self._plan, inputs).items() if total.gaps}
+        overrides = Overrides(self._plan.settings, self._terms, inputs, repeats.keys() | incomplete)
         for key, column in columns.items():
             for offset, test in overrides.of_column(key).items():
                 value = self._evaluation.value(key, inputs.rows[offset])

@@ -12,7 +12,7 @@ from itertools import compress
 from math import isclose
 from typing import NamedTuple
 
-from pctdiff.comparing.evaluation import Evaluation, kinds_with_value
+from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.output.ownership.candidates import Candidate, CellKind
 from pctdiff.output.ownership.fingerprints import crc
 from pctdiff.output.ownership.watched_columns import FIRST_FORM
@@ -140,7 +140,7 @@ class EarlierColumn:
 
     def _unexplained(self, siblings: Sequence[EarlierColumn]) -> set[int]:
         """Returns the positions that get a value, and hold something that is not ours."""
-        kinds = kinds_with_value(self.marker.key)
+        kinds = self._evaluation.plan.kinds_with_value(self.marker.key)
         start = self._region.span.start
         positions = {
             position
@@ -154,7 +154,7 @@ class EarlierColumn:
 
     def _outdated(self, differing: set[int], intact: Sequence[EarlierColumn]) -> set[int]:
         """Returns the rows where `intact` columns show new inputs, if the checksum proves them unedited."""
-        written = self._region.positions(*kinds_with_value(self.marker.key))
+        written = self._region.positions(*self._evaluation.plan.kinds_with_value(self.marker.key))
         changed = {position for column in intact for position in written if not column._agrees(position)}
         cleared = {position for position in written if self.kind_at(position) == CellKind.EMPTY}
         edited = (differing | cleared) - changed
