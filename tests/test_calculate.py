@@ -1,5 +1,6 @@
 """`calc` shows its results to the decimals that were typed."""
 
+import json
 from decimal import Decimal
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pctdiff.jobs.calculate import calculate
+from pctdiff.measures.recovery import DWARFED, NOTHING_ADDED
 from support import cli
 
 
@@ -63,3 +65,41 @@ def test_a_half_rounds_up_as_in_a_spreadsheet():
 def test_the_difference_is_exact(first, second, decimals):
     a, b, gap = (f"{Decimal(whole).scaleb(-decimals):f}" for whole in (first, second, abs(first - second)))
     assert shown(a, b)[0] == gap
+
+
+@pytest.mark.parametrize(
+    ("typed", "lines"),
+    [
+        (("80", "108", "50"), ["Found 28 = 108 − 80", "Recovery 56.00% = 28 / 50 × 100"]),
+        (
+            ("4.8 mg/L", "6.6", "2"),
+            ["Found 1.8 mg/L = 6.6 mg/L − 4.8 mg/L", "Recovery 90.00% = 1.8 mg/L / 2 mg/L × 100"],
+        ),
+        (
+            ("<5", "44", "50"),
+            ["Found 44 = 44 − 0", "Recovery 88.00% = 44 / 50 × 100", "Note The non-detect counts as 0"],
+        ),
+        (
+            ("142", "171", "20"),
+            ["Found 29 = 171 − 142", "Recovery 145.00% = 29 / 20 × 100", f"To review {DWARFED}"],
+        ),
+    ],
+)
+def test_a_recovery_shows_its_working(typed, lines):
+    unspiked, spiked, added = typed
+    run = cli("calc", unspiked, spiked, "--added", added)
+    assert [" ".join(line.split()) for line in run.stdout.splitlines()] == lines
+
+
+def test_a_recovery_as_json():
+    def figures(added):
+        return json.loads(cli("calc", "80", "108", "--added", added, "--json").stdout)
+
+    assert figures("50") == {"pct_recovery": 56, "review": None}
+    assert figures("0") == {"pct_recovery": None, "review": NOTHING_ADDED}
+
+
+def test_a_spike_in_another_unit_is_refused():
+    run = cli("calc", "80 ug/L", "108 ug/L", "--added", "0.05 mg/L")
+    assert run.returncode == 2
+    assert "unit" in run.stderr

@@ -1,13 +1,17 @@
 """Compares two typed values and shows the working: the `calc` command."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from decimal import MAX_PREC, ROUND_HALF_UP, Context, Decimal, localcontext
 
 from pctdiff import core
 from pctdiff.comparing.readings import CellReader, Reading, State, Stated, reconcile
 from pctdiff.errors import Message, refusal
+from pctdiff.measures.recovery import SPIKE_RECOVERY
 from pctdiff.options.settings import Settings
+from pctdiff.pass_rule.amounts import Values
 from pctdiff.values import quantities, units
 
 _CAUSES = {State.BLANK: "a missing value, which is never zero", State.NONDETECT: "a result below detection"}
@@ -53,27 +57,59 @@ class _Notation:
 
 def calculate(first: str, second: str, decimal: str | None) -> Calculation:
     """Returns every measure between two values, or refuses if they cannot be compared."""
-    given_mark = Settings.read({"decimal": decimal}).decimal if decimal else None
-    style = quantities.DecimalStyle([first, second], given_mark)
-    a, b = _readings([first, second], style)
+    style = _style([first, second], decimal)
+    (a, b), as_typed, notation = _read([first, second], style)
+    with _exactly():
+        figures = asdict(core.compare(a, b)) | {"pct_change": core.pct_change(a, b, None)}
+        return Calculation(figures, _lines(as_typed[0], as_typed[1], notation), style.assumption)
 
-    # The lines are worked out in decimal from the typed digits, so that no binary residue shows.
-    typed_a = quantities.as_typed(first, a.number)
-    typed_b = quantities.as_typed(second, b.number)
-    unit = units.shared_unit(a.unit, b.unit) or units.BARE
+
+def calculate_recovery(unspiked: str, spiked: str, added: str, decimal: str | None) -> Calculation:
+    """Returns the recovery of a spike, with the doubts that would make its row one to review."""
+    style = _style([unspiked, spiked, added], decimal)
+    is_nondetect = CellReader(style).read(unspiked).state is State.NONDETECT
+    (a, b, spike), as_typed, notation = _read(["0" if is_nondetect else unspiked, spiked, added], style)
+    values = Values([a], [b], added=[spike])
+    doubts = [doubt.reason for doubt in SPIKE_RECOVERY.doubts if any(doubt.of(values))]
+    with _exactly():
+        figures: dict[str, object] = {"pct_recovery": core.pct_recovery(b, spike, a, None)}
+        lines = _recovery_lines(as_typed[0], as_typed[1], as_typed[2], notation)
+    if is_nondetect:
+        lines.append(["Note", "The non-detect counts as 0"])
+    if doubts:
+        lines.append(["To review", doubts[-1]])
+    return Calculation(figures | {"review": doubts[-1] if doubts else None}, lines, style.assumption)
+
+
+def _style(texts: list[str], decimal: str | None) -> quantities.DecimalStyle:
+    given_mark = Settings.read({"decimal": decimal}).decimal if decimal else None
+    return quantities.DecimalStyle(texts, given_mark)
+
+
+def _read(texts: list[str], style: quantities.DecimalStyle) -> tuple[list[float], list[Decimal], _Notation]:
+    """Returns the numbers, the same with their typed digits, and the way to write amounts like them."""
+    readings = _readings(texts, style)
+    numbers = [reading.number for reading in readings]
+    as_typed = [quantities.as_typed(text, number) for text, number in zip(texts, numbers, strict=True)]
+    unit = units.BARE
+    for reading in readings:
+        unit = units.shared_unit(unit, reading.unit) or units.BARE
     notation = _Notation(
         unit,
-        fewest_decimals=max(_decimals(typed_a), _decimals(typed_b)) if unit.currency else 0,
-        has_exponent=any(_EXPONENT.search(text) for text in (first, second)),
+        fewest_decimals=max(map(_decimals, as_typed)) if unit.currency else 0,
+        has_exponent=any(_EXPONENT.search(text) for text in texts),
     )
+    return numbers, as_typed, notation
+
+
+@contextmanager
+def _exactly() -> Iterator[None]:
+    """Works in decimal without rounding, so that no binary residue shows, and refuses an overflow."""
     try:
-        figures = asdict(core.compare(a.number, b.number))
-        figures["pct_change"] = core.pct_change(a.number, b.number, None)
         with localcontext(_EXACT):
-            lines = _lines(typed_a, typed_b, notation)
+            yield
     except OverflowError:
         raise refusal("too-large", "a result is too large for a number.", "Use a larger unit.") from None
-    return Calculation(figures, lines, style.assumption)
 
 
 def _readings(texts: list[str], style: quantities.DecimalStyle) -> list[Reading]:
@@ -109,6 +145,19 @@ def _lines(a: Decimal, b: Decimal, notation: _Notation) -> list[list[str]]:
         _change_line(a, b, notation),
         _change_line(b, a, notation),
     ]
+
+
+def _recovery_lines(
+    unspiked: Decimal, spiked: Decimal, added: Decimal, notation: _Notation
+) -> list[list[str]]:
+    found = notation.amount(spiked - unspiked)
+    percent = core.pct_recovery(spiked, added, unspiked, None)
+    if percent is None:
+        recovery = "n/a: the spike is zero, so there is nothing to divide by"
+    else:
+        recovery = f"{_percent(percent)}  = {found} / {notation.amount(added)} × 100"
+    taken_off = f"({notation.amount(unspiked)})" if unspiked < 0 else notation.amount(unspiked)
+    return [["Found", f"{found}  = {notation.amount(spiked)} − {taken_off}"], ["Recovery", recovery]]
 
 
 def _change_line(old: Decimal, new: Decimal, notation: _Notation) -> list[str]:
