@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pctdiff.measures.measure import Numbers
 from pctdiff.measures.of_pair import MEASURES
-from pctdiff.measures.shapes import PAIR, SEVERAL
+from pctdiff.measures.shapes import PAIR, SEVERAL, SPIKE
 from pctdiff.pass_rule.amounts import FIRST, Amount, Cells, Percentage, Values
 from pctdiff.pass_rule.interface import LimitTerm, Row
 from pctdiff.pass_rule.rule import Rule
@@ -43,6 +43,40 @@ def test_a_limit_judges_the_result_that_is_shown(shape, key, row):
     rule = Rule(shape.measures[key].percentage, ["limit"])
     assert rule.passes(values, {"limit": [abs(shown) + 1e-9]}) == [True]
     assert rule.passes(values, {"limit": [abs(shown) * 0.999]}) == [shown == 0]
+
+
+bounds = st.none() | st.integers(-200, 200).map(Fraction)
+
+
+def within_bounds(amount, base, low, high):
+    return (low is None or low * base <= amount * 100) and (high is None or amount * 100 <= high * base)
+
+
+def as_floats(rows):
+    return [[x if x is None else float(x) for x in column] for column in zip(*rows, strict=True)]
+
+
+@given(st.lists(st.tuples(tenths, tenths, bounds, bounds, optional, optional), min_size=1, max_size=30))
+def test_bounds_and_amounts_on_a_change_are_as_in_exact_arithmetic(rows):
+    expected = []
+    for a, b, low, high, absolute, most in rows:
+        is_small = absolute is not None and abs(b - a) <= absolute
+        is_too_large = most is not None and abs(b - a) > most
+        expected.append((within_bounds(b - a, abs(a), low, high) or is_small) and not is_too_large)
+    a, b, *columns = as_floats(rows)
+    given_limits = dict(zip(["low", "high", "abs_limit", "fail_over"], columns, strict=True))
+    rule = Rule(MEASURES["pctchange"].percentage, given_limits)
+    assert rule.passes(Values(a, b), given_limits) == expected
+
+
+@given(tenths, limits.filter(bool), st.integers(0, 200))
+def test_a_spike_recovered_exactly_to_a_bound_passes_and_no_further(unspiked, added, bound):
+    spiked = unspiked + added * bound / 100
+    results = [float(spiked + step) for step in (Fraction(-1, 10**9), 0, Fraction(1, 10**9))]
+    values = Values([float(unspiked)] * 3, results, added=[float(added)] * 3)
+    for key, expected in (("low", [False, True, True]), ("high", [True, True, False])):
+        rule = Rule(SPIKE.measures["recovery"].percentage, [key])
+        assert rule.passes(values, {key: [float(bound)] * 3}) == expected
 
 
 def test_a_percentage_that_is_no_difference_is_judged_as_itself():

@@ -12,6 +12,7 @@ from support.books import differences, load, make
 from support.calc_user import scratch_user
 from support.cases import DATA, same
 from support.live_sheets import ROWS, SHAPES, drawn_sheet
+from support.trade_sheets import TRADES, trade_sheet
 
 pytestmark = pytest.mark.engine
 FILES = DATA / "faults" / "files"
@@ -64,7 +65,16 @@ def cells_of(sheet, report, keys):
 @pytest.mark.parametrize("seed", seeds(96))
 def test_after_edits_and_a_sort_each_verdict_is_a_refreshs_or_says_to_refresh(tmp_path, calc, seed):
     random = Random(seed)
-    sheet = drawn_sheet(random, SHAPES[seed % len(SHAPES)])
+    check_edited(tmp_path, calc, random, drawn_sheet(random, SHAPES[seed % len(SHAPES)]))
+
+
+@pytest.mark.parametrize("seed", seeds(60))
+def test_so_it_is_under_the_rules_of_labs_and_finance_teams(tmp_path, calc, seed):
+    random = Random(seed)
+    check_edited(tmp_path, calc, random, trade_sheet(random, TRADES[seed % len(TRADES)]))
+
+
+def check_edited(tmp_path, calc, random, sheet):
     output = tmp_path / "out.xlsx"
     reports, look_again = run(sheet, sheet.write(tmp_path / "in.xlsx", random), output)
     stored = load(output)

@@ -42,6 +42,8 @@ class LiveSheet:
     options: dict = field(default_factory=dict)
     editable: dict = field(default_factory=dict)  # by header, what draws a cell
     fixed: dict = field(default_factory=dict)  # by header, the cells
+    rules: tuple = (("Site", "Limit", "Abs limit"), ("N", 10, None), ("S", 25, 1))  # a table of limits
+    retyped_rules: tuple = (5, 30)  # what may be typed over its first limit
 
     def write(self, path, random):
         drawn = {header: [draw(random) for _ in range(ROWS)] for header, draw in self.editable.items()}
@@ -49,7 +51,7 @@ class LiveSheet:
 
         def add_limits(book, _):
             sheet = book.add_worksheet("Rules")
-            for number, row in enumerate([["Site", "Limit", "Abs limit"], ["N", 10, None], ["S", 25, 1]]):
+            for number, row in enumerate(self.rules):
                 sheet.write_row(number, 0, row)
             book.add_worksheet("Settings").write("B2", 15)
 
@@ -66,7 +68,7 @@ class LiveSheet:
         if self.options.get("limit") == "Settings!B2":
             steps.append(["Settings", "put", {"B2": random.choice([5, 30])}])
         if "limits" in self.options:
-            steps.append(["Rules", "put", {"B2": random.choice([5, 30])}])
+            steps.append(["Rules", "put", {"B2": _as_typed(random.choice(self.retyped_rules))}])
         if random.random() < 0.6:
             area = f"A2:{get_column_letter(len(headers))}{ROWS + 1}"
             steps.append([title, "sort_rows", area, random.choice([2, random.randint(3, len(headers))])])
@@ -78,6 +80,14 @@ def _as_typed(cell):
 
 
 def drawn_sheet(random, shape):
+    sheet = sheet_of_values(random, shape)
+    _add_limits(random, sheet)
+    _add_other_options(random, sheet)
+    return sheet
+
+
+def sheet_of_values(random, shape):
+    """Returns a sheet with its values and their companions, and no limit yet."""
     sheet = LiveSheet(shape)
     order = list(range(ROWS))
     first, second = random.sample(order[ROWS // 3 :], 2)
@@ -94,8 +104,6 @@ def drawn_sheet(random, shape):
             sheet.editable[f"{name} Qualifier"] = qualifier
         if has_units:
             sheet.editable[f"{name} Unit"] = unit
-    _add_limits(random, sheet)
-    _add_other_options(random, sheet)
     return sheet
 
 

@@ -3,6 +3,7 @@
 import shutil
 
 import pctdiff
+from support.books import column
 from support.cases import DATA
 
 
@@ -27,3 +28,9 @@ def warnings_of(report, *codes):
 def told(path, *codes, **options):
     """Returns the warnings of a dry run."""
     return warnings_of(pctdiff.annotate(path, dry_run=True, **options), *codes)
+
+
+def checked(path, **options):
+    """Returns the cells under the header of each new column, by its key."""
+    (file,) = pctdiff.annotate(path, **options).files
+    return {key: column(file.output, letter) for key, letter in file.sheets[0].columns.items()}
