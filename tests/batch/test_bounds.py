@@ -77,7 +77,10 @@ def test_limits_that_make_no_rule_are_refused(tmp_path, options, cause):
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"low": 10, "high": -5}, "above the high one"), ({"preset": "recovery", "limit": 25}, "fails a full one")],
+    [
+        ({"low": 10, "high": -5}, "above the high one"),
+        ({"preset": "recovery", "limit": 25}, "fails a full one"),
+    ],
 )
 def test_limits_that_nothing_sound_could_meet_are_named(tmp_path, options, cause):
     (warning,) = told(text_file(tmp_path, CHANGES), "bounds", **PAIR, **options)

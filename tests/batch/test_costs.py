@@ -90,7 +90,9 @@ def test_a_heading_names_its_section_with_its_total_and_no_profit(tmp_path, suff
 
 
 def test_a_section_with_no_total_ends_at_the_next_heading(tmp_path):
-    path = text_file(tmp_path, "Line,Budget,Actual | Overheads,, | Rent,1,2 | Heat,3,5 | Income,, | Sales,9,12")
+    path = text_file(
+        tmp_path, "Line,Budget,Actual | Overheads,, | Rent,1,2 | Heat,3,5 | Income,, | Sales,9,12"
+    )
     assert adverse(path, costs="Overheads") == ["Rent", "Heat"]
 
 
@@ -121,7 +123,8 @@ def test_costs_that_say_nothing_are_refused(tmp_path, options, cause):
 
 
 @pytest.mark.parametrize(
-    ("options", "named"), [({"costs": ["Expenses", "Travel"]}, '"Travel"'), ({"costs": "all", "add": "change"}, "effect")]
+    ("options", "named"),
+    [({"costs": ["Expenses", "Travel"]}, '"Travel"'), ({"costs": "all", "add": "change"}, "effect")],
 )
 def test_costs_with_no_effect_are_named(tmp_path, options, named):
     (warning,) = told(statement(tmp_path), "no-effect", **BUDGET, **options)

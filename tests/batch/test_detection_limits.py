@@ -23,7 +23,9 @@ def test_zero_and_a_negative_code_are_no_limits(tmp_path):
     assert Match(tmp_path, ZERO_U, **RULE).column("Check") == ["REVIEW", None, "REVIEW", "REVIEW", "PASS"]
 
 
-@pytest.mark.parametrize(("nondetect", "expected"), [("limit", [6, 8, 6, 6, None]), ("half", [8, 9, 8, 8, None])])
+@pytest.mark.parametrize(
+    ("nondetect", "expected"), [("limit", [6, 8, 6, 6, None]), ("half", [8, 9, 8, 8, None])]
+)
 def test_a_limit_of_its_own_comes_first(tmp_path, nondetect, expected):
     lines = "First,Second,MDL | ND,10,4 | <2,10,4 | 0 U,10,4 | <0,10,<4 | ND,10,"
     cells = checked(text_file(tmp_path, lines), nondetect=nondetect, detection_limit="MDL", **PAIR)
@@ -44,5 +46,7 @@ def test_each_side_may_have_its_own_column_and_a_refresh_follows_them(tmp_path):
 
 
 def test_it_is_named_where_non_detects_are_not_compared(tmp_path):
-    (warning,) = told(text_file(tmp_path, "First,Second,MDL | ND,10,4 | 9,10,4"), detection_limit="MDL", **PAIR)
+    (warning,) = told(
+        text_file(tmp_path, "First,Second,MDL | ND,10,4 | 9,10,4"), detection_limit="MDL", **PAIR
+    )
     assert "--nondetect limit" in warning

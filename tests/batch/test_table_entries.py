@@ -64,7 +64,9 @@ def test_a_line_with_no_limit_at_all_is_to_review(tmp_path):
 def test_each_line_goes_by_the_kinds_of_limit_that_it_has(tmp_path):
     table = "Account,Limit,Low,High,Fail over | Sales,,-5,, | Wages,20,,,50000 | Postage,,,,1000 | ,40,,,"
     limits = text_file(tmp_path, table, "limits.csv")
-    cells = checked(fault(tmp_path, "rules/flux.csv"), a="Prior", b="Current", preset="variance", limits=limits)
+    cells = checked(
+        fault(tmp_path, "rules/flux.csv"), a="Prior", b="Current", preset="variance", limits=limits
+    )
     assert cells["check"] == ["FAIL", "PASS", "FAIL", "FAIL", "FAIL", "PASS"]
 
 
@@ -92,7 +94,9 @@ def test_where_analytes_are_columns_their_headers_are_the_key(tmp_path):
 
 
 def test_a_header_is_a_key_without_its_unit_too_and_beside_another_key(tmp_path):
-    path = text_file(tmp_path, "Matrix,Lead (ug/L),Lead dup,Tin,Tin dup | Soil,10,13,10,13 | Water,10,13,10,13")
+    path = text_file(
+        tmp_path, "Matrix,Lead (ug/L),Lead dup,Tin,Tin dup | Soil,10,13,10,13 | Water,10,13,10,13"
+    )
     limits = text_file(tmp_path, "Analyte,Matrix,Limit | lead,Soil,50 | lead,Water,20", "limits.csv")
     assert checked(path, a="B", b="C", limits=limits)["check"] == ["PASS", "FAIL"]
     assert checked(path, a="D", b="E", limits=limits, overwrite=True)["check"] == ["REVIEW", "REVIEW"]

@@ -65,7 +65,9 @@ def _bounds(random, sheet):
 
 def _costs(random, sheet):
     sheet.editable["Kind"] = lambda random: random.choice(["Expense", "expense ", "Income", "Income", "Tax"])
-    costs = random.choice([["Kind=Expense"], ["Kind=Expense,Tax"], ["Kind!=Income"], ["S3", "S7"], "all", "none"])
+    costs = random.choice(
+        [["Kind=Expense"], ["Kind=Expense,Tax"], ["Kind!=Income"], ["S3", "S7"], "all", "none"]
+    )
     sheet.options |= {"preset": "variance", "limit": 10, "costs": costs}
     sheet.options["fail_on"] = random.choice(["adverse", "adverse", "both"])
     _add_amounts(random, sheet)
