@@ -135,8 +135,8 @@ def test_a_refresh_adds_the_effect_and_then_follows_a_renamed_column(tmp_path):
     output = pctdiff.annotate(fault(tmp_path, "rules/flux.csv"), **FLUX).files[0].output
     pctdiff.refresh(output, costs="Type=Expense", fail_on="adverse")
 
-    def retype(book):
-        book.active["B1"], book.active["B3"] = "Class", "Expense"
+    def retype(sheet):
+        sheet["B1"], sheet["B3"] = "Class", "Expense"
 
     edit(output, retype)
     (sheet,) = pctdiff.refresh(output).files[0].sheets

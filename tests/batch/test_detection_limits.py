@@ -36,8 +36,8 @@ def test_each_side_may_have_its_own_column_and_a_refresh_follows_them(tmp_path):
     path = text_file(tmp_path, "First,RL 1,Second,RL 2 | ND,1,ND,10 | 3,1,4,10")
     output = pctdiff.annotate(path, nondetect="limit", detection_limit="RL 1=RL 2", **PAIR).files[0].output
 
-    def retype(book):
-        book.active["D1"], book.active["D2"] = "MDL", 5
+    def retype(sheet):
+        sheet["D1"], sheet["D2"] = "MDL", 5
 
     assert rows(output)[1][4] == 9
     edit(output, retype)

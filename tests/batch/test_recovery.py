@@ -56,7 +56,7 @@ def test_each_kind_of_spiked_row(tmp_path, write, nondetect):
         "10,60,": (None, "REVIEW", "A value is missing"),
         ",60,50": (None, "REVIEW", "A value is missing"),
         "10,ND,50": (None, "REVIEW", "One value is not detected"),
-        "10 ug/L,60 ug/L,50 mg/L": (None, "REVIEW", "Different units (mg/L and ug/L)"),
+        "10 ug/L,60 ug/L,50 mg/L": (None, "REVIEW", "Different units (ug/L and mg/L)"),
     }
     path = text_file(tmp_path, " | ".join([HEADER, *expected]))
     cells = checked(path, write=write, nondetect=nondetect, **SPIKE)
@@ -106,8 +106,8 @@ def annotated(folder):
 def test_a_refresh_follows_a_renamed_spike_and_keeps_its_columns(tmp_path):
     output = annotated(tmp_path)
 
-    def retype(book):
-        book.active["C1"], book.active["C2"] = "Added", 28
+    def retype(sheet):
+        sheet["C1"], sheet["C2"] = "Added", 28
 
     edit(output, retype)
     pctdiff.refresh(output)

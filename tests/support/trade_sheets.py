@@ -2,7 +2,7 @@
 
 from support.live_sheets import limit, sheet_of_values, value
 
-TRADES = ["control", "spike", "bounds", "costs", "table", "non-detects"]
+TRADES = ["control", "spike", "bounds", "costs", "table", "bounds", "non-detects"]
 
 
 def trade_sheet(random, trade):
@@ -59,6 +59,12 @@ def _add_amounts(random, sheet):
 
 def _bounds(random, sheet):
     _add_bounds(random, sheet, random.choice([-10, 5]), 20)
+    if "limits" in sheet.options and random.random() < 0.7:
+        header, north, south = sheet.rules
+        others = ("E", None, None, random.choice([None, 1]), 2)
+        sheet.rules = ((*header, "Abs limit", "Fail over"), (*north, 0.5, 3), south, others)
+        sheet.options["preset"] = "variance"
+        return
     _add_amounts(random, sheet)
     sheet.options |= random.choice([{}, {}, {"limit": 15}, {"below": 10}, {"below": "5*Gap"}])
 

@@ -48,13 +48,17 @@ def key_columns(table: LimitTable, data: ColumnMatch) -> tuple[int, ...]:
 
 def header_spellings(data: ColumnMatch) -> set[str]:
     """Returns all that a table may call the data's columns, as keys are compared."""
-    return {as_compared(text) for name in data.top.labels(data.header).values() for text in _shorter(name)}
+    return {as_compared(text) for name in _headers(data).values() for text in _shorter(name)}
+
+
+def _headers(data: ColumnMatch) -> Mapping[int, str]:
+    return data.top.labels(data.header or data.top.header)
 
 
 def _header_key(table: LimitTable, column: int, data: ColumnMatch) -> str:
     """Returns the compared header as a column of the table has it, or nothing if that lists no headers."""
     entries = {as_compared(row.get(column)) for row in table.rows.values()} - {""}
-    labels = data.top.labels(data.header)
+    labels = _headers(data)
     own = [text for value in data.values for text in _shorter(labels.get(value, ""))]
     if not own or entries.isdisjoint(header_spellings(data)):
         return ""

@@ -9,7 +9,7 @@ from functools import cached_property
 from pctdiff.comparing.bids import BidTotal, bid_totals
 from pctdiff.comparing.earlier_rows import Earlier, Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
-from pctdiff.comparing.looked_up import LimitSource
+from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.operands import Operand, SameRow
 from pctdiff.comparing.surroundings import Surroundings, doubt_warnings, unit_clash
 from pctdiff.errors import Message
@@ -91,6 +91,12 @@ class ComparisonPlan:
         percentage = self.settings.judged.percentage
         assert percentage, "the options offer only measures that can be judged"
         return Rule(percentage, self.limits, self.settings.fail_on)
+
+    @cached_property
+    def has_optional_bounds(self) -> bool:
+        """Returns whether all limits are a table's, and a line may go without the bounds that lead them."""
+        is_looked_up = all(isinstance(source, Lookup) for source in self.limits.values())
+        return is_looked_up and bool(self.rule and self.rule.main.is_bound)
 
     @cached_property
     def costs(self) -> Costs | None:

@@ -19,7 +19,8 @@ FOR_AMOUNTS = "The limit is for amounts"
 class RunLimits:
     """These are the limits of a run of rows, each by its offset."""
 
-    def __init__(self, plan: ComparisonPlan, inputs: Inputs, rule: Rule | None) -> None:
+    def __init__(self, plan: ComparisonPlan, inputs: Inputs, rule: Rule | None, *, is_waived: bool = False) -> None:
+        """`is_waived` says that the rows lack the plan's main limit, and go by any other that they have."""
         self._rule = rule
         self._exempt = exempt_from_amounts(plan, inputs)
         self._usable: dict[str, Sequence[float | None]] = {}
@@ -35,9 +36,12 @@ class RunLimits:
                 for offset in self._exempt:
                     limits[offset] = None
             self._usable[test.key] = self._without_unusable(limits)
-        self._note_rows_without([each[key] for key in rule.needed])
+        lacking = _rows_without([each[key] for key in rule.needed])
+        self._unjudged |= dict.fromkeys(lacking, REVIEW)
+        if is_waived or plan.has_optional_bounds:
+            self._waived += lacking
         if self._waived and (other_rule := rule.without_main()):
-            self._for_waived = RunLimits(plan, inputs, other_rule)
+            self._for_waived = RunLimits(plan, inputs, other_rule, is_waived=True)
 
     def _without_unusable(self, limits: list[Limit]) -> list[float | None]:
         """Returns the limits with None for what is no number, and notes the rows that go unjudged."""
@@ -51,13 +55,6 @@ class RunLimits:
             elif limit is Unusable.UNKNOWN:
                 self._unjudged.setdefault(offset, None)
         return [limit if isinstance(limit, float) else None for limit in limits]
-
-    def _note_rows_without(self, needed: Sequence[list[Limit]]) -> None:
-        """Notes the rows in which all these limits are blank."""
-        if all(None in limits for limits in needed):
-            for offset, limits in enumerate(zip(*needed, strict=True)):
-                if set(limits) == {None}:
-                    self._unjudged[offset] = REVIEW
 
     def of_row(self, offset: int) -> dict[str, float]:
         """Returns the limits that a row has."""
@@ -107,6 +104,13 @@ class RunLimits:
     def _take_waived(self, cells: list[Value], by_other_rule: Sequence[Value]) -> None:
         for offset in self._waived:
             cells[offset] = by_other_rule[offset]
+
+
+def _rows_without(needed: Sequence[list[Limit]]) -> list[int]:
+    """Returns the offsets of the rows in which all these limits are blank."""
+    if not all(None in limits for limits in needed):
+        return []
+    return [offset for offset, limits in enumerate(zip(*needed, strict=True)) if set(limits) == {None}]
 
 
 def exempt_from_amounts(plan: ComparisonPlan, inputs: Inputs) -> set[int]:

@@ -80,5 +80,5 @@ EITHER_WAY, ADVERSE = "both", "adverse"
 DIRECTIONS: dict[str, Direction] = {
     "rise": OneWay("rise", is_upward=True),
     "fall": OneWay("fall", is_upward=False),
-    ADVERSE: Adverse(ADVERSE, "Only an adverse change fails"),
+    ADVERSE: Adverse("adverse change", "Only an adverse change fails"),
 }

@@ -65,7 +65,7 @@ class Rule:
 
     def without_main(self) -> Rule | None:
         """Returns the rule of a row that is said to have no main limit, or None if nothing else judges."""
-        others = self.limit_tests[1:]
+        others = [test for test in self.limit_tests if test.key not in self.needed]
         has_percent = any(test.is_percent for test in others)
         keys = [test.key for test in others if has_percent or test is not LEVEL]
         return self.with_limits(keys) if keys else None

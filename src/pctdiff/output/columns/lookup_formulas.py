@@ -12,7 +12,7 @@ from pctdiff.pass_rule.interface import LimitTerm
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.xlsx.references import letters, sheet_prefix
 
-NEW_IN_TABLE = "Refresh"  # shown for a text that was typed into the table after the run
+NEW_IN_TABLE = "Refresh"  # shown for a text that was typed after the run, in the table or in a multiple's cell
 
 
 def lookup_formula(limit: Lookup, columns: Mapping[str, int], odd: Mapping[str, LimitTerm] = {}) -> str:
@@ -72,7 +72,8 @@ def _multiple(key: str, term: LimitTerm) -> str:
     limit = term.times(f"IF(ISNUMBER({cell}),{cell}*100,{cell})" if term.is_fraction else cell)
     if not LIMITS[key].is_bound:
         limit = f'IF({cell}<0,"{UNREADABLE}",{limit})'
-    return f'IF(ISNUMBER({cell}),{limit},IF(IFERROR({cell}="",0),"","{UNREADABLE}"))'
+    otherwise = f'IF(ISTEXT({cell}),"{NEW_IN_TABLE}","{UNREADABLE}")'
+    return f'IF(ISNUMBER({cell}),{limit},IF(IFERROR({cell}="",0),"",{otherwise}))'
 
 
 def _search(limit: Lookup, pattern: Sequence[bool]) -> str:

@@ -31,8 +31,13 @@ class Spelling:
         terms: Sequence[Term],
         limits: Mapping[str, LimitTerm],
         is_cost: str,
+        is_waived: bool = False,
     ) -> None:
-        """`columns` are the new ones, by their key. `limits` may be fewer than the plan's."""
+        """`columns` are the new ones, by their key. `limits` may be fewer than the plan's.
+
+        `is_waived` is as for `RunLimits`.
+        """
+        self._may_lack_main = is_waived or plan.has_optional_bounds
         self._with_limits = partial(Spelling, plan, columns, terms, is_cost=is_cost)
         self._settings = plan.settings
         self._shape = plan.settings.shape
@@ -61,17 +66,20 @@ class Spelling:
         if key not in (CHECK, NOTE):
             return self._measure(self._settings.known_measures[key])
         formula = self._check() if key == CHECK else self._note()
-        if self._rule and (other := self._where_waived(self._rule)):
-            return f'IF({self._limits[self._rule.main.key].number}="{NONE}",{other.formula(key)},{formula})'
-        return formula
+        test = self._waiver_test(self._rule) if self._rule else ""
+        other_rule = self._rule.without_main() if self._rule and test else None
+        if not other_rule:
+            return formula
+        limits = {other.key: self._limits[other.key] for other in other_rule.limit_tests}
+        return f"IF({test},{self._with_limits(limits, is_waived=True).formula(key)},{formula})"
 
-    def _where_waived(self, rule: Rule) -> "Spelling | None":
-        """Returns the spelling for a row that a table frees from the main limit, if it can do that."""
+    def _waiver_test(self, rule: Rule) -> str:
+        """Returns a test of whether a table frees a row from the main limit, or nothing if it cannot."""
+        needed = [self._limits[key] for key in rule.needed]
+        if self._may_lack_main and all(term.is_live for term in needed):
+            return "IFERROR(" + "&".join(term.number for term in needed) + '="",0)'
         source = self._sources[rule.main.key]
-        other_rule = rule.without_main()
-        if not (isinstance(source, Lookup) and source.may_be_waived and other_rule):
-            return None
-        return self._with_limits({test.key: self._limits[test.key] for test in other_rule.limit_tests})
+        return f'{needed[0].number}="{NONE}"' if isinstance(source, Lookup) and source.may_be_waived else ""
 
     def _if_numbers(self, body: str, otherwise: str = '""') -> str:
         needed = f"MAX(2,{self._entries})" if self._shape.leaves_out_blanks else len(self._terms)
