@@ -19,7 +19,9 @@ FOR_AMOUNTS = "The limit is for amounts"
 class RunLimits:
     """These are the limits of a run of rows, each by its offset."""
 
-    def __init__(self, plan: ComparisonPlan, inputs: Inputs, rule: Rule | None, *, is_waived: bool = False) -> None:
+    def __init__(
+        self, plan: ComparisonPlan, inputs: Inputs, rule: Rule | None, *, is_waived: bool = False
+    ) -> None:
         """`is_waived` says that the rows lack the plan's main limit, and go by any other that they have."""
         self._rule = rule
         self._exempt = exempt_from_amounts(plan, inputs)

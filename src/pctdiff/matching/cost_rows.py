@@ -42,7 +42,7 @@ class CostRows:
 def _costs_in(table: MatchedTable, settings: Settings) -> Costs:
     region = table.region
     values = tuple(table.values)
-    match = ColumnMatch(TopRows(region.top_rows), region.header, values, value_count=len(values))
+    match = ColumnMatch(TopRows(dict(region.top_rows)), region.header, values, value_count=len(values))
     return Costs(region, values, settings.costs, cost_filters(match, settings))
 
 

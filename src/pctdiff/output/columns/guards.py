@@ -86,7 +86,9 @@ class Guards:
             typed = [typed_unit(cell) for cell in cells]
             is_strict = any(unit != BARE for unit in typed) or self._has_bound_qualifier(inputs, offset)
             own = [self._of_sides(qualifiers[offset], unit_cells[offset], is_strict)]
-            own += self._value_tests(inputs, offset, every=any(map(_binds_its_partner, typed)))
+            stated = [column[offset].unit for column in inputs.stated]
+            is_bound = any(_binds_its_partner(unit, stated) for unit in typed)
+            own += self._value_tests(inputs, offset, every=is_bound)
             own += self._detection_limit_tests(inputs, offset)
             tests[offset] = all_of(filter(None, own)) if any(own) else ""
         return tests
@@ -194,6 +196,8 @@ def _is_short(code: str) -> bool:
     return len(code) <= 20 and formulas.text(code) == f'"{code}"'
 
 
-def _binds_its_partner(unit: Unit) -> bool:
-    """Returns whether a bare number beside this unit does not simply take it over."""
+def _binds_its_partner(unit: Unit, stated: Sequence[Unit]) -> bool:
+    """Returns whether a bare number beside this typed unit does not simply take it over."""
+    if any(units.clash(unit, other) for other in stated):
+        return True
     return unit == DURATION or unit.name.lower() in ("%", "u", "uj") or bool(units.ledger_side(unit))

@@ -12,7 +12,9 @@ from pctdiff.pass_rule.interface import LimitTerm
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.xlsx.references import letters, sheet_prefix
 
-NEW_IN_TABLE = "Refresh"  # shown for a text that was typed after the run, in the table or in a multiple's cell
+NEW_IN_TABLE = (
+    "Refresh"  # shown for a text that was typed after the run, in the table or in a multiple's cell
+)
 
 
 def lookup_formula(limit: Lookup, columns: Mapping[str, int], odd: Mapping[str, LimitTerm] = {}) -> str:
