@@ -141,7 +141,7 @@ def test_a_judged_total_has_a_verdict_until_a_refresh_says_otherwise(tmp_path, w
         assert [row[5] for row in rows(file.output)[1:]] == ["PASS", "PASS", verdict]
 
 
-@pytest.mark.parametrize(("choice", "verdict"), [("skip", None)])
+@pytest.mark.parametrize(("choice", "verdict"), [("skip", None), ("judge", "FAIL")])
 def test_match_finds_and_judges_them_too(tmp_path, choice, verdict):
     (tmp_path / "a.csv").write_text("Line,Amount\nRevenue,1000\nCosts,900\nEBITDA,100\n")
     (tmp_path / "b.csv").write_text("Line,Amount\nRevenue,920\nCosts,970\nEBITDA,-50\n")

@@ -18,6 +18,14 @@ _PATHS = typer.Argument(metavar="PATH...", help="Workbooks, CSV files, folders o
 def annotate(paths: Annotated[list[str], _PATHS], as_json: Json = False, **flags: Any) -> None:
     """Add computed columns to workbooks, and change nothing else.
 
+    \b
+    Duplicates   pctdiff annotate lab.xlsx -a First -b Second --limit 20
+    Spikes       pctdiff annotate lab.xlsx -a Native -b Result --added Spike --low 75 --high 125
+    A budget     pctdiff annotate pl.xlsx -a Budget -b Actual --preset variance --limit 10 --costs Expenses
+    A series     pctdiff annotate sales.csv -b Sales --lag 1y --date Month
+    Months       pctdiff annotate sales.xlsx --across Jan:Dec --preset variance
+    Quotes       pctdiff annotate quotes.xlsx --among B:E
+
     The result is NAME.annotated.xlsx beside the input, unless -o or --in-place says otherwise.
     """
     try:

@@ -20,7 +20,13 @@ def match(
     as_json: Json = False,
     **flags: Any,
 ) -> None:
-    """Pair rows that are not side by side, and compare them."""
+    """Pair rows that are not side by side, and compare them.
+
+    \b
+    Two lists    pctdiff match old.xlsx new.csv --key Part --value Price
+    Duplicates   pctdiff match lab.csv --id Sample --parent Parent --key Analyte --value Result --limit 20
+    Spikes       the same, with --added Spike --low 75 --high 125 for the limit
+    """
     other_files = [name for name in others or () if name]
     with progress_bar("Matching") as progress:
         result = pctdiff.match(file, *other_files, progress=progress, **given(flags))

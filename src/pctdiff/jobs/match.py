@@ -226,7 +226,8 @@ def _pairs_region(source: Source, resolved: Sequence[ResolvedColumns], partners:
                 kinds[index] = RowKind.DATA
     kinds[0] = RowKind.IGNORED
     extent = Extent(scan.filled.counts(0, len(scan.filled)), resolved[-1].values, frozenset(), WHOLE_SHEET)
-    return Region(source, scan, resolved[0].match.top.rows, 1, range(len(kinds)), bytes(kinds), extent)
+    region = Region(source, scan, resolved[0].match.top.rows, 1, range(len(kinds)), bytes(kinds), extent)
+    return region.with_totals_judged() if resolved[0].settings.totals == "judge" else region
 
 
 def _laid_out(
