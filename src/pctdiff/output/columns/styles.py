@@ -6,6 +6,7 @@ from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.measures.of_several import LOWEST_OF
 from pctdiff.measures.verdicts import CHECK, NOTE
+from pctdiff.output.columns.noise import format_without_noise
 from pctdiff.values.units import DURATION, Unit
 from pctdiff.xlsx import formats, lettering
 from pctdiff.xlsx.model import CellStyle
@@ -42,7 +43,8 @@ class CellStyles:
         self._a = target.scan.columns[self._plan.columns[0]]
         self._b = target.scan.columns[self._plan.columns[-1]]
         self._style = cache(self._make_style)
-        self._unit_formats: dict[tuple[Unit, int], str] = {}
+        self._plain_format = cache(self._make_plain_format)
+        self._unit_formats: dict[tuple[Unit, int, str], str] = {}
 
     def by_row(self, key: str, inputs: Inputs) -> list[CellStyle]:
         """Returns the style of the column's cell in each of the inputs' rows."""
@@ -57,7 +59,9 @@ class CellStyles:
         if code is None:
             for offset, unit in inputs.units.items():
                 decimals = max(reading.decimals for reading in inputs.readings[offset])
-                styles[offset] = self._style(key, a[offset], b[offset], self._unit_format(unit, decimals))
+                styles[offset] = self._style(
+                    key, a[offset], b[offset], self._unit_format(key, unit, decimals)
+                )
         return styles
 
     def header(self, key: str, position: int) -> CellStyle:
@@ -112,6 +116,8 @@ class CellStyles:
             return _WIDEST
         extras = [formats.decimals(code) + len(formats.shown_unit(code)) for code in codes]
         if fixed is None:
+            if formats.GENERAL in codes:
+                extras.append(self._plain_format(key).partition(".")[2].count("0"))
             extras += [len(unit.before + unit.after) + _UNIT_MARGIN for unit in self._plan.units]
             if DURATION in self._plan.units or any(formats.is_duration(code) for code in codes):
                 extras.append(_DURATION_WIDTH)
@@ -154,6 +160,8 @@ class CellStyles:
         """Returns the style of a result beside values of the styles `a` and `b`."""
         if code is None:
             code = _finer_format(self._book.number_format(b), self._book.number_format(a))
+            if code == formats.GENERAL:
+                code = self._plain_format(key)
         if formats.is_duration(code):
             code = _elapsed_format(has_tenths=formats.decimals(code) > 0, is_signed=key == "change")
         is_note = key == NOTE
@@ -161,12 +169,17 @@ class CellStyles:
             b or a, code, as_number=not is_note, as_text=is_note, wraps=key == LOWEST_OF, is_result=True
         )
 
-    def _unit_format(self, unit: Unit, decimals: int) -> str | None:
+    def _make_plain_format(self, key: str) -> str:
+        """Returns the format of a column's results beside values that have none."""
+        return format_without_noise(self._evaluation.columns[key].numbers, [self._a, self._b])
+
+    def _unit_format(self, key: str, unit: Unit, decimals: int) -> str | None:
         """Returns the format that shows a unit which was typed as text, or None if there is to be none."""
         known = self._unit_formats
-        if (unit, decimals) not in known and len(known) < _MOST_UNIT_FORMATS and str(unit).isprintable():
-            known[unit, decimals] = _format_with_unit(unit, decimals)
-        return known.get((unit, decimals))
+        form = unit, decimals, self._plain_format(key)
+        if form not in known and len(known) < _MOST_UNIT_FORMATS and str(unit).isprintable():
+            known[form] = _format_with_unit(*form)
+        return known.get(form)
 
 
 def _finer_format(*codes: str) -> str:
@@ -180,12 +193,12 @@ def _elapsed_format(*, has_tenths: bool = False, is_signed: bool = False) -> str
     return code + ';-0.0000" days"' if is_signed else code  # Excel cannot show a negative time
 
 
-def _format_with_unit(unit: Unit, decimals: int) -> str:
+def _format_with_unit(unit: Unit, decimals: int, plain: str) -> str:
     if unit.name == "%":
         return "0.00%"
     if unit == DURATION:
         return _elapsed_format()
-    digits = "#,##0." + "0" * min(decimals, 15) if unit.currency and decimals else formats.GENERAL
+    digits = "#,##0." + "0" * min(decimals, 15) if unit.currency and decimals else plain
     return formats.with_unit(unit.before, digits, unit.after)
 
 
