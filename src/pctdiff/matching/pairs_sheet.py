@@ -1,9 +1,10 @@
 """Builds the sheet on which `match` puts each pair of rows side by side."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import compress, islice
 from math import inf
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from pctdiff.comparing.limits import as_limit, read_limit
 from pctdiff.comparing.operands import Indexed
 from pctdiff.functions import formulas
 from pctdiff.matching.matched_table import Cells, MatchedTable, Sides
+from pctdiff.options.limit_table import LIMITS_IN_AMOUNTS, LimitTable
 from pctdiff.options.settings import Comparisons, Settings
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions import headers
@@ -18,6 +20,7 @@ from pctdiff.regions.companions import Companions
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.resolved import multiple
 from pctdiff.values import units
+from pctdiff.values.cells import is_blank
 from pctdiff.values.quantities import DecimalStyle
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.memory import NewSheet
@@ -47,21 +50,35 @@ class PairsSheet:
     The first place of a row map is the header's. Columns count from 1, and `settings` name this sheet's.
     """
 
-    def __init__(self, sides: Sides, labels: Sequence[str], values: Comparisons) -> None:
+    def __init__(
+        self,
+        sides: Sides,
+        labels: Sequence[str],
+        values: Comparisons,
+        extra: Mapping[str, list[Value]] | None = None,
+    ) -> None:
+        """`extra` are further columns by their headers, each with a first place for that."""
         self._sides = sides
         self._overlaps = list(_overlaps(sides))
         self._columns: list[_Column] = []
         self._places: dict[tuple[int, int], int] = {}  # by side and source column
+        self._of_one_side: set[str] = set()  # the names of columns that only some sides have filled
         self.row_lists: set[int] = set()  # the columns that name the rows of sums
 
         for index in range(len(sides[0][0].keys)):
             self._add_key(index)
         self._add_others(shows_first_role=bool(values[0].id) or len(values[0].by) > 1)
+        self._drop_empty_columns({normalise_name(name) for settings in values for name in _named(settings)})
         for (table, rows), label in zip(sides, labels, strict=True):
             if table.source_rows:
                 self._add(f"Rows added ({label})", 0, _rows_added(table, rows))
                 self.row_lists.add(self._add(f"From rows ({label})", 0, _row_lists(table, rows)))
-        self.settings = [self._with_larger_limits(settings) for settings in values]
+        for name, given in (extra or {}).items():
+            self._add(name, 0, (list(given), [formats.GENERAL] * len(given)))
+        tables = {settings.limits: self._table_with_larger_limits(settings.limits) for settings in values}
+        self.settings = [
+            replace(self._with_larger_limits(settings), limits=tables[settings.limits]) for settings in values
+        ]
         first_value = len(self._columns) + 1
         self._values = [self._add_values(index) for index in range(len(values))]
 
@@ -70,7 +87,9 @@ class PairsSheet:
             self._name_units(index)
         cells = [column.values for column in self._columns]
         codes = [column.codes for column in self._columns]
-        self.sheet = NewSheet(PAIRS, cells, codes, 1, range(first_value, len(cells) + 1))
+        self.sheet = NewSheet(
+            PAIRS, cells, codes, 1, range(first_value, len(cells) + 1), label_columns=len(sides[0][0].keys)
+        )
 
     def values(self, index: int) -> tuple[int, ...]:
         """Returns the columns of one compared value, for each side."""
@@ -128,6 +147,23 @@ class PairsSheet:
                 else:
                     self._places[side, column] = self._copy(side, column)
 
+    def _drop_empty_columns(self, named: Collection[str]) -> None:
+        """Removes the columns that no pair has filled, but leaves one for each name that an option has."""
+        are_filled = [not all(map(is_blank, islice(column.values, 1, None))) for column in self._columns]
+        names = {normalise_name(column.name) for column in compress(self._columns, are_filled)}
+        kept = {}  # by their old places
+        for place, column in enumerate(self._columns, 1):
+            name = normalise_name(column.name)
+            is_key = place <= len(self._sides[0][0].keys)
+            if is_key or are_filled[place - 1] or (name in named and name not in names):
+                kept[place] = column
+                names.add(name)
+            elif name not in named:
+                self._of_one_side.add(name)
+        new_places = {old: new for new, old in enumerate(kept, 1)}
+        self._columns = list(kept.values())
+        self._places = {source: new_places[old] for source, old in self._places.items() if old in kept}
+
     def _agreeing_namesake(self, side: int, column: int) -> int | None:
         """Returns the place of an earlier side's column that has the same name and contents."""
         table, rows = self._sides[side]
@@ -145,6 +181,7 @@ class PairsSheet:
     def _head(self, labels: Sequence[str], first_value: int, *, names_sides: bool) -> None:
         """Writes the headers. The first file's columns keep their names, so that --limit can name them."""
         uses = Counter(normalise_name(column.name) for column in self._columns)
+        uses.update(self._of_one_side)
         for place, column in enumerate(self._columns, 1):
             is_repeated = uses[normalise_name(column.name)] > 1
             if place >= first_value:
@@ -172,16 +209,43 @@ class PairsSheet:
             if LIMITS[key].is_percent or not isinstance(spec, str):
                 continue
             factor, typed = multiple(spec)
-            namesakes = [
-                column for column in self._columns if normalise_name(column.name) == normalise_name(typed)
-            ]
-            if len(namesakes) < 2:
-                continue
-            name = f"{namesakes[0].name} (larger)"
-            if all(column.name != name for column in self._columns):
-                self._add(name, 0, _larger(key, namesakes))
-            changes[key] = name if factor == 1 else f"{formulas.number(factor)}*{name}"
+            if name := self._add_larger(key, typed):
+                changes[key] = name if factor == 1 else f"{formulas.number(factor)}*{name}"
         return replace(settings, **changes)
+
+    def _table_with_larger_limits(self, table: LimitTable | None) -> LimitTable | None:
+        """Returns the table, in whose multiples a name likewise stands for the larger of a pair's cells."""
+        if table is None:
+            return None
+        meant = {}
+        for key in [key for key in table.kinds if key in LIMITS_IN_AMOUNTS]:
+            for _, typed in map(multiple, table.multiples(key)):
+                if name := self._add_larger(key, typed):
+                    meant[typed] = name
+        return replace(table, columns_meant=meant) if meant else table
+
+    def _add_larger(self, key: str, typed: str) -> str:
+        """Returns the header of a column with the larger cell of those of one name, if there are several."""
+        namesakes = [
+            column for column in self._columns if normalise_name(column.name) == normalise_name(typed)
+        ]
+        if len(namesakes) < 2:
+            return ""
+        name = f"{namesakes[0].name} (larger)"
+        if all(column.name != name for column in self._columns):
+            self._add(name, 0, _larger(key, namesakes))
+        return name
+
+
+def _named(settings: Settings) -> Iterable[str]:
+    """Returns all that the options may be naming a column of the pairs by."""
+    limits = [str(spec) for spec in settings.given_limits.values()]
+    names = [*settings.group, settings.added or ""]
+    names += [spec.partition("=")[0].removesuffix("!") for spec in settings.costs]
+    if table := settings.limits:
+        names += table.names.values()
+        limits += [word for key in table.kinds for word in table.multiples(key)]
+    return [*names, *limits, *(multiple(limit)[1] for limit in limits)]
 
 
 def _overlaps(sides: Sides) -> Iterator[_Overlap]:

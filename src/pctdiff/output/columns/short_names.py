@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 _UNIT_AT_END = re.compile(r"[(\[]([^()\[\]]{1,16})[)\]]$")
+_IN_BRACKETS = re.compile(r"^\(([^()]+)\)$")  # as the side is in "Result (parent)"
 _LONGEST_NAME = 40
 
 
@@ -40,7 +41,7 @@ def with_shared_words_once(first: str, last: str) -> list[str]:
 def without_shared_words(first: str, last: str) -> list[str]:
     """Returns two names without the words that both start or end with."""
     _, own_first, own_last, _ = _split(first, last)
-    return [own_first, own_last]
+    return [_IN_BRACKETS.sub(r"\1", own) for own in (own_first, own_last)]
 
 
 def _split(first: str, last: str) -> tuple[str, str, str, str]:
@@ -59,4 +60,4 @@ def _count_shared(words: Sequence[str], others: Sequence[str]) -> int:
 
 
 def _can_stand_alone(part: str) -> bool:
-    return len(part) > 1 and part[0].isalnum() and part.count("(") == part.count(")")
+    return len(part) > 1 and part.lstrip("(")[:1].isalnum() and part.count("(") == part.count(")")

@@ -126,8 +126,9 @@ def _measure_forms(plan: ComparisonPlan, measure: Measure) -> list[str]:
     forms = [_filled(plan, template, plan.labels), _filled(plan, template, bare)]
     if _names_both(template):
         forms.append(_filled(plan, template, with_shared_words_once(b, a)[::-1]))
-        if not plan.settings.is_one_of_many:  # among many, the shared words tell the pairs apart
-            forms.append(_filled(plan, template, without_shared_words(a, b)))
+    if not plan.settings.is_one_of_many:  # among many, the shared words tell the pairs apart
+        forms.append(_filled(plan, template, without_shared_words(a, b)))
+    if _names_both(template):
         forms.append(_filled(plan, form_with_one_name(measure), bare))
     return forms
 
@@ -164,6 +165,10 @@ def _filled(plan: ComparisonPlan, template: str, names: Sequence[str]) -> str:
 
 def pair_suffixes(plan: ComparisonPlan) -> list[str]:
     """Returns the endings that tell a header from that of another comparison, the fullest first."""
+    first = plan.operands[0]
+    if first.region is not plan.target and plan.settings.is_one_of_many:  # all of a match have the same sides
+        name = first.region.name(first.column)
+        return [f", {capped(name)}", f", {capped(without_unit([name])[0])}"]
     labels = plan.labels_in_titles
     bare = without_unit(labels)
     if plan.settings.lag:  # "previous" has no unit
