@@ -11,7 +11,7 @@ from pctdiff.matching.pairing import OTHER_TYPE
 from pctdiff.measures.verdicts import REVIEW
 from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Entry, Shown, Unpaired
-from pctdiff.output.reports.entries import qualifiers_at, unit_at
+from pctdiff.output.reports.row_texts import RowTexts
 from pctdiff.regions import headers
 from pctdiff.regions.headers import normalise_name
 from pctdiff.xlsx import formats
@@ -41,13 +41,14 @@ def unpaired(
     `grouped_by` names the columns by which a report counts. Without `has_order`, sides have no columns there.
     """
     group_columns = [_columns_named(table, grouped_by) for table in tables]
+    texts = [RowTexts(table.region) for table in tables]
     entries = []
     for number, row in enumerate(rows, _FIRST_ROW):
         table = tables[row.file]
         scan = table.region.scan
         names = (headers.label(scan.columns[column][row.position]) for column in group_columns[row.file])
         group = ", ".join(filter(None, names))
-        entry = _entry(table, row, row.side if has_order else 0)
+        entry = _entry(table, texts[row.file], row, row.side if has_order else 0)
         listed_at = UNMATCHED, f"A{number}"
         entries.append(Unpaired(table.region.source.name, scan.sheet.name, entry, group, listed_at))
     return entries
@@ -58,11 +59,11 @@ def _columns_named(table: MatchedTable, names: Sequence[str]) -> list[int]:
     return [by_name[name] for name in map(normalise_name, names) if name in by_name]
 
 
-def _entry(table: MatchedTable, row: LeftOver, side: int) -> Entry:
+def _entry(table: MatchedTable, texts: RowTexts, row: LeftOver, side: int) -> Entry:
     """Returns a row with its value under its side. A row of another type belongs to neither."""
     scan = table.region.scan
     naming = (*table.roles[:1], *table.keys)
-    labels = {table.names[column]: headers.label(scan.columns[column][row.position]) for column in naming}
+    labels = {table.names[column]: texts.text(column, row.position) for column in naming}
     value = scan.columns[table.values[0]][row.position]
     values, units, qualifiers = [Shown(None), Shown(None)], ["", ""], ["", ""]
     if not row.reason.startswith(OTHER_TYPE):
@@ -70,8 +71,8 @@ def _entry(table: MatchedTable, row: LeftOver, side: int) -> Entry:
         if isinstance(value, float):
             style = scan.columns[table.values[0]].styles[row.position]
             values[side] = figures.given(value, table.region.source.book.number_format(style))
-        units[side] = unit_at(table.region, table.companions[0], row.position)
-        qualifiers[side] = qualifiers_at(table.region, table.companions[0], row.position)
+        units[side] = texts.unit(table.companions[0], row.position)
+        qualifiers[side] = texts.qualifiers(table.companions[0], row.position)
     cell = f"{letters(table.values[0])}{scan.row_numbers[row.position]}"
     verdict = REVIEW if row.needs_review else None
     reason = row.reason[0].upper() + row.reason[1:]

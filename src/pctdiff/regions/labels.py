@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from pctdiff.regions import headers
 from pctdiff.regions.contents import words_of
 from pctdiff.regions.top_rows import ColumnMatch
+from pctdiff.values import quantities
 from pctdiff.xlsx.model import Value
 
 _FEWEST_LABELS = 2
@@ -78,7 +79,9 @@ def _holds_codes(cells: Sequence[Value]) -> bool:
 
 def _is_code(cell: Value) -> bool:
     if isinstance(cell, str):
-        return bool(_CODE.fullmatch(cell.strip())) and (cell.strip().isdecimal() or headers.is_words(cell))
+        text = cell.strip()
+        is_worded = headers.is_words(text) and quantities.parse(text) != quantities.DATE
+        return bool(_CODE.fullmatch(text)) and (text.isdecimal() or is_worded)
     return type(cell) is float and cell.is_integer()
 
 

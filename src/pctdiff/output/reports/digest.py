@@ -6,6 +6,7 @@ from typing import NamedTuple
 from pctdiff.comparing.findings import Bounds
 from pctdiff.comparing.ranking import Badness, Focus
 from pctdiff.errors import Message
+from pctdiff.pass_rule.bounds import HIGH, LOW
 from pctdiff.report import CheckCounts, FileReport, RowCounts, SheetRead
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
@@ -116,5 +117,6 @@ class FileOutcome(NamedTuple):
 
 
 def limit_title(digests: Iterable[Digest]) -> str:
-    titles = {digest.limit_title for digest in digests if digest.check}
+    """Returns what the main limits of some comparisons are all called. Bounds are shown apart."""
+    titles = {digest.limit_title for digest in digests if digest.check} - {LOW.title, HIGH.title}
     return titles.pop() if len(titles) == 1 else "Limit"

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.findings import ranked_by
@@ -14,7 +15,7 @@ from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.titles import full_rule, measure_title
 from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Digest, Mean, Shown
-from pctdiff.output.reports.entries import Entries, text_at
+from pctdiff.output.reports.entries import Entries
 from pctdiff.output.reports.reading import RULE_CLAUSE
 from pctdiff.output.reports.sections import SECTION
 from pctdiff.pass_rule.absolute import ABSOLUTE
@@ -111,11 +112,7 @@ def _grouping(plan: ComparisonPlan, entries: Entries) -> tuple[str, Callable[[in
     if headings and not plan.resolved.groups:
         return SECTION, lambda position: headings.get(position, "(in no section)")
     columns = plan.resolved.groups or plan.resolved.labels[:1]
-
-    def group_at(position: int) -> str:
-        return ", ".join(filter(None, (text_at(plan.target, column, position) for column in columns)))
-
-    return ", ".join(entries.names[column] for column in columns), group_at
+    return ", ".join(entries.names[column] for column in columns), partial(entries.texts.joined, columns)
 
 
 def _groups(annotation: Annotation, group_at: Callable[[int], str]) -> Counter[tuple[str | None, Value]]:

@@ -81,10 +81,6 @@ class Drawing:
         self._fit(self.row)
         return cells
 
-    def new_page(self) -> None:
-        """Ends the printed page after the last row."""
-        self.sheet.page_ends.append(self.row)
-
     @contextmanager
     def on_one_page(self) -> Iterator[None]:
         """Starts a printed page before the rows that are added meanwhile, if its end might part them."""

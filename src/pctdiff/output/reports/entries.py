@@ -1,6 +1,7 @@
 """Makes the entries of a comparison's rows: their names, and their values with units and qualifiers."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import islice
 
 from pctdiff.comparing.evaluation import Evaluation
@@ -11,54 +12,20 @@ from pctdiff.comparing.readings import shown
 from pctdiff.measures.effect import effect
 from pctdiff.output.reports import figures
 from pctdiff.output.reports.digest import Entry, Shown
+from pctdiff.output.reports.row_texts import LONGEST_TEXT, RowTexts
 from pctdiff.output.reports.sections import Sections
 from pctdiff.regions import headers
-from pctdiff.regions.companions import Companions
-from pctdiff.regions.region import Region, RowKind
-from pctdiff.values.qualifiers import Meaning, meaning
-from pctdiff.values.units import BARE
+from pctdiff.regions.region import RowKind
+from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import DateSerial, Value
 from pctdiff.xlsx.references import letters
 
-_LONGEST_TEXT = 100
 _SAMPLED_ROWS = 1000
-_ANSWERS = ("y", "yes", "true", "n", "no", "false")
 
 
 def cell_of(plan: ComparisonPlan, row: Flagged) -> str:
     return f"{letters(plan.columns[row.operand])}{plan.target.scan.row_numbers[row.position]}"
-
-
-def text_at(region: Region, column: int, position: int) -> str:
-    """Returns a cell that names a row, as one line of text."""
-    cell = region.scan.columns[column][position]
-    if isinstance(cell, DateSerial):
-        cell = cell.from_1900(region.scan.sheet.counts_from_1904)
-    elif isinstance(cell, float):
-        cell = figures.without_noise(cell)
-    return headers.label(cell)[:_LONGEST_TEXT]
-
-
-def unit_at(region: Region, companions: Companions, position: int) -> str:
-    """Returns what the cells beside a value say of its unit, and of its side of a ledger."""
-    return " ".join(filter(None, (text_at(region, column, position) for column in companions.unit_columns)))
-
-
-def qualifiers_at(region: Region, companions: Companions, position: int) -> str:
-    """Returns the qualifiers beside a value, each once. A no under "Detected" becomes ND."""
-    codes = []
-    is_flagged_undetected = False
-    for column in companions.qualifiers:
-        cell = region.scan.columns[column][position]
-        text = headers.label(str(cell))[:_LONGEST_TEXT] if isinstance(cell, str | bool) else ""
-        if text.lower() in _ANSWERS and "detect" in region.name(column).lower():
-            is_flagged_undetected |= meaning(text, region.name(column)) is Meaning.NONDETECT
-        elif text:
-            codes.append(text)
-    if is_flagged_undetected and Meaning.NONDETECT not in map(meaning, codes):
-        codes.append("ND")
-    return " ".join(dict.fromkeys(codes))
 
 
 class Entries:
@@ -70,6 +37,8 @@ class Entries:
         self._measure = ranked_by(plan)
         columns = (*plan.resolved.labels, *plan.resolved.groups)
         self.names = {column: plan.target.names.get(column) or "Name" for column in columns}
+        self._header_units = [_unit_not_in(plan.title, around.header.unit) for around in plan.surroundings]
+        self.texts = RowTexts(plan.target)
         self.sections = Sections(plan)
         plan.target.scan.require(column for own in plan.resolved.companions for column in own.columns)
         self._plain_format = self._amount_format() if evaluation.ranking.focus is Focus.AMOUNT else None
@@ -87,14 +56,14 @@ class Entries:
         change = self._change(row, values)
         return Entry(
             cell=cell_of(plan, row),
-            labels={name: text_at(plan.target, column, position) for column, name in self.names.items()},
+            labels={name: self.texts.text(column, position) for column, name in self.names.items()},
             values=values,
             measure=self._result(row, change),
             limit=_without_noise(row.limit),
             verdict=row.verdict,
             reason=row.reason,
             bounds=Bounds(*map(_without_noise, row.bounds)),
-            units=(self._unit(first, position), self._unit(last, position)),
+            units=(self._unit(first, values[0], position), self._unit(last, values[1], position)),
             qualifiers=(self._qualifiers(first, position), self._qualifiers(last, position)),
             change=change,
             effect=self._effect(row),
@@ -119,7 +88,7 @@ class Entries:
             if self._plain_format and code in ("@", formats.GENERAL):
                 code = self._plain_format
             return figures.given(cell, code)
-        return Shown(headers.label(cell)[:_LONGEST_TEXT] if isinstance(cell, str) else shown(cell))
+        return Shown(headers.label(cell)[:LONGEST_TEXT] if isinstance(cell, str) else shown(cell))
 
     def _change(self, row: Flagged, values: Sequence[Shown]) -> Shown:
         """Returns the change, in the format of the values where that can show one."""
@@ -145,27 +114,25 @@ class Entries:
         old, new = row.ends
         return effect(old, new, row.position in costs)
 
-    def _unit(self, index: int | None, position: int) -> str:
-        if index is None:
+    def _unit(self, index: int | None, value: Shown, position: int) -> str:
+        if index is None or value.value in (None, ""):
             return ""
-        plan = self._plan
-        operand, around = plan.operands[index], plan.surroundings[index]
-        if operand[position] is None:
-            return ""
-        if unit := unit_at(plan.target, plan.resolved.companions[index], self._own_row(index, position)):
-            return unit
-        in_header = "" if around.header.unit == BARE else str(around.header.unit)
-        return "" if in_header in plan.title else in_header
+        companions = self._plan.resolved.companions[index]
+        return self.texts.unit(companions, self._own_row(index, position)) or self._header_units[index]
 
     def _qualifiers(self, index: int | None, position: int) -> str:
         if index is None:
             return ""
-        companions = self._plan.resolved.companions[index]
-        return qualifiers_at(self._plan.target, companions, self._own_row(index, position))
+        return self.texts.qualifiers(self._plan.resolved.companions[index], self._own_row(index, position))
 
     def _own_row(self, index: int, position: int) -> int:
         """Returns the position of the row that holds a value, which down a column is an earlier one."""
         return self._plan.surroundings[index].row_map.position(position)
+
+
+def _unit_not_in(title: str, unit: Unit) -> str:
+    """Returns a header's unit, unless the names of the columns show it already."""
+    return "" if unit == BARE or str(unit) in title else str(unit)
 
 
 def _lowest_and_highest(cells: Sequence[Shown], row: Flagged) -> tuple[int | None, int | None]:
@@ -182,5 +149,6 @@ def _lowest_and_highest(cells: Sequence[Shown], row: Flagged) -> tuple[int | Non
     return by_size[0][1], by_size[-1][1]
 
 
+@lru_cache(maxsize=1024)
 def _without_noise(limit: float | None) -> float | None:
     return None if limit is None else figures.without_noise(limit)

@@ -30,11 +30,16 @@ def difference(first: float, last: float) -> float:
 
 def given(number: float, number_format: str = formats.GENERAL) -> Shown:
     """Returns a number of the user's. One such as 33.3333333333 is shown with fewer decimals."""
+    code = formats.GENERAL if number_format == "@" else number_format
+    if _could_be_typed(number):
+        return Shown(number, code)
     number = without_noise(number)
-    if number_format not in ("@", formats.GENERAL):
-        return Shown(number, number_format)
-    is_endless = float(f"{number:.{_TYPED_DIGITS}g}") != number and _decimals(number) > _CENTS
-    return Shown(number, telling_format(number) if is_endless else formats.GENERAL)
+    is_endless = not _could_be_typed(number) and _decimals(number) > _CENTS
+    return Shown(number, telling_format(number) if is_endless and code == formats.GENERAL else code)
+
+
+def _could_be_typed(number: float) -> bool:
+    return float(f"{number:.{_TYPED_DIGITS}g}") == number
 
 
 def telling_format(number: float) -> str:

@@ -1,15 +1,17 @@
 """Makes the report's sheet of findings. What they all have in common goes into its headers."""
 
 import heapq
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import ceil
 from typing import NamedTuple
 
 from pctdiff.comparing.ranking import Focus
+from pctdiff.measures.effect import EFFECT
 from pctdiff.output.reports.digest import Digest, Entry, Shown, limit_title
 from pctdiff.output.reports.drawing import width_of_figure
 from pctdiff.output.reports.sections import SECTION
 from pctdiff.output.reports.summary_tables import shown_result
+from pctdiff.pass_rule.bounds import HIGH, LOW
 from pctdiff.xlsx import formats, lettering
 from pctdiff.xlsx.memory import NewSheet
 from pctdiff.xlsx.model import Value
@@ -36,12 +38,20 @@ class Finding(NamedTuple):
 
 class _Column(NamedTuple):
     header: str
-    cells: Sequence[Shown]
+    values: Sequence[Value]
+    codes: Sequence[str] = ()  # the number formats, unless all are General
     is_numeric: bool = False
+
+    @classmethod
+    def of_figures(cls, header: str, cells: Sequence[Shown]) -> "_Column":
+        return cls(header, [cell.value for cell in cells], [cell.number_format for cell in cells], True)
 
     @property
     def is_filled(self) -> bool:
-        return any(cell.value not in (None, "") for cell in self.cells)
+        return any(value not in (None, "") for value in self.values)
+
+    def cell(self, row: int) -> Shown:
+        return Shown(self.values[row], self.codes[row] if self.codes else formats.GENERAL)
 
 
 def findings_sheet(findings: Sequence[Finding]) -> NewSheet:
@@ -51,8 +61,8 @@ def findings_sheet(findings: Sequence[Finding]) -> NewSheet:
     widths = _widths(columns)
     return NewSheet(
         "Findings",
-        [[header, *(None if value == "" else value for value, _ in cells)] for header, cells, _ in columns],
-        [[formats.GENERAL, *(code for _, code in column.cells)] for column in columns],
+        [[column.header, *(None if value == "" else value for value in column.values)] for column in columns],
+        [[formats.GENERAL, *column.codes] if column.codes else [] for column in columns],
         header_row=1,
         quantities=[place for place, column in enumerate(columns, 1) if column.is_numeric],
         has_filter=True,
@@ -65,63 +75,61 @@ def findings_sheet(findings: Sequence[Finding]) -> NewSheet:
 class _Layout:
     def __init__(self, findings: Sequence[Finding]) -> None:
         self._findings = findings
+        self._entries = [finding.entry for finding in findings]
         self._digests = list({id(finding.digest): finding.digest for finding in findings}.values())
 
     def naming_columns(self) -> Iterator[_Column]:
-        yield self._column("File", lambda finding: finding.file)
-        yield self._column("Sheet", lambda finding: finding.sheet)
-        yield self._column("Cell", lambda finding: finding.entry.cell)
-        yield from _if_filled(self._column(SECTION, lambda finding: finding.entry.section))
-        entries = [finding.entry for finding in self._findings]
+        entries = self._entries
+        yield _Column("File", [finding.file for finding in self._findings])
+        yield _Column("Sheet", [finding.sheet for finding in self._findings])
+        yield _Column("Cell", [entry.cell for entry in entries])
+        yield from _if_filled(_Column(SECTION, [entry.section for entry in entries]))
         names = list(dict.fromkeys(name for entry in entries for name in entry.labels))
         if len(names) > _MOST_LABEL_COLUMNS:
-            yield self._column("Name", lambda finding: ", ".join(filter(None, finding.entry.labels.values())))
+            yield _Column("Name", [", ".join(filter(None, entry.labels.values())) for entry in entries])
             return
         for name in names:
-            yield _Column(name, [Shown(entry.labels.get(name)) for entry in entries])
+            yield _Column(name, [entry.labels.get(name) for entry in entries])
 
     def value_columns(self) -> Iterator[_Column]:
-        """Yields the two values, and those of their qualifiers, units and spikes that some finding has."""
+        """Yields the two values, and those of their qualifiers, spikes and units that some finding has."""
+        entries = self._entries
         names: Sequence[str] = ["First", "Second"]
         if len({digest.title for digest in self._digests}) == 1:
             names = self._digests[0].operands
         else:
-            yield self._column("Comparison", lambda finding: finding.digest.title)
-        entries = [finding.entry for finding in self._findings]
-        for side, (name, place) in enumerate(zip(names, ("first", "second"), strict=True)):
-            yield _Column(name, [entry.values[side] for entry in entries], is_numeric=True)
+            yield _Column("Comparison", [finding.digest.title for finding in self._findings])
+        for side, place in enumerate(("first", "second")):
+            yield _Column.of_figures(names[side], [entry.values[side] for entry in entries])
             yield from _if_filled(
-                _Column(f"Qualifier, {place}", [Shown(entry.qualifiers[side]) for entry in entries])
+                _Column(f"Qualifier, {place}", [entry.qualifiers[side] for entry in entries])
             )
-        yield from _if_filled(_Column("Spike", [entry.added for entry in entries], is_numeric=True))
-        yield from _if_filled(self._column("Unit", lambda finding: _unit(finding.entry)))
+        yield from _if_filled(
+            _Column.of_figures("Spike", [entry.added for entry in entries]),
+            _Column("Unit", [_unit(entry) for entry in entries]),
+        )
 
     def result_columns(self) -> Iterator[_Column]:
         """Yields the results, the limits that some finding has, and the verdict with its reason."""
-        yield from _if_filled(self._column("Change", _change, is_numeric=True))
+        findings, entries = self._findings, self._entries
+        if any(digest.focus is Focus.AMOUNT for digest in self._digests):
+            yield _Column.of_figures("Change", [entry.change for entry in entries])
         measures = {str(digest.measure.value) for digest in self._digests}
         if len(measures) != 1:
-            yield self._column("Measure", lambda finding: finding.digest.measure.value)
-        yield self._column(measures.pop() if len(measures) == 1 else "Result", _result, is_numeric=True)
-        limit = self._column(limit_title(self._digests), lambda finding: finding.entry.limit, is_numeric=True)
-        bounds = _if_filled(
-            self._column("Low (%)", lambda finding: finding.entry.bounds.low, is_numeric=True),
-            self._column("High (%)", lambda finding: finding.entry.bounds.high, is_numeric=True),
-        )
-        if limit.is_filled or not bounds:
-            yield limit
-        yield from bounds
-        yield from _if_filled(self._column("Effect", lambda finding: finding.entry.effect))
-        yield self._column(VERDICT, lambda finding: finding.entry.verdict, is_numeric=True)
-        yield self._column("Reason", lambda finding: finding.entry.reason)
+            yield _Column("Measure", [finding.digest.measure.value for finding in findings])
+        results = [shown_result(finding.digest, finding.entry) for finding in findings]
+        yield _Column.of_figures(measures.pop() if len(measures) == 1 else "Result", results)
+        yield from self._limit_columns()
+        yield from _if_filled(_Column(EFFECT.header, [entry.effect for entry in entries]))
+        yield _Column(VERDICT, [entry.verdict for entry in entries], is_numeric=True)
+        yield _Column("Reason", [entry.reason for entry in entries])
 
-    def _column(
-        self, header: str, cell_of: Callable[[Finding], Value | Shown], *, is_numeric: bool = False
-    ) -> _Column:
-        cells = map(cell_of, self._findings)
-        return _Column(
-            header, [cell if isinstance(cell, Shown) else Shown(cell) for cell in cells], is_numeric
-        )
+    def _limit_columns(self) -> list[_Column]:
+        entries = self._entries
+        limit = _Column(limit_title(self._digests), [entry.limit for entry in entries], is_numeric=True)
+        low = _Column(LOW.title, [entry.bounds.low for entry in entries], is_numeric=True)
+        high = _Column(HIGH.title, [entry.bounds.high for entry in entries], is_numeric=True)
+        return _if_filled(limit, low, high) or [limit]
 
 
 def _if_filled(*columns: _Column) -> list[_Column]:
@@ -129,15 +137,8 @@ def _if_filled(*columns: _Column) -> list[_Column]:
 
 
 def _unit(entry: Entry) -> str:
-    return " against ".join(dict.fromkeys(filter(None, entry.units)))
-
-
-def _change(finding: Finding) -> Shown:
-    return finding.entry.change if finding.digest.focus is Focus.AMOUNT else Shown(None)
-
-
-def _result(finding: Finding) -> Shown:
-    return shown_result(finding.digest, finding.entry)
+    first, second = entry.units
+    return f"{first} against {second}" if first and second and first != second else first or second
 
 
 def _widths(columns: Sequence[_Column]) -> list[int]:
@@ -157,17 +158,16 @@ def _width(column: _Column) -> int:
     """Returns a width that takes the first cells on one line, and the header on a few."""
     header = [*map(lettering.width, column.header.split()), lettering.width(column.header) / _HEADER_LINES]
     widths = [max(header) * lettering.BOLD + _CELL_MARGINS]
-    largest = heapq.nlargest(1, column.cells, key=_size)
-    for cell in (*column.cells[:_MEASURED_ROWS], *largest):
-        if column.is_numeric:
-            widths.append(width_of_figure(cell))
-        else:
-            widths.append(lettering.width(str(cell.value or "")) + _CELL_MARGINS)
+    rows = range(len(column.values))
+    if column.is_numeric:
+        sizes = [abs(value) if type(value) is float else 0.0 for value in column.values]
+        measured = [*rows[:_MEASURED_ROWS], *heapq.nlargest(1, rows, key=sizes.__getitem__)]
+        widths += [width_of_figure(column.cell(row)) for row in measured]
+    else:
+        widths += [
+            lettering.width(str(text or "")) + _CELL_MARGINS for text in column.values[:_MEASURED_ROWS]
+        ]
     return min(ceil(max(widths)), _WIDEST_TEXT)
-
-
-def _size(cell: Shown) -> float:
-    return abs(cell.value) if type(cell.value) is float else 0.0
 
 
 def _heights(columns: Sequence[_Column], widths: Sequence[int]) -> dict[int, int]:
@@ -176,7 +176,9 @@ def _heights(columns: Sequence[_Column], widths: Sequence[int]) -> dict[int, int
     for column, width in zip(columns, widths, strict=True):
         room = width - _CELL_MARGINS
         line_counts[0] = max(line_counts.get(0, 1), lettering.lines(column.header, room / lettering.BOLD))
-        for row, (text, _) in enumerate(column.cells, 1):
-            if isinstance(text, str) and 2 * len(text) > room and lettering.width(text) > room:
+        texts = {text for text in set(column.values) if isinstance(text, str)}
+        wrapping = {text for text in texts if lettering.width(text) > room}
+        for row, text in enumerate(column.values, 1):
+            if text in wrapping:
                 line_counts[row] = max(line_counts.get(row, 1), lettering.lines(text, room))
     return {row: _LINE_HEIGHT * count for row, count in line_counts.items()}
