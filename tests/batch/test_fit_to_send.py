@@ -157,6 +157,14 @@ def test_no_amount_has_noise(tmp_path, options):
         assert not [cell.value for cell in cells if re.search(r"\.\d{3}", str(cell.value))]
 
 
+def test_the_highest_change_has_no_noise_and_typed_cents_are_shown(tmp_path):
+    table = [STATEMENT[0], ["Sales", "$7,219,113.35", "$7,267,438.11"], ["Rent", 600, 500]]
+    result, _ = annotated(tmp_path, table, **VARIANCE)
+    assert section(result, "Means")[0][2:5] == [24112.38, -100, 48324.76]
+    changes = [cell for cell in load(result, "Summary")["E"] if cell.value == 48324.76]
+    assert {cell.number_format for cell in changes} == {"#,##0.00"}
+
+
 def test_the_worst_recoveries_are_furthest_outside_their_bounds_and_then_from_100(tmp_path):
     result, _ = matched(tmp_path, **SPIKES)
     assert [row[:1] + row[2:] for row in section(result, "Worst rows")] == [

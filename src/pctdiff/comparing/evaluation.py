@@ -11,8 +11,6 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.ranking import Ranking
 from pctdiff.comparing.results import evaluate
 from pctdiff.comparing.statistics import Statistics, statistics_of
-from pctdiff.measures.of_several import is_measure
-from pctdiff.regions.region import RowKind
 from pctdiff.regions.series import Series, runs
 from pctdiff.xlsx.model import Value
 
@@ -38,13 +36,6 @@ class Evaluation(NamedTuple):
     @property
     def flagged(self) -> Iterator[Flagged]:
         return heapq.merge(self.failures, self.doubts)
-
-
-def kinds_with_value(key: str) -> tuple[RowKind, ...]:
-    """Returns the kinds of row that get a cell in a column. A total gets the measures, but is not judged."""
-    if is_measure(key):
-        return RowKind.DATA, RowKind.WAITING, RowKind.TOTAL
-    return RowKind.DATA, RowKind.WAITING
 
 
 def evaluate_all(plan: ComparisonPlan, tick: Callable[[int], None]) -> Evaluation:

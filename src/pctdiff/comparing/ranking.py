@@ -76,7 +76,7 @@ class Ranking:
         self.totals: list[Flagged] = []  # the first of a variance's
         self.results = Signed()  # only where they have a sign
         self.changes = Signed()  # only of a variance
-        self.largest_value = 0.0  # only where the results are amounts
+        self.largest_value = 0.0  # only where amounts are told, whose noise depends on it
 
     @property
     def median(self) -> float | None:
@@ -97,7 +97,7 @@ class Ranking:
         own = [measures[offset] for offset in offsets]
         numbers = [measure for measure in own if isinstance(measure, float)]
         self._sizes.extend(map(abs, numbers))
-        if not self._measure.is_percent:
+        if self.focus is Focus.AMOUNT or not self._measure.is_percent:
             self.largest_value = max([self.largest_value, *map(abs, results.numbers.values.last)])
         if self._measure.key in _SIGNED_MEASURES:
             self.results = self.results.including(numbers)

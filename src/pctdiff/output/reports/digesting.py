@@ -53,8 +53,8 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
         totals=[entries.of(row) for row in ranking.totals],
         total_count=len(plan.target.totals) if ranking.totals else 0,
         means=list(_means(evaluation)),
-        median=_size(ranking.median, ranking),
-        largest=_size(ranking.largest, ranking),
+        median=_size(ranking.median, plan, ranking),
+        largest=_size(ranking.largest, plan, ranking),
         group_title=group_title,
         groups=_groups(annotation, group_at) if plan.settings.report else {},
         is_neutral=plan.settings.is_neutral,
@@ -77,26 +77,31 @@ def _guesses(read: SheetRead) -> str:
     )
 
 
-def _size(size: float | None, ranking: Ranking) -> float | None:
-    """Returns a result without the noise that the difference of large numbers has."""
-    if size is None or not ranking.largest_value:
-        return size
-    return figures.without_noise(size, among=min(ranking.largest_value, size * _MOST_CANCELLED))
+def _size(size: float | None, plan: ComparisonPlan, ranking: Ranking) -> float | None:
+    return size if size is None or ranked_by(plan).is_percent else _amount(size, ranking)
+
+
+def _amount(amount: float, ranking: Ranking) -> float:
+    """Returns a difference without the noise that it has from large values."""
+    return figures.without_noise(amount, among=min(ranking.largest_value, abs(amount) * _MOST_CANCELLED))
 
 
 def _means(evaluation: Evaluation) -> Iterator[Mean]:
     plan, ranking = evaluation.plan, evaluation.ranking
-    if ranking.changes.rows and _has_one_unit(plan):
-        yield _mean(measure_title(plan, CHANGE), ranking.changes, is_percent=False)
-    if ranking.results.rows:
-        yield _mean(measure_title(plan, ranked_by(plan)), ranking.results, is_percent=True)
+    changes, results = ranking.changes, ranking.results
+    if changes.rows and _has_one_unit(plan):
+        amounts = [_amount(amount, ranking) for amount in _figures_of(changes)]
+        code = figures.telling_format(max(map(abs, amounts)))
+        yield Mean(measure_title(plan, CHANGE), changes.rows, *(Shown(amount, code) for amount in amounts))
+    if results.rows:
+        percentages = (Shown(percentage, "0.00") for percentage in _figures_of(results))
+        yield Mean(measure_title(plan, ranked_by(plan)), results.rows, *percentages)
 
 
-def _mean(title: str, signed: Signed, *, is_percent: bool) -> Mean:
+def _figures_of(signed: Signed) -> tuple[float, float, float]:
+    """Returns the mean, the lowest and the highest. Results that cancel out have a mean of just 0."""
     size = max(abs(signed.lowest), abs(signed.highest))
-    code = "0.00" if is_percent else figures.telling_format(size)
-    numbers = (figures.without_noise(number, size) for number in (signed.mean, signed.lowest, signed.highest))
-    return Mean(title, signed.rows, *(Shown(number, code) for number in numbers))
+    return figures.without_noise(signed.mean, among=size), signed.lowest, signed.highest
 
 
 def _has_one_unit(plan: ComparisonPlan) -> bool:

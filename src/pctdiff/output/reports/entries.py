@@ -41,7 +41,9 @@ class Entries:
         self.texts = RowTexts(plan.target)
         self.sections = Sections(plan)
         plan.target.scan.require(column for own in plan.resolved.companions for column in own.columns)
-        self._plain_format = self._amount_format() if evaluation.ranking.focus is Focus.AMOUNT else None
+        self._plain_format = (
+            self._amount_format() if evaluation.ranking.focus is Focus.AMOUNT else formats.GENERAL
+        )
 
     def of(self, row: Flagged) -> Entry:
         plan, position = self._plan, row.position
@@ -78,6 +80,13 @@ class Entries:
         numbers = (operand.cells.numbers[at] for operand in self._plan.operands for at in positions)
         return figures.amount_format(map(figures.without_noise, numbers))
 
+    def _format_for(self, number: float) -> str:
+        """Returns the format of a number that has none. A variance's amounts share one, if it suits."""
+        if self._plain_format == formats.GENERAL:
+            return formats.GENERAL
+        own = figures.amount_format([figures.without_noise(number)])
+        return own if own == formats.GENERAL else max(self._plain_format, own, key=formats.decimals)
+
     def _value(self, index: int, position: int) -> Shown:
         operand = self._plan.operands[index]
         cell = operand[position]
@@ -85,9 +94,7 @@ class Entries:
             return Shown(headers.label(cell.from_1900(operand.region.scan.sheet.counts_from_1904)))
         if isinstance(cell, float):
             code = operand.region.source.book.number_format(operand.cells.styles[position])
-            if self._plain_format and code in ("@", formats.GENERAL):
-                code = self._plain_format
-            return figures.given(cell, code)
+            return figures.given(cell, self._format_for(cell) if code in ("@", formats.GENERAL) else code)
         return Shown(headers.label(cell)[:LONGEST_TEXT] if isinstance(cell, str) else shown(cell))
 
     def _change(self, row: Flagged, values: Sequence[Shown]) -> Shown:
@@ -97,8 +104,7 @@ class Entries:
         change = figures.difference(*row.ends)
         codes = [code for value, code in values if isinstance(value, float) and code != formats.GENERAL]
         codes = [code for code in reversed(codes) if not formats.is_duration(code)]
-        plain = self._plain_format or formats.GENERAL
-        return figures.given(change, max(codes, key=formats.decimals, default=plain))
+        return figures.given(change, max(codes, key=formats.decimals) if codes else self._format_for(change))
 
     def _result(self, row: Flagged, change: Shown) -> Value:
         if not self._measure.is_percent and isinstance(change.value, float):

@@ -155,7 +155,7 @@ def _widths(columns: Sequence[_Column]) -> list[int]:
 
 
 def _width(column: _Column) -> int:
-    """Returns a width that takes the first cells on one line, and the header on a few."""
+    """Returns a width that takes the cells on one line, and the header on a few."""
     header = [*map(lettering.width, column.header.split()), lettering.width(column.header) / _HEADER_LINES]
     widths = [max(header) * lettering.BOLD + _CELL_MARGINS]
     rows = range(len(column.values))
@@ -164,9 +164,9 @@ def _width(column: _Column) -> int:
         measured = [*rows[:_MEASURED_ROWS], *heapq.nlargest(1, rows, key=sizes.__getitem__)]
         widths += [width_of_figure(column.cell(row)) for row in measured]
     else:
-        widths += [
-            lettering.width(str(text or "")) + _CELL_MARGINS for text in column.values[:_MEASURED_ROWS]
-        ]
+        texts = {str(text) for text in set(column.values) if text}
+        longest = heapq.nlargest(_MEASURED_ROWS, texts, key=lambda text: (len(text), text))
+        widths += [lettering.width(text) + _CELL_MARGINS for text in longest]
     return min(ceil(max(widths)), _WIDEST_TEXT)
 
 
@@ -177,7 +177,9 @@ def _heights(columns: Sequence[_Column], widths: Sequence[int]) -> dict[int, int
         room = width - _CELL_MARGINS
         line_counts[0] = max(line_counts.get(0, 1), lettering.lines(column.header, room / lettering.BOLD))
         texts = {text for text in set(column.values) if isinstance(text, str)}
-        wrapping = {text for text in texts if lettering.width(text) > room}
+        wrapping = {
+            text for text in texts if (" " in text or len(text) > room) and lettering.width(text) > room
+        }
         for row, text in enumerate(column.values, 1):
             if text in wrapping:
                 line_counts[row] = max(line_counts.get(row, 1), lettering.lines(text, room))
