@@ -50,6 +50,19 @@ BATCHES = {
         ("MW-5", "Water"): [(2, 2.1), (0.9, 1.24), (3, 3.2), (0.7, 0.74)],
     },
 }
+FORECAST = {
+    "UK": {"Product": (420, 435, 450, 480), "Service": (150, 150, 155, 160), "Other": (12, 12, 12, 12)},
+    "US": {"Product": (260, 275, 290, 310), "Service": (60, 62, 64, 66), "Other": (8, 8, 9, 9)},
+}
+REVISED_FORECAST = {
+    "UK": {
+        "Product": (420, 435, 472, 515),
+        "Licences": (0, 0, 18, 25),
+        "Service": (150, 150, 155, 160),
+        "Other": (12, 12, 12, 12),
+    },
+    "US": {"Product": (260, 275, 290, 268), "Service": (60, 62, 64, 66), "Other": (8, 8, 11, 9)},
+}
 BUDGET = {
     "Income": [("Product sales", 420_000, 463_700), ("Services", 150_000, 135_600), ("Grants", None, 12_000)],
     "Costs": [
@@ -167,11 +180,45 @@ def budget(path: Path) -> None:
         book.define_name("Tolerance", "=Settings!$B$1")
 
 
+def forecast(
+    path: Path, regions: dict[str, dict[str, Sequence[int]]], typed_over: dict[str, int] | None = None
+) -> None:
+    """Writes revenue by region and quarter. `typed_over` are constants in the place of totals."""
+    with Workbook(path) as book:
+        book.set_properties({"created": datetime.datetime(2026, 1, 1)})
+        sheet = book.add_worksheet("Revenue")
+        sheet.hide_gridlines(2)
+        sheet.set_column(0, 0, 18)
+        plain = book.add_format({"num_format": "#,##0"})
+        bold = book.add_format({"num_format": "#,##0", "bold": True})
+        header = {"bold": True, "bottom": 1}
+        sheet.write("A1", "Revenue forecast", book.add_format({"bold": True, "font_size": 14}))
+        sheet.write("A3", "$000", book.add_format(header))
+        sheet.write_row("B3", ["Q1", "Q2", "Q3", "Q4", "Year"], book.add_format(header | {"align": "right"}))
+        row = 4
+        for region, lines in regions.items():
+            sheet.write(f"A{row}", region, bold)
+            first = row + 1
+            for row, (name, amounts) in enumerate(lines.items(), first):
+                sheet.write_row(f"A{row}", [name, *amounts], plain)
+                sheet.write_formula(f"F{row}", f"=SUM(B{row}:E{row})", plain, sum(amounts))
+            row += 1
+            sheet.write(f"A{row}", f"Total {region}", bold)
+            totals = [sum(quarter) for quarter in zip(*lines.values(), strict=True)]
+            for letter, total in zip("BCDEF", [*totals, sum(totals)], strict=True):
+                sheet.write_formula(f"{letter}{row}", f"=SUM({letter}{first}:{letter}{row - 1})", bold, total)
+            row += 1
+        for address, number in (typed_over or {}).items():
+            sheet.write_number(address, number, bold)
+
+
 if __name__ == "__main__":
     folder = Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parent
     duplicates(folder / "duplicates.xlsx")
     periods(folder / "periods.xlsx")
     budget(folder / "budget.xlsx")
     (folder / "march").mkdir(exist_ok=True)
+    forecast(folder / "forecast-v1.xlsx", FORECAST)
+    forecast(folder / "forecast-v2.xlsx", REVISED_FORECAST, typed_over={"E14": 385})
     for name in BATCHES:
         batch(folder / "march" / f"{name}.xlsx", name)

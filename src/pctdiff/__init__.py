@@ -18,8 +18,10 @@ from pctdiff.core import (
 from pctdiff.errors import Message, WorkbookError
 
 __all__ = [
+    "Change",
     "CheckCounts",
     "Comparison",
+    "DiffReport",
     "EmbedReport",
     "FileReport",
     "Finding",
@@ -34,6 +36,7 @@ __all__ = [
     "abs_diff",
     "annotate",
     "compare",
+    "diff",
     "embed",
     "inspect",
     "match",
@@ -47,7 +50,8 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from pctdiff.api import annotate, embed, inspect, match, refresh
+    from pctdiff.api import annotate, diff, embed, inspect, match, refresh
+    from pctdiff.diff_report import Change, DiffReport
     from pctdiff.report import (
         CheckCounts,
         EmbedReport,
@@ -65,4 +69,6 @@ else:
         """Batch mode loads on first use, so that the arithmetic stays quick to import."""
         if name not in __all__:
             raise AttributeError(f"module 'pctdiff' has no attribute {name!r}")
+        if name in ("Change", "DiffReport"):
+            return getattr(_import_module("pctdiff.diff_report"), name)
         return getattr(_import_module("pctdiff.api" if name.islower() else "pctdiff.report"), name)

@@ -22,6 +22,8 @@ from pctdiff.sources.source import open_source
 if TYPE_CHECKING:
     from openpyxl.worksheet.worksheet import Worksheet
 
+    from pctdiff.diff_report import DiffReport
+
 StrPath: TypeAlias = str | os.PathLike[str]
 File: TypeAlias = StrPath | BinaryIO
 _Command = TypeVar("_Command", bound=Callable[..., Any])
@@ -91,6 +93,14 @@ def match(
     report, outcome = commands.match_files(files, comparisons, progress)
     report_file.write(settings, [outcome])
     return report
+
+
+@_with_options
+def diff(old: File, new: File, *, progress: Progress | None = None, **options: Any) -> DiffReport:
+    """Returns what changed between two versions, and writes a marked copy of the new one with a list."""
+    from pctdiff.run.versions import diff_files
+
+    return diff_files(old, new, _request("diff", options).given, progress)
 
 
 @_with_options

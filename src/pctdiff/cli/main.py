@@ -14,7 +14,7 @@ from pctdiff.cli.terminal import show, tell
 from pctdiff.errors import WorkbookError
 
 # Each is a module here, with a function of its own name or, for one with commands of its own, an `app`.
-COMMANDS = ("calc", "inspect", "annotate", "refresh", "match", "embed", "page", "template", "addin")
+COMMANDS = ("calc", "inspect", "annotate", "refresh", "match", "diff", "embed", "page", "template", "addin")
 _WITH_FEW_OPTIONS = ("calc", "page")
 
 

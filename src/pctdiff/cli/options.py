@@ -1,7 +1,7 @@
 """Makes a command's flags from the one declaration of the options."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from inspect import Parameter, signature
 from typing import Annotated, Any, TypeVar
 
@@ -18,21 +18,24 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", "--force", help="Replace
 _Command = TypeVar("_Command", bound=Callable[..., None])
 
 
-def with_flags(command: _Command) -> _Command:
-    """Turns the command's `**flags` into its options. One that is not given is None."""
+def with_flags(command: _Command, helps: Mapping[str, str] = {}) -> _Command:
+    """Turns the command's `**flags` into its options. One that is not given is None.
+
+    `helps` words the options that mean something else in this command.
+    """
     declared = signature(command)
     parameters = [own for own in declared.parameters.values() if own.kind is not Parameter.VAR_KEYWORD]
-    parameters += [_parameter(key) for key in options_of(command.__name__)]
+    parameters += [_parameter(key, helps.get(key) or _help(key)) for key in options_of(command.__name__)]
     vars(command)["__signature__"] = declared.replace(parameters=parameters)
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return command
 
 
-def _parameter(key: str) -> Parameter:
+def _parameter(key: str, help_text: str) -> Parameter:
     """Returns the parameter from which Typer makes an option's flag."""
     option = OPTIONS[key]
     names = [flag(key), "--output"] if key == "output" else [flag(key)]
-    declared = typer.Option(*names, metavar=option.metavar or None, help=_help(key))
+    declared = typer.Option(*names, metavar=option.metavar or None, help=help_text)
     annotation = Annotated[option.kind.typed_as | None, declared]  # type: ignore[name-defined]
     return Parameter(key, Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
 

@@ -42,6 +42,7 @@ _judging = partial(_option, group="Limits")
 _adding = partial(_option, group="What is added")
 _running = partial(_option, group="The run", per_pair=False)
 _WRITERS, _FINDERS = "annotate match refresh embed", "annotate match"
+_COMPARERS = "annotate match refresh diff"
 
 
 @dataclass(frozen=True)
@@ -57,10 +58,12 @@ class Settings:
         'The second (new) column. Both also take a range, Jan:Jun, or a pattern, "* 2024".',
         commands="annotate refresh",
     )
-    key: tuple[str, ...] = _pairing(TEXTS, "COL", "A column that identifies a row.", group="Start with")
+    key: tuple[str, ...] = _pairing(
+        TEXTS, "COL", "A column that identifies a row.", group="Start with", commands="match diff"
+    )
     value: tuple[str, ...] = _first(TEXTS, "COL[=COL2]", "A column to compare.", commands="match")
     limit: float | str | None = _first(
-        LIMIT, "X", "A percent limit, or its column, cell or name. Adds PASS / FAIL."
+        LIMIT, "X", "A percent limit, or its column, cell or name. Adds PASS / FAIL.", commands=_COMPARERS
     )
     preset: str | None = _first(
         choice(*PAIR.presets), "NAME", "The measures and the basis for a kind of job."
@@ -99,7 +102,7 @@ class Settings:
         choice("aside", "sum", "order"), "HOW", "What to do with a key that stands twice.", default="aside"
     )
 
-    sheet: tuple[str, ...] = _reading(TEXTS, "NAME", "The sheet to use.")
+    sheet: tuple[str, ...] = _reading(TEXTS, "NAME", "The sheet to use.", commands=_COMPARERS)
     all_sheets: bool = _reading(SWITCH, "", "Every sheet that has both columns.", commands="annotate")
     header_row: int | None = _reading(
         count(size_caps.ROWS), "N", "The header's row, if it is not found.", commands=_FINDERS
@@ -119,16 +122,22 @@ class Settings:
         COLUMN, "COL[=COL2]", "The column with the limit of a non-detect that states none."
     )
     decimal: str | None = _reading(
-        choice(".", ","), "MARK", "The decimal mark in text.", commands="annotate match refresh calc"
+        choice(".", ","), "MARK", "The decimal mark in text.", commands="annotate match refresh calc diff"
     )
     encoding: str | None = _reading(
-        kinds.ENCODING, "NAME", "A CSV file's encoding.", commands="annotate match inspect", per_pair=False
+        kinds.ENCODING,
+        "NAME",
+        "A CSV file's encoding.",
+        commands="annotate match inspect diff",
+        per_pair=False,
     )
 
     limit_on: str | None = _judging(
         choice(*PAIR.judgeable, *SEVERAL.judgeable), "MEASURE", "What the limit judges."
     )
-    abs_limit: float | str | None = _judging(LIMIT, "X", "An absolute difference that passes.")
+    abs_limit: float | str | None = _judging(
+        LIMIT, "X", "An absolute difference that passes.", commands=_COMPARERS
+    )
     below: float | str | None = _judging(
         LIMIT, "X", "The level under which the limit does not apply, such as 5*RL."
     )
@@ -148,6 +157,7 @@ class Settings:
         "effect, larger, reldiff:BASE, note. For three or more values: count, average, lowest, highest, "
         "lowest_of, spread, rsd.",
         default=PAIR.usual_measures,
+        commands=_COMPARERS,
     )
     write: str = _adding(
         choice("formulas", "functions", "values"),
@@ -161,11 +171,15 @@ class Settings:
     report: Any = _adding(kinds.AS_GIVEN, "FILE.xlsx", "Write one workbook of all findings.", per_pair=False)
 
     recipe: Any = _running(kinds.AS_GIVEN, "FILE", "Options from a TOML file. Those given here override it.")
-    output: Any = _running(kinds.AS_GIVEN, "OUT", "Where to write the result.", commands=_WRITERS)
+    output: Any = _running(kinds.AS_GIVEN, "OUT", "Where to write the result.", commands=f"{_WRITERS} diff")
     in_place: bool = _running(SWITCH, "", "Replace the input.", commands="annotate refresh embed")
-    overwrite: bool = _running(SWITCH, "", "Replace an existing output or report.", commands=_WRITERS)
+    overwrite: bool = _running(
+        SWITCH, "", "Replace an existing output or report.", commands=f"{_WRITERS} diff"
+    )
     force: bool = _running(SWITCH, "", "Overwrite, and also replace cells typed over.", commands=_WRITERS)
-    dry_run: bool = _running(SWITCH, "", "Show the first rows and the counts; write nothing.")
+    dry_run: bool = _running(
+        SWITCH, "", "Show the first rows and the counts; write nothing.", commands=_COMPARERS
+    )
     jobs: int | None = _running(
         count(1024), "N", "Files at a time; else one a core.", commands="annotate refresh"
     )

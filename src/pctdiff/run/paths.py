@@ -13,6 +13,7 @@ from pctdiff.run.streams import is_file_object
 from pctdiff.sources.kinds import CONVERTED_SUFFIXES, WORKBOOK_SUFFIXES
 
 _OUTPUT_MARK = ".annotated"
+_DIFF_MARK = ".diff"
 _DATA_SUFFIXES = (*WORKBOOK_SUFFIXES, *CONVERTED_SUFFIXES, ".csv", ".tsv")
 _LOCK_AND_SIDECAR_PREFIXES = ("~$", "._", ".~")
 
@@ -86,6 +87,11 @@ def output_name(source: Path) -> str:
     return f"{source.stem.removesuffix(_OUTPUT_MARK)}{_OUTPUT_MARK}{output_suffix(source)}"
 
 
+def diff_name(new: Path, suffix: str) -> str:
+    """Returns the name of the result of comparing an earlier version with this one."""
+    return f"{new.stem}{_DIFF_MARK}{suffix}"
+
+
 def output_suffix(source: Path) -> str:
     """Returns the suffix of a source's result: its own for a workbook, and else .xlsx."""
     return source.suffix if source.suffix.lower() in WORKBOOK_SUFFIXES else ".xlsx"
@@ -140,7 +146,7 @@ def _is_passed_over(path: Path, is_refresh: bool) -> bool:
         return True
     if is_refresh:
         return path.suffix.lower() not in WORKBOOK_SUFFIXES
-    return path.stem.lower().endswith(_OUTPUT_MARK)
+    return path.stem.lower().endswith((_OUTPUT_MARK, _DIFF_MARK))
 
 
 def _nothing_found(spec: str) -> InputPath:

@@ -28,6 +28,7 @@ class Source:
     fields: Fields | None = None  # of a text file, whose cells are all text until they are converted
     warnings: list[Message] = field(default_factory=list)
     is_live: bool = False  # then only the active sheet was handed to us
+    has_formulas: bool = True  # whether the book has those of the file, if that has any
 
 
 def open_source(file: BinaryIO, name: str | None, encoding: str | None = None) -> tuple[Source, FileBook]:
@@ -44,7 +45,7 @@ def open_source(file: BinaryIO, name: str | None, encoding: str | None = None) -
         from pctdiff.sources.converted.book import convert
 
         book, warnings = convert(file, kind)
-        return Source(name, book, None, warnings), book
+        return Source(name, book, None, warnings, has_formulas=False), book
     from pctdiff.sources import delimited
     from pctdiff.sources.fields import Fields
     from pctdiff.xlsx.memory import new_book
@@ -52,7 +53,7 @@ def open_source(file: BinaryIO, name: str | None, encoding: str | None = None) -
     table, warnings = delimited.read(file, encoding)
     fields = Fields(table, _sheet_title(name), warnings)
     book = new_book([fields])
-    return Source(name, book, fields, fields.warnings), book
+    return Source(name, book, fields, fields.warnings, has_formulas=False), book
 
 
 def open_workbook(file: BinaryIO) -> FileBook:

@@ -25,17 +25,12 @@ def put_drawn(book: SharedParts, title: str, drawn: DrawnSheet, old: str | None)
         root = _emptied_sheet(book, old, drawn)
     else:
         part = book.package.free_name(SHEET_PART)
-        root = _new_sheet(book, part, drawn)
+        root = new_sheet(book, part, drawn)
     widest = max(len(cells) for cells in drawn.rows.values())
     add_element(root, "dimension", ref=Area(1, 1, max(drawn.rows), widest))
-    add_element(root, "sheetData")
-    _add_merged_areas(root, drawn)
+    dress(book, root, part, title, drawn)
     _add_links(root, drawn)
-    _add_page_ends(root, drawn)
-    if drawn.chart:
-        key = _put_chart(book, part, title, drawn, drawn.chart)
-        add_element(root, "drawing").set(f"{{{book.relationships}}}id", key)
-    rows = b"<sheetData>%s</sheetData>" % _rows_xml(book, drawn)
+    rows = b"<sheetData>%s</sheetData>" % rows_xml(book, drawn)
     content = markup.serialize(root).replace(b"<sheetData/>", rows)
     if old:
         book.package.put(part, content)
@@ -44,7 +39,17 @@ def put_drawn(book: SharedParts, title: str, drawn: DrawnSheet, old: str | None)
         book.list_sheet(title, part)
 
 
-def _new_sheet(book: SharedParts, part: str, drawn: DrawnSheet) -> Element:
+def dress(book: SharedParts, root: Element, part: str, title: str, drawn: DrawnSheet) -> None:
+    """Gives a sheet the place for its rows, and its merged areas, page ends and chart."""
+    add_element(root, "sheetData")
+    _add_merged_areas(root, drawn)
+    _add_page_ends(root, drawn)
+    if drawn.chart:
+        key = _put_chart(book, part, title, drawn, drawn.chart)
+        add_element(root, "drawing").set(f"{{{book.relationships}}}id", key)
+
+
+def new_sheet(book: SharedParts, part: str, drawn: DrawnSheet) -> Element:
     """Returns a sheet that has only its view, its widths and its page setup."""
     empty = f'<worksheet xmlns="{book.namespace}" xmlns:r="{book.relationships}"/>'
     root = markup.parse(empty.encode(), part)
@@ -95,7 +100,7 @@ def _lay_out(root: Element, drawn: DrawnSheet) -> None:
         markup.append(add_element(root, "headerFooter"), "oddFooter").text = f"&C{FOOTER}"
 
 
-def _rows_xml(book: SharedParts, drawn: DrawnSheet) -> bytes:
+def rows_xml(book: SharedParts, drawn: DrawnSheet) -> bytes:
     """Returns the XML of all rows, and adds the styles that they need to the book."""
 
     @cache
@@ -121,16 +126,21 @@ def _add_merged_areas(root: Element, drawn: DrawnSheet) -> None:
             markup.append(listing, "mergeCell", ref=area)
 
 
-def _add_links(root: Element, drawn: DrawnSheet) -> None:
+def links_of(drawn: DrawnSheet) -> dict[str, str]:
+    """Returns the place that each linked cell leads to, by the cell's address."""
     links = {}
     for number, cells in drawn.rows.items():
         for column, cell in enumerate(cells, 1):
             if cell.link:
-                links[f"{letters(column)}{number}"] = markup.encode_text(cell.link)
-    if links:
+                links[f"{letters(column)}{number}"] = cell.link
+    return links
+
+
+def _add_links(root: Element, drawn: DrawnSheet) -> None:
+    if links := links_of(drawn):
         listing = add_element(root, "hyperlinks")
         for address, place in links.items():
-            markup.append(listing, "hyperlink", ref=address, location=place)
+            markup.append(listing, "hyperlink", ref=address, location=markup.encode_text(place))
 
 
 def _add_page_ends(root: Element, drawn: DrawnSheet) -> None:

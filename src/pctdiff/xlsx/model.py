@@ -195,6 +195,15 @@ class Highlight(NamedTuple):
     fill: str
 
 
+class Mark(NamedTuple):
+    """A mark is laid over cells as a conditional format, so that they keep their own styles."""
+
+    font: str
+    fill: str
+    frame: str  # the style of its lines, such as "thin" or "dashed"
+    is_slanted: bool = False
+
+
 @dataclass
 class Obstacles:
     """Obstacles are what a sheet holds besides its cells."""

@@ -1,13 +1,13 @@
 """A worksheet inside a package."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Protocol
 
 from pctdiff.xlsx import markup, page_setup, sheet_settings, size_caps, tables
 from pctdiff.xlsx.cell_xml import CellWriter, WriterFor
 from pctdiff.xlsx.markup import Element
-from pctdiff.xlsx.model import Edit, Name, Obstacles, Page, Patch, Patches, RowBatch, Table, TableColumn
+from pctdiff.xlsx.model import Edit, Mark, Name, Obstacles, Page, Patch, Patches, RowBatch, Table, TableColumn
 from pctdiff.xlsx.references import Area, grow_named_areas, parse_areas
 from pctdiff.xlsx.rows import SheetRows
 from pctdiff.xlsx.shared_formulas import Sharing
@@ -50,6 +50,7 @@ class FileSheet:
         self._book = book
         self._package = book.package
         self._rows = rows
+        self._is_streamed = False
 
     @cached_property
     def tables(self) -> list[Table]:
@@ -103,8 +104,28 @@ class FileSheet:
             self._book.calculate_on_load()
         self.stream(edit)
 
+    def mark(self, marks: Sequence[tuple[Mark, Area]]) -> None:
+        """Lays marks over cells, in place of earlier ones. A sheet with neither keeps its bytes."""
+        root = self._rows.frame
+        if marks or sheet_settings.earlier_marks(root):
+            sheet_settings.mark(root, marks, self._book.styles.of_mark)
+            self._save_frame()
+
+    def deselect(self) -> None:
+        """Makes the sheet's tab no longer one of those that are selected."""
+        views = markup.find_all(self._rows.opening, "sheetViews", "sheetView")
+        if any(markup.is_set(view, "tabSelected") for view in views):
+            for view in markup.find_all(self._rows.frame, "sheetViews", "sheetView"):
+                view.attrib.pop("tabSelected", "")
+            self._save_frame()
+
+    def _save_frame(self) -> None:
+        if not self._is_streamed:
+            self.stream(Edit())
+
     def stream(self, edit: Edit) -> None:
         """Has the rows written, with the edit's cells, when the package is saved."""
+        self._is_streamed = True
         rows = self._rows
         sharing = Sharing(rows.shared_numbers if isinstance(rows, SheetRows) else ())
 

@@ -9,10 +9,12 @@ from itertools import pairwise
 from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
-from pctdiff.xlsx.model import Edit, Highlight
+from pctdiff.xlsx.model import Edit, Highlight, Mark
 from pctdiff.xlsx.references import Area
 
 _Rules = Sequence[Highlight]
+_ALWAYS = 'ISTEXT("pctdiff")'  # the condition of a mark, by which it is also known again
+_AREAS_OF_ONE_RULE = 500
 # Excel repairs a sheet whose elements stand in another order.
 _SCHEMA_ORDER = (
     "sheetPr", "dimension", "sheetViews", "sheetFormatPr", "cols", "sheetData", "sheetCalcPr",
@@ -128,6 +130,36 @@ def highlight(root: Element, areas: Mapping[Area, _Rules], style_of: Callable[[H
                 element, "cfRule", type="cellIs", dxfId=style_of(rule), priority=priority, operator="equal"
             )
             markup.append(added, "formula").text = f'"{rule.text}"'
+
+
+def mark(root: Element, marks: Iterable[tuple[Mark, Area]], style_of: Callable[[Mark], int]) -> None:
+    """Lays marks over cells, in place of all earlier ones. The sheet's own rules come first."""
+    for old in earlier_marks(root):
+        root.remove(old)
+    areas: dict[Mark, list[str]] = {}
+    for look, area in marks:
+        areas.setdefault(look, []).append(str(area).partition(":")[0] if area.is_one_cell else str(area))
+    priority = max(
+        (markup.integer(rule.get("priority")) for rule in markup.descendants(root, "cfRule")), default=0
+    )
+    for look, references in areas.items():
+        for start in range(0, len(references), _AREAS_OF_ONE_RULE):
+            priority += 1
+            ranges = " ".join(references[start : start + _AREAS_OF_ONE_RULE])
+            element = add_element(root, "conditionalFormatting", sqref=ranges)
+            rule = markup.append(
+                element, "cfRule", type="expression", dxfId=style_of(look), priority=priority
+            )
+            markup.append(rule, "formula").text = _ALWAYS
+
+
+def earlier_marks(root: Element) -> list[Element]:
+    """Returns the conditional formats that are marks of ours."""
+    return [
+        element
+        for element in markup.find_all(root, "conditionalFormatting")
+        if [formula.text for formula in markup.find_all(element, "cfRule", "formula")] == [_ALWAYS]
+    ]
 
 
 def is_same_highlight(ranges: str, formulas: Iterable[object], area: Area, rules: _Rules) -> bool:

@@ -8,7 +8,7 @@ from pctdiff.values.cells import as_number
 from pctdiff.xlsx import formats, markup, size_caps, style_rules
 from pctdiff.xlsx.drawn import FONT, Look
 from pctdiff.xlsx.markup import Element
-from pctdiff.xlsx.model import CellStyle, Highlight
+from pctdiff.xlsx.model import CellStyle, Highlight, Mark
 
 CONTENT_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.styles+xml"
 _USUAL_FONT_SIZE = 11.0
@@ -86,6 +86,16 @@ class Styles:
         font = f'<font><color rgb="FF{highlight.font}"/></font>'
         fill = f'<fill><patternFill><bgColor rgb="FF{highlight.fill}"/></patternFill></fill>'
         return self._add("dxfs", self._element(f"<dxf>{font}{fill}</dxf>"))
+
+    def of_mark(self, mark: Mark) -> int:
+        """Returns the number by which a conditional format refers to a mark."""
+        colour = f'<color rgb="FF{mark.font}"/>'
+        font = f"<font>{'<i/><u/>' if mark.is_slanted else ''}{colour}</font>"
+        fill = f'<fill><patternFill><bgColor rgb="FF{mark.fill}"/></patternFill></fill>'
+        sides = [
+            f'<{side} style="{mark.frame}">{colour}</{side}>' for side in ("left", "right", "top", "bottom")
+        ]
+        return self._add("dxfs", self._element(f"<dxf>{font}{fill}<border>{''.join(sides)}</border></dxf>"))
 
     def _count(self) -> int:
         """Returns the number of cell formats as Excel counts them: with the named styles."""

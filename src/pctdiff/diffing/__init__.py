@@ -1,0 +1,1 @@
+"""Lines up two versions of a workbook, finds what changed, and shows it."""
