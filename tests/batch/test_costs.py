@@ -157,7 +157,8 @@ def test_in_match_the_sections_are_those_of_each_file(tmp_path):
     actual = "Line,Amount|Expenses,|Heat,7|Rent,9|Tools,2|Income,|Sales,120"
     options = {"key": "Line", "value": "Amount", "missing": "zero", "fail_on": "adverse", **VARIANCE}
     result = Match(tmp_path, budget, actual, costs="Expenses", **options)
-    effects = dict(zip(result.column("Line"), result.column("Effect"), strict=True))
+    lines = zip(result.column("Line"), result.column("Effect"), strict=True)
+    effects = {line: effect for line, effect in lines if effect}
     assert effects == {"Sales": "Favourable", "Rent": "Favourable", "Heat": "Adverse", "Tools": "Adverse"}
 
 

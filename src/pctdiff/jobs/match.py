@@ -10,11 +10,13 @@ from pctdiff.comparing.operands import Indexed, Operand
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, WorkbookError, bad_option, located, message, refusal
 from pctdiff.jobs.annotate import with_other_columns
+from pctdiff.jobs.cost_checks import cost_warnings
 from pctdiff.jobs.finishing import finish
 from pctdiff.jobs.idle_options import idle_options
 from pctdiff.jobs.limit_tables import with_limit_sheets, with_tables
 from pctdiff.jobs.progress import Meter
 from pctdiff.matching import pairing
+from pctdiff.matching.cost_rows import CostRows
 from pctdiff.matching.filtering import with_filters_followed
 from pctdiff.matching.matched_table import MatchedTable, Sides
 from pctdiff.matching.options import check_pairing, role_columns, side_count
@@ -32,7 +34,7 @@ from pctdiff.output.reports.reading import reading_of_input
 from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.region import Extent, Region, RowKind
-from pctdiff.regions.resolved import ResolvedColumns
+from pctdiff.regions.resolved import ResolvedColumns, cost_filters
 from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.top_rows import WHOLE_SHEET, ColumnMatch, TopRows
 from pctdiff.report import FileReport, MatchReport, RowCounts
@@ -72,7 +74,12 @@ class Matching:
             for side in range(self._sides)
         ]
         labels = self._labels(sources)
-        sheet = PairsSheet(rows, labels, self._comparisons(tables[0]))
+        comparisons = self._comparisons(tables[0])
+        costs = CostRows(rows, comparisons)
+        warnings += cost_warnings(costs.of_files)
+        sheet = PairsSheet(
+            rows, labels, [costs.on_pairs(settings) for settings in comparisons], costs.columns
+        )
         book = new_book([sheet.sheet, unmatched_sheet(tables, left_over)])
         resolved = _resolved(book, sheet, tables[0], labels)
         book.on_read = meter.advance
@@ -182,7 +189,8 @@ def _resolved(
         match = ColumnMatch(top, 1, values, value_count=len(values))
         own = with_spiked_side(settings, top, labels[-1])
         comparison = ResolvedColumns(own, match, values, sheet.companions(index)).with_spike()
-        comparison = with_other_columns(comparison, frozenset(sheet.row_lists))
+        ours = sheet.row_lists | {where.column for where in cost_filters(match, own).values()}
+        comparison = with_other_columns(comparison, frozenset(ours))
         if settings.summary or settings.report:
             comparison = _with_names_of_pairs(comparison, sheet, first)
         resolved.append(comparison)
