@@ -89,6 +89,16 @@ def test_a_heading_names_its_section_with_its_total_and_no_profit(tmp_path, suff
     assert adverse(statement(tmp_path, suffix), costs=costs) == expected
 
 
+def test_expenses_take_in_any_section_that_a_profit_takes_off(tmp_path):
+    path = text_file(tmp_path, STATEMENT.replace("Cost of Goods Sold", "Production"))
+    assert adverse(path, costs="Expenses") == ["Materials", "Freight", "Total Production", *EXPENSES]
+
+
+def test_a_cost_of_sales_needs_no_totals_to_show_it(tmp_path):
+    lines = "Line,Budget,Actual | Income,, | Sales,9,12 | Cost of sales,, | Flour,3,5 | Expenses,, | Rent,1,2"
+    assert adverse(text_file(tmp_path, lines), costs="Expenses") == ["Flour", "Rent"]
+
+
 def test_a_section_with_no_total_ends_at_the_next_heading(tmp_path):
     path = text_file(
         tmp_path, "Line,Budget,Actual | Overheads,, | Rent,1,2 | Heat,3,5 | Income,, | Sales,9,12"

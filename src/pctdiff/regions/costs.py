@@ -6,7 +6,7 @@ Expenses        the section under this heading, and under one such as "Other Exp
 all, none       every row, or no row
 
 A total is a cost if it is named itself, or is the plain sum of costs. So a profit is none. A name as wide as
-"Expenses" also takes in the sections that a profit takes off, such as "Cost of Sales".
+"Expenses" also takes in "Cost of Sales", and any other section that a profit takes off.
 """
 
 import re
@@ -25,6 +25,7 @@ from pctdiff.xlsx.model import UNCACHED
 
 ALL, NONE = "all", "none"
 _WIDE_NAMES = ("expenses", "costs")
+_COST_OF = re.compile(r"costs? of ", re.IGNORECASE)
 _JOINED = re.compile(r"[/&,+]|\band\b")  # as in "Income and Expenses", which are not all costs
 
 
@@ -57,6 +58,8 @@ class Costs:
             if self._add_by_column(filters[index]) if index in filters else self._add(spec):
                 self.used.add(spec)
         if self.sections and any(key_text(spec) in _WIDE_NAMES for spec in specs):
+            # An export's totals may have no stored results, and then only its name shows such a section.
+            self._add_sections([own for own in self.outline.headings if _COST_OF.match(own.text)])
             self.taken_off = sections_taken_off(self.outline, self)
             self._add_sections(self.taken_off)
         if self._positions and region.totals:
