@@ -11,7 +11,7 @@ from openpyxl.worksheet.properties import PageSetupProperties
 from pctdiff.xlsx import live_tables, page_setup, sheet_settings, size_caps
 from pctdiff.xlsx.live_drawn import put
 from pctdiff.xlsx.live_styles import LiveStyles
-from pctdiff.xlsx.model import ROW, UNTOUCHED, Edit, Fit, Highlight
+from pctdiff.xlsx.model import ROW, UNTOUCHED, Edit, Fit, Highlight, PrintTitles
 from pctdiff.xlsx.references import Area, letters, parse_areas, quoted
 
 
@@ -23,7 +23,9 @@ def apply(sheet: Any, row_numbers: Sequence[int], edit: Edit) -> None:
         if height > (sheet.row_dimensions[number].ht or page_setup.USUAL_HEIGHT):
             sheet.row_dimensions[number].ht = min(height, size_caps.ROW_HEIGHT)
     if edit.fit:
-        _fit_to_width(sheet, edit.fit)
+        _set_fit(sheet, edit.fit)
+    if edit.print_titles:
+        _repeat_titles(sheet, edit.print_titles)
     for area in edit.added:
         _grow_filter_and_print_area(sheet, area)
     for table_column in edit.table_columns:
@@ -74,12 +76,22 @@ def _separate_column(dimensions: Any, column: int) -> None:
                 dimensions[piece.index] = piece
 
 
-def _fit_to_width(sheet: Any, fit: Fit) -> None:
-    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-    sheet.page_setup.fitToWidth = 1
-    sheet.page_setup.fitToHeight = 0
+def _set_fit(sheet: Any, fit: Fit) -> None:
+    sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=not fit.scale)
+    if fit.scale:
+        sheet.page_setup.scale = fit.scale
+    else:
+        sheet.page_setup.fitToWidth = 1
+        sheet.page_setup.fitToHeight = 0
     if fit.turns_to_landscape:
         sheet.page_setup.orientation = "landscape"
+
+
+def _repeat_titles(sheet: Any, titles: PrintTitles) -> None:
+    if titles.rows and not sheet.print_title_rows:
+        sheet.print_title_rows = f"{titles.rows[0]}:{titles.rows[-1]}"
+    if titles.columns and not sheet.print_title_cols:
+        sheet.print_title_cols = f"{letters(titles.columns[0])}:{letters(titles.columns[-1])}"
 
 
 def _grow_filter_and_print_area(sheet: Any, added: Area) -> None:

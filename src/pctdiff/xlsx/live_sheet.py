@@ -57,6 +57,7 @@ class LiveSheet:
         sheet = self._sheet
         setup = sheet.page_setup
         fitting = sheet.sheet_properties.pageSetUpPr
+        pages_across = 1 if setup.fitToWidth is None else setup.fitToWidth
         return model.Page(
             width_of=self._width_of,
             area=sheet.print_area or "",
@@ -64,7 +65,8 @@ class LiveSheet:
             orientation=setup.orientation,
             margins=sheet.page_margins.left + sheet.page_margins.right,
             scale=(setup.scale or 100) / 100,
-            is_settled=bool((fitting and fitting.fitToPage) or sheet.col_breaks.brk),
+            pages_across=pages_across if fitting and fitting.fitToPage else None,
+            has_column_breaks=bool(sheet.col_breaks.brk),
             has_own_setup=bool(dict(setup)),
         )
 

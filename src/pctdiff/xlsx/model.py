@@ -223,14 +223,23 @@ class Page(NamedTuple):
     orientation: str | None
     margins: float  # left and right together, in inches
     scale: float
-    is_settled: bool  # by fitting to pages, or by breaks between columns
+    pages_across: int | None  # if it is shrunk to fit so many; 0 for any number
+    has_column_breaks: bool
     has_own_setup: bool
 
 
 class Fit(NamedTuple):
-    """A fit is an order to print the sheet one page across."""
+    """A fit is an order to print the sheet one page across, or else at a scale."""
 
     turns_to_landscape: bool
+    scale: int | None = None  # in percent
+
+
+class PrintTitles(NamedTuple):
+    """These are to be repeated on each printed page, unless the sheet has chosen its own."""
+
+    rows: range
+    columns: range
 
 
 @dataclass
@@ -247,6 +256,7 @@ class Edit:
     replaces_cells: bool = False
     needs_calculation: bool = False
     fit: Fit | None = None
+    print_titles: PrintTitles | None = None
 
 
 class Name(NamedTuple):

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.markup import Element
-from pctdiff.xlsx.model import Fit, Page
+from pctdiff.xlsx.model import Fit, Page, PrintTitles
+from pctdiff.xlsx.references import letters, quoted
 from pctdiff.xlsx.sheet_settings import ensure_element
 
 USUAL_WIDTH = 9.14  # characters
@@ -14,6 +15,8 @@ USUAL_MARGIN = 0.7  # inches
 USUAL_HEIGHT = 15.0  # points
 _TALLEST = 409.0
 _SPARE = 3.0  # points by which a height errs on the safe side
+_WHOLE_COLUMNS = re.compile(r"!\$?[A-Z]+:\$?[A-Z]+(?:,|$)")
+_WHOLE_ROWS = re.compile(r"!\$?[0-9]+:\$?[0-9]+(?:,|$)")
 _HEIGHT = re.compile(rb"""\sht\s*=\s*["']([^"']*)["']""")
 
 
@@ -28,7 +31,8 @@ def describe(root: Element, area: str) -> Page:
         orientation=_attribute(root, "pageSetup", "orientation"),
         margins=_margin(root, "left") + _margin(root, "right"),
         scale=(as_number(_attribute(root, "pageSetup", "scale")) or 100) / 100,
-        is_settled=is_fitted or bool(markup.find_all(root, "colBreaks", "brk")),
+        pages_across=markup.integer(_attribute(root, "pageSetup", "fitToWidth"), 1) if is_fitted else None,
+        has_column_breaks=bool(markup.find_all(root, "colBreaks", "brk")),
         has_own_setup=bool(markup.find_all(root, "pageSetup") or markup.find_all(root, "sheetPr")),
     )
 
@@ -59,14 +63,31 @@ def _column_widths(root: Element) -> Callable[[int], float]:
     return width_of
 
 
-def fit_to_width(root: Element, fit: Fit) -> None:
-    """Sets the sheet to print one page wide, on as many pages down as it needs."""
-    properties = ensure_element(root, "sheetPr")
-    markup.ensure(properties, "pageSetUpPr", ("tabColor", "outlinePr")).set("fitToPage", "1")
+def set_fit(root: Element, fit: Fit) -> None:
+    """Sets the sheet to print at a scale, or one page wide on as many pages down as it needs."""
     setup = ensure_element(root, "pageSetup")
-    setup.attrib.update({"fitToWidth": "1", "fitToHeight": "0"})
+    if fit.scale:
+        for fitting in markup.find_all(root, "sheetPr", "pageSetUpPr"):
+            fitting.attrib.pop("fitToPage", None)
+        setup.set("scale", str(fit.scale))
+    else:
+        properties = ensure_element(root, "sheetPr")
+        markup.ensure(properties, "pageSetUpPr", ("tabColor", "outlinePr")).set("fitToPage", "1")
+        setup.attrib.update({"fitToWidth": "1", "fitToHeight": "0"})
     if fit.turns_to_landscape:
         setup.set("orientation", "landscape")
+
+
+def with_titles(formula: str, sheet: str, titles: PrintTitles) -> str:
+    """Returns the formula of a sheet's print titles, with the columns and the rows that it lacks."""
+    areas = [formula] if formula else []
+    if titles.columns and not _WHOLE_COLUMNS.search(formula):
+        areas.insert(0, f"{quoted(sheet)}!${letters(titles.columns[0])}:${letters(titles.columns[-1])}")
+    if titles.rows and not _WHOLE_ROWS.search(formula):
+        areas.append(f"{quoted(sheet)}!${titles.rows[0]}:${titles.rows[-1]}")
+    # Titles in any other spelling are left as they are.
+    is_understood = not formula or _WHOLE_COLUMNS.search(formula) or _WHOLE_ROWS.search(formula)
+    return ",".join(areas) if is_understood else formula
 
 
 def with_heights(rows: Iterable[bytes], heights: Mapping[int, float], root: Element) -> Iterator[bytes]:

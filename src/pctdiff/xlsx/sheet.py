@@ -14,6 +14,7 @@ from pctdiff.xlsx.shared_formulas import Sharing
 from pctdiff.xlsx.shared_parts import SharedParts
 
 _PRINT_AREA = "_xlnm.Print_Area"
+_PRINT_TITLES = "_xlnm.Print_Titles"
 _FILTER_AREA = "_xlnm._FilterDatabase"
 _GENEROUS_CELL_BYTES = 300
 _NEARLY_HUGE = 1536 * size_caps.MB  # a part of over 2 GB needs ZIP64
@@ -97,7 +98,11 @@ class FileSheet:
         sheet_settings.highlight(root, edit.highlights, self._book.styles.differential)
         self._put_table_columns(edit.table_columns)
         if edit.fit:
-            page_setup.fit_to_width(root, edit.fit)
+            page_setup.set_fit(root, edit.fit)
+        if edit.print_titles:
+            name = next(iter(self._own_names(_PRINT_TITLES)), Name(_PRINT_TITLES, "", self.name))
+            formula = page_setup.with_titles(name.formula, self.name, edit.print_titles)
+            self._book.define(name._replace(formula=formula))
         if edit.replaces_cells:
             self._book.drop_calculation_chain()
         if edit.needs_calculation:

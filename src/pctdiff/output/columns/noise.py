@@ -16,6 +16,7 @@ _SOUND_DIGITS = 13  # of the largest input, after the first; the noise lies beyo
 _GAP = 3  # zeros or nines between a result's own digits and the noise
 _MOST_DECIMALS = 9
 _CENTS = 2
+_THOUSANDS = 1000
 
 
 def format_without_noise(results: Sequence[float], inputs: Sequence[Series]) -> str:
@@ -28,9 +29,10 @@ def format_without_noise(results: Sequence[float], inputs: Sequence[Series]) -> 
         return GENERAL  # no one number of decimals suits them all
     step = len(results) // _SAMPLED_ROWS + 1
     sample = results[::step]
-    if step == 1 and not any(_is_noisy(result, sound) for result in sample):
-        return GENERAL
     needed = max(_decimals(result, sound) for result in sample)
+    is_money = needed == _CENTS and max(sizes, default=0) >= _THOUSANDS  # which the next edit makes noisy
+    if step == 1 and not is_money and not any(_is_noisy(result, sound) for result in sample):
+        return GENERAL
     fixed = needed if needed <= _CENTS else 1
     # Rows that were not sampled may have more.
     most = min(needed if step == 1 else sound, _MOST_DECIMALS)

@@ -1,11 +1,25 @@
-"""Keeps a sheet that printed one page wide from spilling its new columns onto a second."""
+"""Keeps a sheet readable in print once it has its new columns.
 
+The sheet                                   Is set to print
+fitted one page across, and now would not   shrunk to one page, while its letters keep 8 points
+is too wide for that                        at 8 points over several pages, each with its labels
+went over several pages before              as it did, each page with its labels
+"""
+
+from collections.abc import Callable
+from math import ceil, inf
+
+from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.errors import Message, message
 from pctdiff.output.columns.layout import SheetLayout
-from pctdiff.xlsx.model import Edit, Fit, Page
+from pctdiff.regions.labels import label_columns
+from pctdiff.xlsx.model import Edit, Fit, Page, PrintTitles
 from pctdiff.xlsx.references import Area, grow_named_areas
 
 _INCHES_A_CHARACTER = 7 / 96
+_WIDEST_RENDERING = 1.07  # LibreOffice prints a column so much wider
+_USUAL_POINTS = 11
+_FEWEST_POINTS = 8
 _LETTER = 1
 _A4 = 9
 _PAPER_INCHES = {
@@ -17,42 +31,115 @@ _PAPER_INCHES = {
     11: (5.83, 8.27),
 }
 _SMALLEST_UPRIGHT = 0.75  # a page that would shrink further is turned, unless the user has chosen its way
-_MOST_COLUMNS = 200  # more were never meant for one page
+_SHARE_FOR_LABELS = 0.4  # of each page
 
 
 def keep_one_page_wide(layout: SheetLayout) -> list[Message]:
-    """Adds the fitting to the layout's edit if it is needed, or returns a warning that it was not.
+    """Adds to the layout's edit what printing needs, or returns a warning that it was left out.
 
     A page setup of the user's own is changed only for a sheet that is checked, and so goes to readers.
     """
-    page = layout.sheet.page()
-    width = _spilling_width(page, layout.edit, layout.annotations[0].plan.target.scan.used_columns)
-    if width is None:
+    page, edit, plan = layout.sheet.page(), layout.edit, layout.annotations[0].plan
+    old_width, new_width = _widths(page, edit, plan.target.scan.used_columns)
+    if page.has_column_breaks or new_width <= old_width:
         return []
     comparisons = (annotation.plan.settings for annotation in layout.annotations)
-    if page.has_own_setup and not any(settings.has_note or settings.preset for settings in comparisons):
+    is_for_readers = _is_our_sheet(plan) or any(
+        settings.has_note or settings.preset for settings in comparisons
+    )
+    paper = _Paper(page, plan)
+    fit = paper.fit(old_width, new_width)
+    if fit and page.has_own_setup and not is_for_readers:
         cause = "The new columns may print on a page of their own: the sheet's page setup was left as it is."
-        return [message("page-setup", cause, "With --limit or --preset, it is set to one page wide.")]
-    may_turn = page.orientation in (None, "default")
-    layout.edit.fit = Fit(may_turn and _page_width(page, _A4) < _SMALLEST_UPRIGHT * width)
+        way_out = "With --limit or --preset, it is set to suit them."
+        return [message("page-setup", cause, way_out)] if page.pages_across is None else []
+    edit.fit = fit
+    takes_several_pages = bool(fit.scale) if fit else paper.is_too_narrow(new_width)
+    if takes_several_pages and (fit or is_for_readers):
+        edit.print_titles = _titles(layout, page.width_of, paper.characters(fit) * _SHARE_FOR_LABELS)
     return []
 
 
-def _spilling_width(page: Page, edit: Edit, used: frozenset[int]) -> float | None:
-    """Returns the sheet's width after the edit, if it fitted one page before and no longer does."""
+class _Paper:
+    """Knows how many characters go across a sheet's page, and how far they may shrink."""
+
+    def __init__(self, page: Page, plan: ComparisonPlan) -> None:
+        self._page = page
+        self._is_ours = _is_our_sheet(plan)
+        book, target = plan.target.source.book, plan.target
+        style = target.scan.columns[plan.columns[-1]].styles[target.body.start]
+        self._smallest_scale = min(
+            ceil(100 * _FEWEST_POINTS / min(book.font_size(0), book.font_size(style))), 100
+        )
+        # Widths count in characters of the book's usual font, which is taken for Calibri 11 at the least.
+        self._most_growth = _WIDEST_RENDERING * max(book.font_size(0) / _USUAL_POINTS, 1.0)
+
+    def fit(self, old_width: float, new_width: float) -> Fit | None:
+        """Returns how the sheet is to print now, or None if it can stay as it is."""
+        page = self._page
+        is_turned = page.orientation == "landscape"
+        may_turn = page.orientation in (None, "default")
+        if page.pages_across is None:
+            # Where the paper is the printer's choice, it may be either of the two usual ones.
+            fitted = old_width * page.scale <= _page_width(page, _LETTER, is_turned)
+            if not fitted or not self.is_too_narrow(new_width):
+                return None
+        else:
+            most = (page.pages_across or inf) * self._most_characters(is_turned)
+            # Letters that were too small before are the user's own choice.
+            if new_width <= most or (old_width > most * self._most_growth and not self._is_ours):
+                return None
+        needs_turn = new_width > min(
+            _page_width(page, _A4, False) / _SMALLEST_UPRIGHT, self._most_characters(False)
+        )
+        turns = may_turn and needs_turn
+        if new_width <= self._most_characters(is_turned or turns):
+            return Fit(turns)
+        return Fit(turns, self._smallest_scale)
+
+    def is_too_narrow(self, width: float) -> bool:
+        """Returns whether so many characters take more than one page across, as the sheet is set."""
+        return not self._page.pages_across and width > self.characters(None)
+
+    def characters(self, fit: Fit | None) -> float:
+        """Returns how many go across one page, after a fit at a scale or else as the sheet is set."""
+        is_turned = self._page.orientation == "landscape" or bool(fit and fit.turns_to_landscape)
+        scale = fit.scale / 100 if fit and fit.scale else self._page.scale
+        return _page_width(self._page, _A4, is_turned) / scale
+
+    def _most_characters(self, is_turned: bool) -> float:
+        narrowest = min(_page_width(self._page, usual, is_turned) for usual in (_LETTER, _A4))
+        return narrowest / self._most_growth / (self._smallest_scale / 100)
+
+
+def _is_our_sheet(plan: ComparisonPlan) -> bool:
+    """Returns whether the run itself has made the sheet, from another format or as the pairs of `match`."""
+    is_of_values_alone = not plan.target.source.has_formulas
+    return is_of_values_alone or plan.operands[0].region is not plan.target
+
+
+def _titles(layout: SheetLayout, width_of: Callable[[int], float], room: float) -> PrintTitles | None:
+    """Returns the header, if the sheet has just one, and as many columns of labels as have room."""
+    headers = {annotation.plan.target.header for annotation in layout.annotations}
+    header = headers.pop() if len(headers) == 1 else None
+    rows = range(header, header + 1) if header else range(0)
+
+    plans = [annotation.plan for annotation in layout.annotations]
+    values = {column for plan in plans for column in plan.columns}
+    labels = [column for column in label_columns(plans[0].resolved.match, values) if column < min(values)]
+    spans = (range(labels[0], last + 1) for last in reversed(labels))
+    columns = next((span for span in spans if sum(map(width_of, span)) <= room), range(0))
+    return PrintTitles(rows, columns) if rows or columns else None
+
+
+def _widths(page: Page, edit: Edit, used: frozenset[int]) -> tuple[float, float]:
+    """Returns how many characters wide the sheet prints before the edit, and after it."""
     grown_area = page.area
     for added in edit.added:
         grown_area = grow_named_areas(grown_area, added)
     before = _printed_columns(page.area, used)
     after = _printed_columns(grown_area, used.union(edit.widths))
-    if page.is_settled or not before or not after or before[-1] > _MOST_COLUMNS:
-        return None
-    old_width = sum(page.width_of(column) for column in before)
-    new_width = sum(_new_width(page, edit, column) for column in after)
-    # Where the paper is the printer's choice, it may be either of the two usual ones.
-    if old_width > _page_width(page, _LETTER) or new_width <= max(old_width, _page_width(page, _A4)):
-        return None
-    return new_width
+    return sum(map(page.width_of, before)), sum(_new_width(page, edit, column) for column in after)
 
 
 def _new_width(page: Page, edit: Edit, column: int) -> float:
@@ -65,8 +152,7 @@ def _printed_columns(print_area: str, used: frozenset[int]) -> range:
     return area.columns if area else range(1, max(used, default=0) + 1)
 
 
-def _page_width(page: Page, usual_paper: int) -> float:
-    """Returns the characters that fit across the page, on the usual paper unless it states its own."""
+def _page_width(page: Page, usual_paper: int, is_turned: bool) -> float:
+    """Returns the characters that go across at full size, on the usual paper if the page states none."""
     short_side, long_side = _PAPER_INCHES.get(page.paper or usual_paper, _PAPER_INCHES[usual_paper])
-    inches = long_side if page.orientation == "landscape" else short_side
-    return (inches - page.margins) / page.scale / _INCHES_A_CHARACTER
+    return ((long_side if is_turned else short_side) - page.margins) / _INCHES_A_CHARACTER
