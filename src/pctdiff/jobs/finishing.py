@@ -12,7 +12,7 @@ from pctdiff.output.columns.annotation import Annotation
 from pctdiff.output.columns.embedding import check_free, embed_functions
 from pctdiff.output.columns.layout import SheetLayout
 from pctdiff.output.columns.marking import mark_columns
-from pctdiff.output.columns.printing import keep_one_page_wide
+from pctdiff.output.columns.printing import prepare_for_print
 from pctdiff.output.ownership.own_sheets import SummaryPlace, summary_place
 from pctdiff.output.ownership.stored_runs import stored_runs
 from pctdiff.output.reports.digest import Digest, Unpaired
@@ -101,7 +101,7 @@ def _summary_warnings(place: SummaryPlace) -> Iterator[Message]:
 
 def _sheet_reports(book: Book, layout: SheetLayout, warnings: Sequence[Message]) -> list[SheetReport]:
     """Returns a report for each annotation of a sheet. Warnings about all of them go with the first."""
-    general = [*warnings, *keep_one_page_wide(layout), *column_warnings(layout.annotations)]
+    general = [*warnings, *prepare_for_print(layout), *column_warnings(layout.annotations)]
     earlier = stored_runs(book, layout.sheet)
     fetch_replaced_formulas(layout.annotations)
     first, *others = layout.annotations

@@ -30,7 +30,9 @@ def format_without_noise(results: Sequence[float], inputs: Sequence[Series]) -> 
     step = len(results) // _SAMPLED_ROWS + 1
     sample = results[::step]
     needed = max(_decimals(result, sound) for result in sample)
-    is_money = needed == _CENTS and max(sizes, default=0) >= _THOUSANDS  # which the next edit makes noisy
+    # Large amounts in cents may be clean by luck, and noisy after the next edit.
+    has_cents = needed == _CENTS and 2 * sum(not result.is_integer() for result in sample) > len(sample)
+    is_money = has_cents and max(sizes, default=0) >= _THOUSANDS
     if step == 1 and not is_money and not any(_is_noisy(result, sound) for result in sample):
         return GENERAL
     fixed = needed if needed <= _CENTS else 1

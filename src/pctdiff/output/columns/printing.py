@@ -34,7 +34,7 @@ _SMALLEST_UPRIGHT = 0.75  # a page that would shrink further is turned, unless t
 _SHARE_FOR_LABELS = 0.4  # of each page
 
 
-def keep_one_page_wide(layout: SheetLayout) -> list[Message]:
+def prepare_for_print(layout: SheetLayout) -> list[Message]:
     """Adds to the layout's edit what printing needs, or returns a warning that it was left out.
 
     A page setup of the user's own is changed only for a sheet that is checked, and so goes to readers.

@@ -4,6 +4,7 @@ from functools import cache, cached_property
 
 from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs
+from pctdiff.measures.effect import EFFECT, FAVOURABLE
 from pctdiff.measures.of_several import LOWEST_OF
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.columns.noise import format_without_noise
@@ -77,6 +78,8 @@ class CellStyles:
         if key == LOWEST_OF:
             longest_label = max(lettering.width(operand.label) for operand in self._plan.operands)
             return min(max(width, round(longest_label) + 3), _WIDEST)
+        if key == EFFECT.key:
+            return max(width, len(FAVOURABLE) + 3)
         if key == CHECK:
             return width
         return max(width, self._number_width(key))
