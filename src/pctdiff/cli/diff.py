@@ -30,7 +30,7 @@ _LONGEST_TEXT = 32
 
 @partial(with_flags, helps=_HELPS)
 def diff(old: Annotated[str, _OLD], new: Annotated[str, _NEW], as_json: Json = False, **flags: Any) -> None:
-    """List what changed between two versions of a workbook, and by how much."""
+    """List what changed between two versions of a workbook."""
     with progress_bar("Comparing") as progress:
         report = pctdiff.diff(old, new, progress=progress, **given(flags))
     if as_json:

@@ -46,7 +46,26 @@ _VERSION = typer.Option("--version", callback=_show_version, help="Show the vers
 
 
 def _root(version: Annotated[bool, _VERSION] = False) -> None:
-    """Compare two numbers correctly, in a cell or across whole workbooks."""
+    """Compare two numbers correctly, in a cell or across whole workbooks.
+
+    \b
+    Two numbers
+      pctdiff calc 90 110
+    Lab duplicates
+      pctdiff annotate duplicates.xlsx -a First -b Second --limit 20
+    Spike recoveries
+      pctdiff annotate lab.xlsx -a Sample -b Spiked --added Spike --low 75 --high 125
+    Budget against actual
+      pctdiff annotate budget.xlsx -a Budget -b Actual --preset variance --limit 10
+    Each month against the one before
+      pctdiff annotate sales.csv -b Sales --lag 1 --group Region
+    Suppliers' quotes
+      pctdiff match a.csv b.csv --key Part --value Price -o quotes.xlsx
+    Two versions of a workbook
+      pctdiff diff old.xlsx new.xlsx
+    Not sure what to compare
+      pctdiff inspect data.xlsx
+    """
 
 
 def _exit_on_signal(number: int, _frame: object) -> None:
