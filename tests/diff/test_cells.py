@@ -76,7 +76,13 @@ def test_an_unchanged_cell(tmp_path, old, new):
 def test_a_formula_that_was_typed_over_comes_first_and_no_limit_excuses_it(tmp_path):
     report = compare(tmp_path, table(1, ("=C3*4", 4)), table(9, 4), limit=50)
     first, second = report.changes
-    assert (first.cell, first.old, first.new, first.old_formula, first.new_formula) == ("B3", 4, 4, "=C3*4", None)
+    assert (first.cell, first.old, first.new, first.old_formula, first.new_formula) == (
+        "B3",
+        4,
+        4,
+        "=C3*4",
+        None,
+    )
     assert second.cell == "B2"
 
 
@@ -154,7 +160,9 @@ def test_a_shared_formula_is_read_as_each_of_its_cells_has_it(tmp_path):
     with ZipFile(tmp_path / "old.xlsx", "w") as package:
         for name, content in old.items():
             package.writestr(name, content)
-    (change,) = pctdiff.diff(tmp_path / "old.xlsx", save(tmp_path / "new.xlsx", table(*formulas[:2], 1))).changes
+    (change,) = pctdiff.diff(
+        tmp_path / "old.xlsx", save(tmp_path / "new.xlsx", table(*formulas[:2], 1))
+    ).changes
     assert (change.cell, change.old_formula) == ("B4", "=C4*$C$2")
 
 
@@ -174,7 +182,9 @@ MIXED = [
     ["007", (DAY, "yyyy-mm-dd"), 1234.5, True, (0.25, "0%"), "12"],
     ["008", (DAY, "yyyy-mm-dd"), ("=C2*2", 2469), False, (0.5, "0%"), "x"],
 ]
-MIXED_TEXT = 'Code,Day,Amount,Paid,Share,Ref\n007,2027-03-01,"1,234.50",TRUE,25%,12\n008,2027-03-01,2469,FALSE,50%,x\n'
+MIXED_TEXT = (
+    'Code,Day,Amount,Paid,Share,Ref\n007,2027-03-01,"1,234.50",TRUE,25%,12\n008,2027-03-01,2469,FALSE,50%,x\n'
+)
 
 
 def test_a_text_file_equals_the_workbook_that_it_was_saved_from(tmp_path):
@@ -195,7 +205,9 @@ def test_the_decimal_mark_can_be_given(tmp_path):
 
 def test_the_date_system_is_no_change(tmp_path):
     paths = [tmp_path / "old.xlsx", tmp_path / "new.xlsx"]
-    for path, epoch in zip(paths, (datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)), strict=True):
+    for path, epoch in zip(
+        paths, (datetime.datetime(1899, 12, 30), datetime.datetime(1904, 1, 1)), strict=True
+    ):
         book = openpyxl.Workbook()
         book.epoch = epoch
         book.active.append(["Due", DAY])
@@ -206,6 +218,8 @@ def test_the_date_system_is_no_change(tmp_path):
 @pytest.mark.engine
 @pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
 def test_saving_again_in_libreoffice_is_no_change(tmp_path, suffix):
-    old = save(tmp_path / "old.xlsx", [*MIXED, ["009", None, ("=SUM(C2:C3)/7", 3703.5 / 7), ("=1/0", "#DIV/0!")]])
+    old = save(
+        tmp_path / "old.xlsx", [*MIXED, ["009", None, ("=SUM(C2:C3)/7", 3703.5 / 7), ("=1/0", "#DIV/0!")]]
+    )
     (new,) = libreoffice.recalculate([old], tmp_path / "saved", suffix)
     assert pctdiff.diff(old, new).changes == ()

@@ -21,7 +21,15 @@ def test_an_inserted_section_is_its_rows_and_nothing_else(tmp_path):
 
 def test_two_sections_that_trade_their_figures_have_changed(tmp_path):
     def model(first, second):
-        return [HEADER, ["UK"], ["Sales", 1, 2], ["Other", *first], ["US"], ["Sales", 3, 4], ["Other", *second]]
+        return [
+            HEADER,
+            ["UK"],
+            ["Sales", 1, 2],
+            ["Other", *first],
+            ["US"],
+            ["Sales", 3, 4],
+            ["Other", *second],
+        ]
 
     report = compare(tmp_path, model([5, 6], [7, 8]), model([7, 8], [5, 6]))
     assert changes(report) == [("number", cell, cell) for cell in ("B4", "C4", "B7", "C7")]
@@ -77,7 +85,9 @@ def test_a_key_of_several_columns_is_found_though_every_amount_changed(tmp_path)
     header = ["Year", "Store", "Item", "Units"]
     report = compare(tmp_path, [header, *old], [header, *new])
     assert [change.new - change.old for change in report.changes] == [1] * 12
-    assert report.read == ('The rows of "Data" were lined up by the columns A (Year), B (Store) and C (Item).',)
+    assert report.read == (
+        'The rows of "Data" were lined up by the columns A (Year), B (Store) and C (Item).',
+    )
 
 
 def test_a_key_may_be_the_last_column(tmp_path):
@@ -100,11 +110,14 @@ def test_running_numbers_are_no_key(tmp_path):
 
 
 def test_a_given_key_overrules_the_contents(tmp_path):
-    old = [["Name", "Code", "A", "B", "C"], ["Tea", "x1", 1, 2, 3], ["Jam", "x2", 4, 5, 6]]
+    old = [["Name", "Code", "Jan", "Feb", "Mar"], ["Tea", "x1", 1, 2, 3], ["Jam", "x2", 4, 5, 6]]
     new = [old[0], ["Tea", "x9", 1, 2, 3], old[2]]
     assert changes(compare(tmp_path, old, new)) == [("text", "B2", "B2")]
     for key in ("code", "B"):
-        assert changes(compare(tmp_path, old, new, key=key)) == [("row-removed", "A2", None), ("row-added", None, "A2")]
+        assert changes(compare(tmp_path, old, new, key=key)) == [
+            ("row-removed", "A2", None),
+            ("row-added", None, "A2"),
+        ]
 
 
 def test_rows_without_labels_or_headers_go_by_their_contents(tmp_path):
@@ -151,7 +164,9 @@ def test_headers_that_repeat_go_by_the_label_above(tmp_path):
 
 def test_a_reworded_header_is_one_change(tmp_path):
     rows = [["Rent", 1, 2], ["Post", 3, 4]]
-    assert changes(compare(tmp_path, [HEADER, *rows], [["Line", "Jan", "February"], *rows])) == [("text", "C1", "C1")]
+    assert changes(compare(tmp_path, [HEADER, *rows], [["Line", "Jan", "February"], *rows])) == [
+        ("text", "C1", "C1")
+    ]
 
 
 def test_a_column_that_only_the_second_table_gained_shifts_nothing(tmp_path):
@@ -163,11 +178,15 @@ def test_a_column_that_only_the_second_table_gained_shifts_nothing(tmp_path):
 
 def test_a_row_that_only_one_of_two_tables_side_by_side_gained_shifts_nothing(tmp_path):
     def side_by_side(left, right):
-        return [[*(left[row : row + 1] or [[None, None]])[0], None, *cells] for row, cells in enumerate(right)]
+        return [
+            [*(left[row : row + 1] or [[None, None]])[0], None, *cells] for row, cells in enumerate(right)
+        ]
 
     left = [["Line", "Amount"], ["Rent", 1], ["Post", 2], ["Fuel", 3]]
     right = [["Team", "Heads"], ["Sales", 7], ["Support", 8], ["Legal", 9]]
-    report = compare(tmp_path, side_by_side(left, right), side_by_side(left, [right[0], ["Audit", 6], *right[1:]]))
+    report = compare(
+        tmp_path, side_by_side(left, right), side_by_side(left, [right[0], ["Audit", 6], *right[1:]])
+    )
     assert changes(report) == [("row-added", None, "D2")]
 
 

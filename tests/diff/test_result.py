@@ -9,7 +9,7 @@ import openpyxl
 import pytest
 
 import pctdiff
-from pctdiff.diffing import changes_sheet, doubts, grid, result
+from pctdiff.diffing import changes_sheet, doubts, reading, result
 from support import ROOT, cli, findings
 from support.books import make, parts
 from support.compared import changes, compare, save
@@ -116,8 +116,10 @@ def test_our_own_sheets_are_left_out_and_earlier_marks_go(files):
 
 
 def test_text_from_the_files_stays_text(tmp_path):
-    title, texts = "It's <a> \"b\" & c", ["=1+1", "<b>&amp;", "_x0041_", "\x07"]
-    old, new = ([["Line", "Note"], *([f"={n}", text] for n, text in enumerate(row))] for row in ("abcd", texts))
+    title, texts = 'It\'s <a> "b" & c', ["=1+1", "<b>&amp;", "_x0041_", "\x07"]
+    old, new = (
+        [["Line", "Note"], *([f"={n}", text] for n, text in enumerate(row))] for row in ("abcd", texts)
+    )
     report = compare(tmp_path, {title: old}, {title: new})
     assert [change.new for change in report.changes] == texts
     rows = listed(report.output)[1:]
@@ -129,7 +131,9 @@ def test_past_their_room_the_list_and_the_marks_stop_and_say_so(tmp_path, monkey
     monkeypatch.setattr(changes_sheet, "ROOM", 1001)
     monkeypatch.setattr(doubts, "ROOM", 1001)
     monkeypatch.setattr(result, "MOST_AREAS", 600)
-    old, new = ([["Line", "Value"], *([f"L{n}", n + step * (n % 2)] for n in range(2200))] for step in (0, 0.5))
+    old, new = (
+        [["Line", "Value"], *([f"L{n}", n + step * (n % 2)] for n in range(2200))] for step in (0, 0.5)
+    )
     report = compare(tmp_path, old, new)
     assert (report.counts["number"], len(report.changes), len(listed(report.output))) == (1100, 1000, 1002)
     assert [warning.code for warning in report.warnings] == ["too-many-changes"] * 2
@@ -177,7 +181,7 @@ def test_a_refusal_names_its_cause_and_writes_nothing(files, tmp_path, arguments
 
 
 def test_a_sheet_that_spans_too_many_cells_is_refused(files, monkeypatch):
-    monkeypatch.setattr(grid, "MOST_CELLS", 11)
+    monkeypatch.setattr(reading, "MOST_CELLS", 11)
     with pytest.raises(pctdiff.WorkbookError, match=r'old\.xlsx: the sheet "Data" spans over 11 cells'):
         pctdiff.diff(*files)
 

@@ -6,7 +6,7 @@ import pctdiff
 
 
 def save(path, version):
-    """A version is CSV text, rows, or rows by sheet. A cell may be (value, format) or ("=formula", result)."""
+    """A version is CSV text, rows, or rows by sheet. A cell can be (value, format) or ("=A1", result)."""
     if isinstance(version, str):
         path = path.with_suffix(".csv")
         path.write_text(version, encoding="utf-8")

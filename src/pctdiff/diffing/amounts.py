@@ -39,6 +39,4 @@ def _amount(value: Value, style: DecimalStyle) -> tuple[float, Unit] | None:
     if not isinstance(quantity, Quantity) or quantity.qualifier or quantity.unit.name not in ("", "%"):
         return None
     number = style.value(quantity)
-    if number is None:
-        return None
-    return number / 100 if quantity.unit.name == "%" else number, quantity.unit
+    return None if number is None else (number, quantity.unit)

@@ -40,7 +40,7 @@ class Difference(NamedTuple):
 
 
 class SheetChanges(NamedTuple):
-    """These are the differences of one sheet, in the order of its rows. An added sheet has no old outline."""
+    """These are the differences of a sheet or a part of one. An added sheet has no old outline."""
 
     old: Outline | None
     new: Outline | None
@@ -155,22 +155,27 @@ def _is_noise(old: float, new: float) -> bool:
 
 
 def _added_rows(lineup: Lineup) -> Iterator[Difference]:
-    for row in _rows_of_their_own(lineup.new.grid, lineup.rows.added, lineup.columns.old_of):
+    for row in _rows_of_their_own(lineup.new.grid, lineup.rows.added, lineup.columns.added, lineup):
         yield Difference(kinds.ROW_ADDED, None, Spot(row, min(lineup.new.grid.filled[row])))
 
 
 def _removed_rows(lineup: Lineup) -> Iterator[Difference]:
-    for row in _rows_of_their_own(lineup.old.grid, lineup.rows.removed, lineup.columns.new_of):
+    for row in _rows_of_their_own(lineup.old.grid, lineup.rows.removed, lineup.columns.removed, lineup):
         yield Difference(kinds.ROW_REMOVED, Spot(row, min(lineup.old.grid.filled[row])), None)
 
 
-def _rows_of_their_own(grid: Grid, rows: list[int], paired_columns: Mapping[int, int]) -> list[int]:
+def _rows_of_their_own(grid: Grid, rows: list[int], columns: list[int], lineup: Lineup) -> list[int]:
     """Returns the rows but those that lie wholly in columns that came or went, which have their own entry."""
-    return [row for row in rows if not paired_columns or not grid.filled[row].isdisjoint(paired_columns)]
+    listed = set() if _has_an_empty_side(lineup) else set(columns)
+    return [row for row in rows if not grid.filled[row] <= listed]
+
+
+def _has_an_empty_side(lineup: Lineup) -> bool:
+    return not (lineup.old.grid.height and lineup.new.grid.height)
 
 
 def _whole_columns(lineup: Lineup) -> Iterator[Difference]:
-    if not lineup.columns.new_of:  # then each row has its entry, and those say it all
+    if _has_an_empty_side(lineup):  # then each row has its entry, and those say it all
         return
     for column in lineup.columns.removed:
         yield Difference(kinds.COLUMN_REMOVED, _top_of(lineup.old, column), None)

@@ -27,7 +27,7 @@ def of_versions(versions: Versions, listed: Sized) -> Iterator[Message]:
         cause = "The two files have almost nothing in common, so they may not be versions of one workbook."
         yield message("unrelated", cause, "Check their names.")
     else:
-        for lineup in versions.lineups:
+        for lineup in versions.compared:
             yield from _of_rows(lineup)
 
     old = sum(lineup.old.grid.uncached for lineup in versions.lineups)
@@ -49,6 +49,9 @@ def guesses(versions: Versions, has_text_file: bool) -> Iterator[str]:
         old, new = lineup.old.grid.name, lineup.new.grid.name
         if old != new and not has_text_file:
             yield f'The sheet "{new}" was compared with "{old}".'
+        if len(versions.parts[lineup]) > 1:
+            yield f'The tables of "{new}" were lined up one by one.'
+            continue
         rows = lineup.rows
         have_stayed = rows.old == rows.new and all(rows.new_of.get(row) == row for row in rows.old)
         if rows.new_of and not have_stayed:

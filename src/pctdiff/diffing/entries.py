@@ -109,12 +109,9 @@ def _side(outline: Outline, spot: Spot | None, kind: str) -> Side:
 
 def _row_label(outline: Outline, row: int, key: Sequence[int]) -> str:
     """Returns what a row is called, after the heading of its section."""
-    label = ", ".join(filter(None, [outline.text(row, column) for column in key]))
-    heading = outline.heading_of(row)
-    if heading is None or not label:
-        return label
-    section = outline.first_text(heading)
-    return label if section.casefold() in label.casefold() else f"{section} › {label}"
+    label = ", ".join(filter(None, [outline.grid.text(row, column) for column in key]))
+    section = outline.sections.shown_name(row)
+    return label if not label or section.casefold() in label.casefold() else f"{section} › {label}"
 
 
 def _plain(value: Value) -> float | str | bool | None:

@@ -1,6 +1,7 @@
 """Tells a formula that was changed from one whose references only followed their cells."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import cached_property
 
 from pctdiff.diffing.axis import Axis
 from pctdiff.diffing.formula_text import Reference, Span, parsed_at
@@ -13,10 +14,16 @@ Place = tuple[int, int]  # a row's number and a column's
 class Following:
     """Knows where the cells of all sheets went."""
 
-    def __init__(self, lineups: Sequence[Lineup], removed_sheets: Collection[str]) -> None:
-        self._by_old_name = {lineup.old.grid.name.casefold(): lineup for lineup in lineups}
+    def __init__(self, parts: Mapping[Lineup, Sequence[Lineup]], removed_sheets: Collection[str]) -> None:
+        """`parts` has those of each whole sheet."""
+        self._parts = parts
+        self._by_old_name = {lineup.old.grid.name.casefold(): lineup for lineup in parts}
         self._removed_sheets = {name.casefold() for name in removed_sheets}
-        self._has_nothing_moved = all(map(_has_stayed, lineups)) if _have_formulas(lineups) else True
+
+    @cached_property
+    def _has_nothing_moved(self) -> bool:
+        parts = [part for parts in self._parts.values() for part in parts]
+        return all(part.row_axis.is_unchanged and part.column_axis.is_unchanged for part in parts)
 
     def is_same(
         self, home: Lineup, old: PlacedFormula, old_place: Place, new: PlacedFormula, new_place: Place
@@ -41,13 +48,20 @@ class Following:
             if new.is_broken:
                 return old_sheet in self._removed_sheets
             return self._renamed(old_sheet) == new_sheet and old[1:] == new[1:]
-        if new.is_broken:
-            return _is_removed(target.row_axis, old.rows) or _is_removed(target.column_axis, old.columns)
-        if new_sheet != target.new.grid.name.casefold():
-            return old.sheet is not None and old == new and target is home  # one of two sheets of a file
-        down, right = shift if target is home else (None, None)
-        rows_follow = _span_follows(target.row_axis, old.rows, new.rows, down)
-        return rows_follow and _span_follows(target.column_axis, old.columns, new.columns, right)
+        is_home = target.old.grid.sheet is home.old.grid.sheet
+        if not new.is_broken and new_sheet != target.new.grid.name.casefold():
+            return is_home and old.sheet is not None and old == new  # one of two sheets of a file
+        own_shift = shift if is_home else None
+        return any(_follows_in(part, old, new, own_shift) for part in self._holding(target, old))
+
+    def _holding(self, sheet: Lineup, reference: Reference) -> Iterator[Lineup]:
+        """Yields the whole sheet, and then the part of it in which a reference begins."""
+        yield sheet
+        if reference.rows and reference.columns:
+            corner = reference.rows.first, reference.columns.first
+            yield from (
+                part for part in self._parts[sheet] if part is not sheet and part.old.grid.spans(*corner)
+            )
 
     def _renamed(self, sheets: str) -> str:
         """Returns a range of sheets, such as jan:mar, with the names that they have now."""
@@ -59,12 +73,12 @@ class Following:
         )
 
 
-def _have_formulas(lineups: Sequence[Lineup]) -> bool:
-    return any(lineup.old.grid.formula_count for lineup in lineups)
-
-
-def _has_stayed(lineup: Lineup) -> bool:
-    return lineup.row_axis.is_unchanged and lineup.column_axis.is_unchanged
+def _follows_in(lineup: Lineup, old: Reference, new: Reference, shift: Place | None) -> bool:
+    if new.is_broken:
+        return _is_removed(lineup.row_axis, old.rows) or _is_removed(lineup.column_axis, old.columns)
+    down, right = shift or (None, None)
+    rows_follow = _span_follows(lineup.row_axis, old.rows, new.rows, down)
+    return rows_follow and _span_follows(lineup.column_axis, old.columns, new.columns, right)
 
 
 def _is_removed(axis: Axis, span: Span | None) -> bool:

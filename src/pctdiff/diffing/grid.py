@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
 from functools import cached_property, lru_cache
-from itertools import compress
 from typing import NamedTuple, TypeAlias
 
-from pctdiff.errors import refusal
+from pctdiff.regions import headers, shown_dates
 from pctdiff.values.cells import CellError
 from pctdiff.xlsx import formats
-from pctdiff.xlsx.model import UNCACHED, DateSerial, Formula, RowBatch, Sheet, Special, Value
+from pctdiff.xlsx.model import UNCACHED, DateSerial, Sheet, Special, Value
 from pctdiff.xlsx.references import Area, letters
 
-MOST_CELLS = 20_000_000  # rows times columns, of those that hold something
 TYPED_DATE = -1  # the style of a date that was text in its file
 _TYPED_DATE_FORMAT = "yyyy-mm-dd"
-ERRORS = frozenset(["#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#VALUE!"])
 _is_date_format = lru_cache(maxsize=1024)(formats.is_date)
 
 
@@ -28,9 +25,6 @@ class Truth(Enum):
     FALSE = False
     TRUE = True
 
-
-_TRUTHS = {"TRUE": Truth.TRUE, "TRUE()": Truth.TRUE, "FALSE": Truth.FALSE, "FALSE()": Truth.FALSE}
-_DATA_TABLES = ("TABLE(", "MULTIPLE.OPERATIONS(")
 
 # A date is its number, counted from 1900, and its style says that it is one.
 Content: TypeAlias = float | str | Truth | CellError | Special | None
@@ -51,6 +45,13 @@ class Column:
     values: list[Content]
     styles: list[int]
     formulas: dict[int, PlacedFormula] = field(default_factory=dict)  # by position
+
+    def only(self, positions: Sequence[int]) -> Column:
+        """Returns the column of some of these cells."""
+        formulas = {new: self.formulas[old] for new, old in enumerate(positions) if old in self.formulas}
+        return Column(
+            [self.values[old] for old in positions], [self.styles[old] for old in positions], formulas
+        )
 
 
 @dataclass(eq=False)
@@ -98,6 +99,35 @@ class Grid:
     def _merged(self) -> list[Area]:
         return self.sheet.obstacles().merged
 
+    def text(self, row: int, column: int) -> str:
+        """Returns a cell as one line of text, with a date as the sheet shows it."""
+        value = self.value(row, column)
+        if moment := headers.moment_in(value):
+            return shown_dates.shown(moment, self.number_format(row, column)) or headers.label(value)
+        return headers.label(value)
+
+    def first_text(self, row: int) -> str:
+        """Returns the first cell of a row, as text."""
+        return self.text(row, min(self.filled[row]))
+
+    def part(self, rows: range, columns: range) -> Grid:
+        """Returns the grid of what lies in some positions and columns."""
+        shapes = set(self.filled[rows.start : rows.stop])
+        inside = {filled: frozenset(column for column in filled if column in columns) for filled in shapes}
+        kept = [row for row in rows if inside[self.filled[row]]]
+        part = Grid(
+            self.sheet, [self.row_numbers[row] for row in kept], [inside[self.filled[row]] for row in kept]
+        )
+        for number in sorted(set[int]().union(*set(part.filled))):
+            part.columns[number] = self.columns[number].only(kept)
+        return part
+
+    def spans(self, row: int, column: int) -> bool:
+        """Returns whether a cell, given by its numbers, lies between the first filled one and the last."""
+        if not self.columns or not self.row_numbers[0] <= row <= self.row_numbers[-1]:
+            return False
+        return next(iter(self.columns)) <= column <= next(reversed(self.columns))
+
     def address(self, position: int, column: int) -> str:
         """Returns a cell's address, such as B7."""
         return f"{letters(column)}{self.row_numbers[position]}"
@@ -115,128 +145,3 @@ class Grid:
         if isinstance(content, float) and _is_date_format(self.number_format(position, column)):
             return DateSerial(content)
         return content
-
-
-def read_grid(sheet: Sheet) -> Grid:
-    """Returns all of a sheet's cells. Empty text counts as no value."""
-    reader = _GridReader(sheet)
-    for batch in sheet.batches():
-        reader.add(batch)
-    return reader.finished()
-
-
-class _GridReader:
-    def __init__(self, sheet: Sheet) -> None:
-        self._grid = Grid(sheet)
-        self._shared: dict[int, tuple[Formula, PlacedFormula]] = {}  # by the identity of the first
-
-    def add(self, batch: RowBatch) -> None:
-        """Takes in the rows of a batch that hold something."""
-        grid = self._grid
-        filled = list(batch.filled)
-        columns = self._columns_of(batch, filled)
-        self._check_size(len(grid.columns.keys() | columns.keys()), grid.height + sum(map(bool, filled)))
-        if not all(filled):
-            columns = {number: _without_empty_rows(column, filled) for number, column in columns.items()}
-        start = grid.height
-        grid.row_numbers += compress(batch.row_numbers, filled)
-        grid.filled += filter(None, filled)
-        for number, column in columns.items():
-            whole = grid.columns.setdefault(number, Column([], []))
-            _pad(whole, start)
-            whole.values += column.values
-            whole.styles += column.styles
-            whole.formulas.update((start + offset, formula) for offset, formula in column.formulas.items())
-
-    def finished(self) -> Grid:
-        """Returns the grid, with its columns in order and equally long."""
-        grid = self._grid
-        grid.columns = {
-            number: grid.columns[number] for number in sorted(set[int]().union(*set(grid.filled)))
-        }
-        for column in grid.columns.values():
-            _pad(column, grid.height)
-        return grid
-
-    def _columns_of(self, batch: RowBatch, filled: list[frozenset[int]]) -> dict[int, Column]:
-        """Returns a batch's columns, and takes the cells with empty text out of `filled`."""
-        numbers = sorted(set[int]().union(*set(filled)))
-        self._check_size(len(numbers), len(filled))
-        stored = {number: batch.column(number) for number in numbers}
-        formulas = sorted(
-            (offset, number, formula)
-            for number, cells in stored.items()
-            for offset, formula in cells.formulas.items()
-        )
-        columns = {
-            number: Column(self._contents(cells.values), cells.styles) for number, cells in stored.items()
-        }
-        for offset, number, formula in formulas:
-            if not _is_a_constant(formula):
-                columns[number].formulas[offset] = self._placed(formula, batch.row_numbers[offset], number)
-            elif columns[number].values[offset] is UNCACHED:
-                columns[number].values[offset] = _constant(formula)
-        for number, column in columns.items():
-            for offset in _empty_texts(column.values):
-                column.values[offset] = None
-                if offset not in column.formulas:
-                    filled[offset] -= {number}
-        return columns
-
-    def _contents(self, values: Sequence[Value]) -> list[Content]:
-        if set(map(type, values)).isdisjoint((DateSerial, bool)):
-            return list(values)  # type: ignore[arg-type]
-        counts_from_1904 = self._grid.sheet.counts_from_1904
-        return [_content(value, counts_from_1904) for value in values]
-
-    def _placed(self, formula: Formula, row: int, column: int) -> PlacedFormula:
-        """Returns a formula with its place. A shared one's text belongs to the first cell that has it."""
-        own = PlacedFormula(formula.text, row, column)
-        if not formula.shared:
-            return own
-        return self._shared.setdefault(id(formula), (formula, own))[1]
-
-    def _check_size(self, width: int, height: int) -> None:
-        if width * height > MOST_CELLS:
-            cause = f'the sheet "{self._grid.name}" spans over {MOST_CELLS:,} cells, too many to compare.'
-            raise refusal("too-large", cause, "Split it, or name the other sheets with --sheet.")
-
-
-def _content(value: Value, counts_from_1904: bool) -> Content:
-    if isinstance(value, DateSerial):
-        return value.from_1900(counts_from_1904).serial
-    return Truth(value) if isinstance(value, bool) else value
-
-
-def _is_a_constant(formula: Formula) -> bool:
-    """Returns whether a formula is how LibreOffice saves a typed TRUE, FALSE or error.
-
-    A data table counts too: Excel saves it without a text, so only its values can be compared.
-    """
-    text = formula.text
-    if text.startswith(_DATA_TABLES) or not (text or formula.shared):
-        return True
-    return text in _TRUTHS or text in ERRORS
-
-
-def _constant(formula: Formula) -> Content:
-    if formula.text in ERRORS:
-        return CellError(formula.text)
-    return _TRUTHS.get(formula.text, UNCACHED)
-
-
-def _empty_texts(values: list[Content]) -> Iterator[int]:
-    if "" in values:
-        yield from (offset for offset, value in enumerate(values) if value == "")
-
-
-def _without_empty_rows(column: Column, filled: Sequence[frozenset[int]]) -> Column:
-    kept = {offset: index for index, offset in enumerate(compress(range(len(filled)), filled))}
-    formulas = {kept[offset]: formula for offset, formula in column.formulas.items() if offset in kept}
-    return Column(list(compress(column.values, filled)), list(compress(column.styles, filled)), formulas)
-
-
-def _pad(column: Column, height: int) -> None:
-    missing = height - len(column.values)
-    column.values += [None] * missing
-    column.styles += [0] * missing

@@ -72,7 +72,7 @@ def _candidates(old: Outline, new: Outline, columns: ColumnPairs) -> Iterator[li
 
     yield from ([column] for column in [*leading[:1], *names] if _is_unique(old, [column]))
     yield _fewest(old, names)
-    if names and (old.headings or _is_unique(old, names)):  # then the numbers that follow are amounts
+    if names and (old.sections or _is_unique(old, names)):  # then the numbers that follow are amounts
         numbers = [column for column in numbers if column < names[-1]]
     yield from ([column] for column in numbers if _is_unique(old, [column]))
     if numbers and _is_unique(old, [*names, *numbers]):
@@ -128,8 +128,8 @@ def _distinct(outline: Outline, columns: list[int], rows: range) -> int:
     cells: list[Sequence[Hashable]] = [
         outline.grid.columns[column].values[rows.start : rows.stop : rows.step] for column in columns
     ]
-    if outline.headings:
-        cells.append([outline.heading_of(row) or -row for row in rows])
+    if outline.sections:
+        cells.append([outline.sections.heading_of(row) or -row for row in rows])
     return len(set(cells[0] if len(cells) == 1 else zip(*cells, strict=True)))
 
 
@@ -171,12 +171,11 @@ def _agreement(old: Outline, new: Outline, columns: ColumnPairs, key: list[int])
     for row, label in zip(rows, sampled, strict=True):
         others = partners.get(label, [])
         if len(others) > 1:
-            others = [other for other in others[:_SAMPLED_ROWS] if _section(new, other) == _section(old, row)]
+            others = [
+                other
+                for other in others[:_SAMPLED_ROWS]
+                if new.sections.path(other) == old.sections.path(row)
+            ]
         if len(others) == 1:
             equal += sum(a[row] == b[others[0]] or UNCACHED in (a[row], b[others[0]]) for a, b in cells)
     return equal / (len(rows) * len(cells) or 1)
-
-
-def _section(outline: Outline, row: int) -> str | None:
-    heading = outline.heading_of(row)
-    return None if heading is None else outline.first_text(heading)

@@ -1,7 +1,9 @@
 """Draws a changed sheet again, with a measure of each number's change in its place."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from pctdiff.diffing.grid import Grid
 from pctdiff.diffing.lineup import Lineup
 from pctdiff.measures.measure import Measure, Numbers
 from pctdiff.output.reports.drawing import storable
@@ -10,39 +12,41 @@ from pctdiff.values.cells import Cell
 from pctdiff.xlsx import formats, size_caps
 from pctdiff.xlsx.drawn import DrawnSheet, Look
 from pctdiff.xlsx.long_rows import LongCell, LongRow, LongRows
-from pctdiff.xlsx.model import CellStyle, DateSerial, Mark
-from pctdiff.xlsx.references import Area
+from pctdiff.xlsx.model import CellStyle, DateSerial
 
 _UNDEFINED = "n/a"
 _NEW = "new"
 _NARROWEST = 9.0
 
 
-def draw_measure(
-    lineup: Lineup, measure: Measure, marks: Sequence[tuple[Mark, Area]]
-) -> tuple[DrawnSheet, LongRows]:
+def draw_measure(grid: Grid, parts: Sequence[Lineup], measure: Measure) -> tuple[DrawnSheet, LongRows]:
     """Returns a sheet with the new version's addresses, labels and styles. A note stands below them."""
-    grid = lineup.new.grid
     page = grid.sheet.page()
     widths = [max(page.width_of(column), _NARROWEST) for column in range(1, max(grid.columns) + 1)]
     drawn = DrawnSheet(widths, page.orientation or "landscape", merged=grid.sheet.obstacles().merged)
-    header_rows = set(lineup.new.header_rows)
-    key = lineup.new_key
-    has_room = grid.row_numbers[-1] + 2 <= size_caps.ROWS
+    pieces = defaultdict(list)  # of each row: the parts that have some of it, with its position there
+    for part in parts:
+        for position, number in enumerate(part.new.grid.row_numbers):
+            pieces[number].append((part, position))
+    note_row = grid.row_numbers[-1] + 2
+    numbers = [*grid.row_numbers, note_row] if note_row <= size_caps.ROWS else grid.row_numbers
 
     def rows(start: int, stop: int) -> Iterator[LongRow]:
-        for row in range(start, stop):
-            if row == grid.height:
-                yield LongRow({1: (_note(grid.name, measure), Look(10), formats.GENERAL)})
-                continue
-            labels = grid.filled[row] if row in header_rows else key
-            columns = sorted(grid.filled[row])
-            yield LongRow(
-                {column: _cell(lineup, measure, row, column, column in labels) for column in columns}
-            )
+        for number in numbers[start:stop]:
+            cells: dict[int, LongCell] = {}
+            if number == note_row:
+                cells[1] = _note(grid.name, measure), Look(), formats.GENERAL
+            for part, position in pieces[number]:
+                cells |= _cells(part, measure, position)
+            yield LongRow(dict(sorted(cells.items())))
 
-    numbers = [*grid.row_numbers, grid.row_numbers[-1] + 2] if has_room else grid.row_numbers
-    return drawn, LongRows(numbers, rows, marks=marks)
+    return drawn, LongRows(numbers, rows)
+
+
+def _cells(lineup: Lineup, measure: Measure, row: int) -> dict[int, LongCell]:
+    filled = lineup.new.grid.filled[row]
+    labels = filled if row in lineup.new.header_rows else lineup.new_key
+    return {column: _cell(lineup, measure, row, column, column in labels) for column in filled}
 
 
 def _note(sheet: str, measure: Measure) -> str:

@@ -1,17 +1,11 @@
-"""Finds the rows that give a sheet its structure.
-
-| Row | Is |
-|---|---|
-| Header | Two or more texts, dates or years that open a table |
-| Heading | One text alone, below the first header |
-"""
+"""Finds the headers of a sheet's tables. A header is two or more texts, dates or years in a row."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
 
 from pctdiff.diffing.grid import Grid
-from pctdiff.regions import headers, shown_dates
+from pctdiff.diffing.sections import Sections
 from pctdiff.xlsx.model import UNCACHED
 
 _YEARS = range(1900, 2101)
@@ -20,7 +14,7 @@ _MOST_HEADER_ROWS = 3  # one above another
 
 
 class Outline:
-    """An outline knows a grid's headers and headings. All rows are given by their positions."""
+    """An outline knows a grid's headers and sections. All rows are given by their positions."""
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -49,32 +43,13 @@ class Outline:
         return range(0 if self.main_header is None else self.main_header + 1, self.grid.height)
 
     @cached_property
-    def headings(self) -> list[int]:
-        """Gives the rows that open a section. A title above the main header opens none."""
-        if len(self.grid.columns) < 2:
-            return []
-        return [row for row in self._lone_texts if row in self.body]
-
-    def heading_of(self, row: int) -> int | None:
-        """Returns the heading under which a row stands. A heading stands under none."""
-        index = bisect_right(self.headings, row) - 1
-        return self.headings[index] if index >= 0 and self.headings[index] != row else None
+    def sections(self) -> Sections:
+        return Sections(self.grid, self.header_rows, self._lone_texts)
 
     def is_lone_text(self, row: int) -> bool:
         """Returns whether a row holds one text and nothing else, as a title, a heading or a note does."""
         filled = self.grid.filled[row]
         return len(filled) == 1 and isinstance(self.grid.columns[min(filled)].values[row], str)
-
-    def text(self, row: int, column: int) -> str:
-        """Returns a cell as one line of text, with a date as the sheet shows it."""
-        value = self.grid.value(row, column)
-        if moment := headers.moment_in(value):
-            return shown_dates.shown(moment, self.grid.number_format(row, column)) or headers.label(value)
-        return headers.label(value)
-
-    def first_text(self, row: int) -> str:
-        """Returns the first cell of a row, as text."""
-        return self.text(row, min(self.grid.filled[row]))
 
     def column_name(self, column: int, row: int | None = None) -> str:
         """Returns a column's header in the table that holds a row, or else its main header."""
@@ -94,14 +69,14 @@ class Outline:
         groups = {}
         group = ""
         for column in self.grid.columns:
-            group = self.text(above, column) or group
+            group = self.grid.text(above, column) or group
             groups[column] = group
         return groups
 
     def _names_in(self, header: int) -> dict[int, str]:
         groups = self.groups(header)
         return {
-            column: f"{groups.get(column, '')} {self.text(header, column)}".strip()
+            column: f"{groups.get(column, '')} {self.grid.text(header, column)}".strip()
             for column in self.grid.filled[header]
         }
 

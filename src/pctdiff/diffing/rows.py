@@ -11,7 +11,6 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from pctdiff.diffing import keys
@@ -42,19 +41,13 @@ class _Version:
         self.columns = columns
         self.other_columns = [column for column in columns if column not in key]
         self.labels = keys.labels(self.grid, key)
-        self.has_sections = bool(outline.headings)
+        self.has_sections = bool(outline.sections)
 
     def heading_of(self, row: int) -> int | None:
-        return self.outline.heading_of(row) if self.has_sections else None
+        return self.outline.sections.heading_of(row) if self.has_sections else None
 
     def section(self, row: int) -> Hashable:
-        """Returns what names a row's section. A heading's own is the section that encloses it."""
-        if not self.has_sections:
-            return None
-        heading = self.heading_of(row)
-        if heading is None:
-            return self._paths.get(row, ())[:-1]
-        return self._paths[heading]
+        return self.outline.sections.path(row) if self.has_sections else None
 
     def identity(self, row: int) -> Hashable:
         """Returns a row's label with its section."""
@@ -64,20 +57,6 @@ class _Version:
         """Returns all that each row holds."""
         columns = [self.grid.columns[column] for column in self.columns]
         return {row: tuple(cell_feature(column, row, with_results) for column in columns) for row in rows}
-
-    @cached_property
-    def _paths(self) -> dict[int, tuple[str, ...]]:
-        """Gives each heading's text. One that repeats comes after the last that does not, as UK, Revenue."""
-        texts = {row: self.outline.first_text(row) for row in self.outline.headings}
-        counts = Counter(texts.values())
-        paths: dict[int, tuple[str, ...]] = {}
-        enclosing: tuple[str, ...] = ()
-        for row, text in texts.items():
-            if counts[text] == 1:
-                paths[row] = enclosing = (text,)
-            else:
-                paths[row] = (*enclosing, text)
-        return paths
 
 
 def line_up_rows(
@@ -192,12 +171,26 @@ class _RowPairer:
 
     def _by_place(self) -> None:
         pairing = self._pairing
-        for gap in pairing.gaps():  # first, as the rows under a heading that was reworded need it
+        self._pair_reworded_headings()  # first, as the rows under them need it
+        for gap in pairing.gaps():
             self._pair_lone_texts(gap)
         for gap in pairing.gaps():
             self._pair_equal_labels(gap)
         for gap in pairing.gaps():
             self._pair_lone_texts(gap)
+
+    def _pair_reworded_headings(self) -> None:
+        """Pairs the headings that stand in one place, over a row that both versions have."""
+        if not self._old.has_sections or self._is_key_given:
+            return
+        rows = self._pairing.new_of.items()
+        over_one_row = {(self._old.heading_of(a), self._new.heading_of(b)) for a, b in rows}
+        for gap in self._pairing.gaps():
+            old_headings = [row for row in gap.old if self._old.heading_of(row) is None]
+            new_headings = [row for row in gap.new if self._new.heading_of(row) is None]
+            if len(old_headings) == len(new_headings):
+                pairs = zip(old_headings, new_headings, strict=True)
+                self._pairing.add(pair for pair in pairs if pair in over_one_row)
 
     def _pair_lone_texts(self, gap: Gap) -> None:
         """Pairs the titles, headings and notes that were reworded where they stand."""

@@ -2,7 +2,8 @@
 
 import re
 
-from pctdiff.diffing.grid import ERRORS, TYPED_DATE, Column, Content, Grid, Truth, read_grid
+from pctdiff.diffing.grid import TYPED_DATE, Column, Content, Grid, Truth
+from pctdiff.diffing.reading import ERRORS, read_grid
 from pctdiff.sources.fields import Fields
 from pctdiff.values import dates
 from pctdiff.values.cells import CellError

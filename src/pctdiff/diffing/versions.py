@@ -1,14 +1,16 @@
 """Reads two versions of a workbook, and lines up the sheets that were asked for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pctdiff.diffing import text_files
-from pctdiff.diffing.grid import Grid, read_grid
+from pctdiff.diffing.grid import Grid
 from pctdiff.diffing.lineup import Lineup
 from pctdiff.diffing.own_sheets import users_sheets
+from pctdiff.diffing.reading import read_grid
 from pctdiff.diffing.request import Request
 from pctdiff.diffing.sheets import pair_sheets
+from pctdiff.diffing.tables import parts_of
 from pctdiff.errors import located, refusal
 from pctdiff.options.kinds import nearest
 from pctdiff.sources.source import Source
@@ -22,6 +24,12 @@ class Versions(NamedTuple):
     added: Sequence[Grid] = ()
     removed: Sequence[Grid] = ()
     referred_to: Sequence[Lineup] = ()  # not asked for, but formulas may follow their cells
+    parts: Mapping[Lineup, Sequence[Lineup]] = {}  # of each of all those
+
+    @property
+    def compared(self) -> list[Lineup]:
+        """Gives the parts of the sheets that were asked for."""
+        return [part for lineup in self.lineups for part in self.parts[lineup]]
 
 
 class _Reader:
@@ -64,7 +72,11 @@ def line_up(old: Source, new: Source, request: Request) -> Versions:
     else:
         versions = _all_sheets(old_reader.grids(), new_reader.grids(), request.key)
     _check_key(request.key, versions.lineups)
-    return versions._replace(added=_new_to(old, versions.added), removed=_new_to(new, versions.removed))
+    return versions._replace(
+        added=_new_to(old, versions.added),
+        removed=_new_to(new, versions.removed),
+        parts={lineup: parts_of(lineup) for lineup in (*versions.lineups, *versions.referred_to)},
+    )
 
 
 def _new_to(source: Source, grids: Sequence[Grid]) -> list[Grid]:

@@ -38,7 +38,7 @@ def diff_books(
     warnings += result.mark_changes(book, sheets)
     read = tuple(doubts.guesses(versions, has_text_file=bool(old.fields or new.fields)))
 
-    result.add_measures(book, sheets, request.measures)
+    result.add_measures(book, versions, sheets, request.measures)
     result.add_changes(book, listed, counts, _remarks(old, new, request, read, warnings))
     changes = tuple(entry_of(*item).as_change() for item in listed[: kinds.MOST_CHANGES])
     return DiffReport(old.name, new.name, output, tuple(warnings), counts, changes, read)
@@ -48,11 +48,11 @@ def _changes(old: Source, new: Source, versions: Versions, request: Request) -> 
     following = None
     if old.has_formulas and new.has_formulas:
         removed = [grid.name for grid in versions.removed]
-        following = Following([*versions.lineups, *versions.referred_to], removed)
+        following = Following(versions.parts, removed)
     comparer = Comparer(following, request.limits, bool(old.fields or new.fields), request.decimal)
     yield from (whole_sheet(kinds.SHEET_REMOVED, grid) for grid in versions.removed)
     yield from (whole_sheet(kinds.SHEET_ADDED, grid) for grid in versions.added)
-    yield from map(comparer.changes, versions.lineups)
+    yield from map(comparer.changes, versions.compared)
 
 
 def _in_order(sheets: Sequence[SheetChanges]) -> Listed:
@@ -70,10 +70,8 @@ def _counts(sheets: Sequence[SheetChanges]) -> dict[str, int]:
 def _remarks(
     old: Source, new: Source, request: Request, read: Sequence[str], warnings: Sequence[Message]
 ) -> list[str]:
-    """Returns the lines under the title of "Changes". They name no folder and no flag."""
-    old_name, new_name = (
-        PurePath(source.name).name if source.name else "an unnamed file" for source in (old, new)
-    )
+    """Returns the lines under the title of "Changes". They name no flag."""
+    old_name, new_name = _short_names(old.name, new.name)
     remarks = [f"Old: {old_name}. New: {new_name}. {own_sheets.SIGNATURE}"]
     if request.limits:
         remarks.append(f"Numbers that changed by at most {request.limits_in_words} are only counted.")
@@ -81,3 +79,11 @@ def _remarks(
     for source, name in ((old, old_name), (new, new_name)):
         causes = [cause.replace(source.name or name, name) for cause in causes]
     return [*remarks, *causes, *read]
+
+
+def _short_names(old: str | None, new: str | None) -> list[str]:
+    """Returns the files' names, each with its folder only where nothing else tells them apart."""
+    paths = [PurePath(name or "an unnamed file") for name in (old, new)]
+    if old != new and paths[0].name == paths[1].name:
+        return [str(PurePath(path.parent.name, path.name)) for path in paths]
+    return [path.name for path in paths]
