@@ -55,6 +55,16 @@ def test_a_narrow_result_is_one_page_wide(tmp_path):
     assert setup(load(file.output)) == ("fitted", None, None)
 
 
+def test_an_upright_page_is_turned_only_to_keep_it_whole(tmp_path):
+    def printed(**options):
+        path = make(tmp_path / "q.xlsx", ROWS, then=lambda book, sheet: sheet.set_portrait())
+        sheet = load(annotated(path, overwrite=True, preset="variance", limit=5, **options).output)
+        return sheet.page_setup.orientation, setup(sheet)[0]
+
+    assert printed(a="Jan", b="Feb", add="change") == ("portrait", "fitted")
+    assert printed(a="Jan", b="Feb") == ("landscape", "fitted")
+
+
 def test_the_users_own_titles_stay(tmp_path):
     path = make(tmp_path / "q.xlsx", [["Costs"], *ROWS], then=lambda book, sheet: sheet.repeat_rows(0, 1))
     assert setup(load(annotated(path).output)) == (73, "$A:$A", "$1:$2")

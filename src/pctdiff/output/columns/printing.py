@@ -1,9 +1,7 @@
 """Keeps a sheet readable in print once it has its new columns.
 
-The sheet                                   Is set to print
-fitted one page across, and now would not   shrunk to one page, while its letters keep 8 points
-is too wide for that                        at 8 points over several pages, each with its labels
-went over several pages before              as it did, each page with its labels
+A sheet that fitted one page across is shrunk to one page, for as long as its letters keep 8 points.
+Past that it is turned, and then it goes over several pages, each with the header and the rows' labels.
 """
 
 from collections.abc import Callable
@@ -89,10 +87,8 @@ class _Paper:
             # Letters that were too small before are the user's own choice.
             if new_width <= most or (old_width > most * self._most_growth and not self._is_ours):
                 return None
-        needs_turn = new_width > min(
-            _page_width(page, _A4, False) / _SMALLEST_UPRIGHT, self._most_characters(False)
-        )
-        turns = may_turn and needs_turn
+        would_be_split = not is_turned and new_width > self._most_characters(False)
+        turns = would_be_split or (may_turn and _SMALLEST_UPRIGHT * new_width > _page_width(page, _A4, False))
         if new_width <= self._most_characters(is_turned or turns):
             return Fit(turns)
         return Fit(turns, self._smallest_scale)
