@@ -1,7 +1,7 @@
 """Finds out whether a row adds and subtracts the rows right above it, and how likely that is by chance."""
 
 from collections.abc import Sequence
-from itertools import product
+from itertools import accumulate, product
 from math import gcd
 from typing import NamedTuple, TypeAlias
 
@@ -30,19 +30,23 @@ def shortest_sum(row: Amounts, above: Sequence[Amounts], *, is_lenient: bool) ->
             if is_close and _is_made_of(row, above[-count:], [1, *[sign] * (count - 1)], is_lenient):
                 return Sum(count)
         rest += first[0]
-    if is_lenient:
-        for count in range(3, len(above) + 1):
-            ways = _mixed_signs(count)
-            if any(_is_made_of(row, above[-count:], signs, is_lenient) for signs in ways):
-                return Sum(count, len(ways))
+    return _with_mixed_signs(row, above) if is_lenient else Sum(0)
+
+
+def _with_mixed_signs(row: Amounts, above: Sequence[Amounts]) -> Sum:
+    """Returns the shortest sum with any signs for a few terms, and else with income before costs."""
+    for count in range(3, min(len(above), _MOST_TERMS_OF_ANY_SIGN) + 1):
+        ways = [[1, *rest] for rest in product((1, -1), repeat=count - 1)]
+        if any(_is_made_of(row, above[-count:], signs, may_be_rounded=True) for signs in ways):
+            return Sum(count, len(ways))
+    last_sums = list(accumulate((term[0] for term in reversed(above)), initial=0.0))  # by the count of rows
+    for count in range(_MOST_TERMS_OF_ANY_SIGN + 1, len(above) + 1):
+        for costs in range(1, count - 1):
+            if abs(last_sums[count] - 2 * last_sums[costs] - row[0]) <= count / 2:
+                signs = [1] * (count - costs) + [-1] * costs
+                if _is_made_of(row, above[-count:], signs, may_be_rounded=True):
+                    return Sum(count, count - 2)
     return Sum(0)
-
-
-def _mixed_signs(count: int) -> list[Sequence[int]]:
-    """Returns the signs that so many terms may have: any for a few, and else income before costs."""
-    if count <= _MOST_TERMS_OF_ANY_SIGN:
-        return [(1, *signs) for signs in product((1, -1), repeat=count - 1)]
-    return [[1] * added + [-1] * (count - added) for added in range(2, count)]
 
 
 def _is_made_of(row: Amounts, terms: Sequence[Amounts], signs: Sequence[int], may_be_rounded: bool) -> bool:
