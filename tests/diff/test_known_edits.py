@@ -74,8 +74,9 @@ def test_a_public_workbook_does_not_differ_from_itself(tmp_path, path):
 @pytest.mark.engine
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("path", CORPUS or [None], ids=lambda path: path and path.name)
-def test_a_public_workbook_that_is_edited_in_libreoffice(in_calc, path):
+def test_a_public_workbook_that_is_edited_in_libreoffice(in_calc, monkeypatch, path):
     corpus()
+    monkeypatch.setattr("openpyxl.reader.drawings.PILImage", None)  # Pillow fails on some of the pictures
     if path.name in CLOSES_CALC:
         pytest.skip("LibreOffice cannot open it")
     old = in_calc(path, [], "old")

@@ -212,3 +212,12 @@ def test_a_sheet_that_was_empty_gains_its_rows(tmp_path):
     report = compare(tmp_path, [], [HEADER, ["Rent", 1, 2]])
     assert changes(report) == [("row-added", None, "A1"), ("row-added", None, "A2")]
     assert report.warnings == ()
+
+
+def test_sorted_rows_that_nothing_names_get_a_warning_if_they_changed_too_much(tmp_path):
+    old = [[number + 0.5, number + 0.25, number + 0.75] for number in range(30)]
+    new = [[-a, -b, c] if 10 < a < 13 else [a, b, c] for a, b, c in reversed(old)]
+    new.insert(5, new.pop(18))
+    report = compare(tmp_path, [["X", "Y", "Z"], *old], [["X", "Y", "Z"], *new])
+    (warning,) = report.warnings
+    assert warning.code == "rows-unsure" and "may have been changed instead" in warning

@@ -79,8 +79,7 @@ class Comparer(NamedTuple):
         self, lineup: Lineup, old_column: int, new_column: int, old_rows: list[int], new_rows: list[int]
     ) -> Iterator[Difference]:
         old, new = lineup.old.grid, lineup.new.grid
-        old_values, new_values = old.columns[old_column].values, new.columns[new_column].values
-        are_unequal = map(ne, map(old_values.__getitem__, old_rows), map(new_values.__getitem__, new_rows))
+        are_unequal = map(ne, old.columns[old_column].at(old_rows), new.columns[new_column].at(new_rows))
         rewritten = self._with_other_formula(lineup, old_column, new_column)
         for row in rewritten.union(compress(new_rows, are_unequal)):
             old_spot, new_spot = Spot(lineup.rows.old_of[row], old_column), Spot(row, new_column)

@@ -6,13 +6,13 @@ from typing import TypeAlias
 
 from pctdiff import diff_report as kinds
 from pctdiff.diffing.changes import Difference, SheetChanges
-from pctdiff.diffing.entries import Entry, entry_of, sizes_of
+from pctdiff.diffing.entries import Entry, entry_of
 from pctdiff.diffing.marks import MARKS
 from pctdiff.output.reports.digest import Shown
 from pctdiff.output.reports.drawing import Drawing, count, link, storable
 from pctdiff.xlsx import formats, palette, size_caps
 from pctdiff.xlsx.drawn import Chart, DrawnSheet, Look, Plot
-from pctdiff.xlsx.long_rows import LongRow, LongRows
+from pctdiff.xlsx.long_rows import LongCell, LongRow, LongRows
 from pctdiff.xlsx.model import DateSerial, Mark, Value
 from pctdiff.xlsx.references import Area, quoted
 
@@ -76,7 +76,7 @@ def draw_changes(
 
     def rows(start: int, stop: int) -> Iterator[LongRow]:
         for sheet, difference in shown[start:stop]:
-            yield _list_row(entry_of(sheet, difference), len(widths))
+            yield _list_row(entry_of(sheet, difference), has_formulas)
 
     numbers = range(header + 1, header + 1 + len(shown))
     return drawing.sheet, LongRows(numbers, rows, Area(header, 1, numbers[-1], len(widths)), marked)
@@ -119,8 +119,10 @@ def _draw_largest(drawing: Drawing, listed: Listed, chart_top: int) -> None:
 
 def _largest(listed: Listed, *, in_percent: bool) -> list[Entry]:
     def size(item: tuple[SheetChanges, Difference]) -> float:
-        change, percent = sizes_of(item[1].numbers)
-        return abs((percent if in_percent else change) or 0)
+        old, new = item[1].numbers or (0, 0)
+        if not in_percent:
+            return abs(new - old)
+        return abs((new - old) / old) if old else 0
 
     return [entry_of(*item) for item in heapq.nlargest(_LARGEST, listed, key=size) if size(item)]
 
@@ -162,16 +164,16 @@ _LINK = _TEXT._replace(colour=palette.BLUE, underlined=True)
 _FIGURE = _FIRST._replace(horizontal="right")
 
 
-def _list_row(entry: Entry, width: int) -> LongRow:
+def _list_row(entry: Entry, has_formulas: bool) -> LongRow:
     cell = entry.new.cell
-    texts = [entry.row, entry.column]
-    last_texts = [_kind(entry), entry.old.formula, entry.new.formula]
-    cells = [
+    cells: list[LongCell] = [
         (entry.sheet, _FIRST, formats.GENERAL),
         (cell, _LINK, formats.GENERAL) if cell else (f"was {entry.old.cell}", _TEXT, formats.GENERAL),
-        *[(storable(text), _TEXT, formats.GENERAL) for text in texts],
+        *[(storable(text), _TEXT, formats.GENERAL) for text in (entry.row, entry.column)],
         *[(storable(_number(value)), _FIGURE, code) for value, code in _figures(entry)],
-        *[(storable(text), _TEXT, formats.GENERAL) for text in last_texts],
+        (_kind(entry), _TEXT, formats.GENERAL),
     ]
+    if has_formulas:
+        cells += [(storable(side.formula), _TEXT, formats.GENERAL) for side in (entry.old, entry.new)]
     links = {2: f"{quoted(entry.sheet)}!{cell}"} if cell else {}
-    return LongRow(dict(enumerate(cells[:width], 1)), links)
+    return LongRow(dict(enumerate(cells, 1)), links)

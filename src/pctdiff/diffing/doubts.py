@@ -74,6 +74,9 @@ def _of_rows(lineup: Lineup) -> Iterator[Message]:
         yield message(
             "rows-unsure", f"{start} {lineup.guessed:,} were paired by their order alone.", _NAME_THE_KEY
         )
+    elif lineup.ambiguous > 1:
+        cause = f"{start} {lineup.ambiguous:,} that are listed as removed may have been changed instead."
+        yield message("rows-unsure", cause, _NAME_THE_KEY)
     elif lineup.unmatched:
         yield message("rows-unsure", f"{start} most have no partner in the other version.", _NAME_THE_KEY)
 

@@ -72,10 +72,10 @@ def entry_of(sheet: SheetChanges, difference: Difference) -> Entry:
         "" if kind in (kinds.ROW_ADDED, kinds.ROW_REMOVED) else outline.column_name(spot.column, spot.row)
     )
     old, new = _side(lineup.old, old_spot, kind), _side(lineup.new, new_spot, kind)
-    return Entry(kind, sheet.name, row, column, old, new, *sizes_of(numbers))
+    return Entry(kind, sheet.name, row, column, old, new, *_sizes(numbers))
 
 
-def sizes_of(numbers: tuple[float, float] | None) -> tuple[float | None, float | None]:
+def _sizes(numbers: tuple[float, float] | None) -> tuple[float | None, float | None]:
     """Returns the change and the percent change. Each is None if it is undefined or too large."""
     if numbers is None:
         return None, None

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import NamedTuple, TypeAlias
 
 from pctdiff.regions import headers, shown_dates
@@ -46,11 +46,15 @@ class Column:
     styles: list[int]
     formulas: dict[int, PlacedFormula] = field(default_factory=dict)  # by position
 
+    def at(self, positions: Iterable[int]) -> list[Content]:
+        """Returns the values at some positions."""
+        return list(map(self.values.__getitem__, positions))
+
     def only(self, positions: Sequence[int]) -> Column:
         """Returns the column of some of these cells."""
         formulas = {new: self.formulas[old] for new, old in enumerate(positions) if old in self.formulas}
         return Column(
-            [self.values[old] for old in positions], [self.styles[old] for old in positions], formulas
+            self.at(positions), [self.styles[old] for old in positions], formulas
         )
 
 
@@ -134,8 +138,11 @@ class Grid:
 
     def number_format(self, position: int, column: int) -> str:
         """Returns a cell's number format."""
-        style = self.columns[column].styles[position]
-        return _TYPED_DATE_FORMAT if style == TYPED_DATE else self.sheet.number_format(style)
+        return self._format_of(self.columns[column].styles[position])
+
+    @cached_property
+    def _format_of(self) -> Callable[[int], str]:
+        return cache(lambda style: _TYPED_DATE_FORMAT if style == TYPED_DATE else self.sheet.number_format(style))
 
     def value(self, position: int, column: int) -> Value:
         """Returns a cell's value as the rest of pctdiff knows it."""

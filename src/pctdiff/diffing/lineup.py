@@ -33,7 +33,7 @@ class Lineup:
             if self.columns.new_of != guessed.new_of:
                 self._line_up_rows(*outlines)
 
-    @property
+    @cached_property
     def new_key(self) -> list[int]:
         """Gives the columns that name a row in the new version."""
         return [self.columns.new_of[column] for column in self.key]
@@ -61,7 +61,7 @@ class Lineup:
             self.key = [column for column in given if column]
         else:
             self.key = find_key(old, new, columns)
-        self.rows, self.guessed = line_up_rows(old, new, columns, self.key, self.is_key_given)
+        self.rows, self.guessed, self.ambiguous = line_up_rows(old, new, columns, self.key, self.is_key_given)
 
     def _column_named(self, name: str) -> int | None:
         """Returns the old column that has this header in either version, or this letter in the new one."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import compress
+from typing import cast
 
 from pctdiff.diffing.grid import Column, Content, Grid, PlacedFormula, Truth
 from pctdiff.errors import refusal
@@ -82,9 +83,12 @@ class _GridReader:
         return columns
 
     def _contents(self, values: Sequence[Value]) -> list[Content]:
-        if set(map(type, values)).isdisjoint((DateSerial, bool)):
-            return list(values)  # type: ignore[arg-type]
+        types = set(map(type, values))
         counts_from_1904 = self._grid.sheet.counts_from_1904
+        if types.isdisjoint((DateSerial, bool)):
+            return cast(list[Content], list(values))
+        if types == {DateSerial} and not counts_from_1904:
+            return [date.serial for date in cast(list[DateSerial], values)]
         return [_content(value, counts_from_1904) for value in values]
 
     def _placed(self, formula: Formula, row: int, column: int) -> PlacedFormula:

@@ -30,6 +30,7 @@ class RowLineup(NamedTuple):
 
     pairing: Pairing
     guessed: int  # the pairs that only their place speaks for, where it could have been another
+    ambiguous: int  # the rows without a partner that one of several others may have been changed into
 
 
 class _Version:
@@ -81,7 +82,20 @@ class _RowPairer:
         for step in steps:
             if self._old.columns and not self._pairing.is_settled:
                 step()
-        return RowLineup(self._pairing, self._guessed)
+        return RowLineup(self._pairing, self._guessed, self._count_ambiguous())
+
+    def _count_ambiguous(self) -> int:
+        """Returns how many rows went while others came that have their label and may have their place."""
+        pairing = self._pairing
+        if pairing.is_settled or not pairing.new_of:
+            return 0
+        was_sorted = len(pairing.in_order) < _NEARLY_ALL * len(pairing.new_of)
+        gaps = [Gap(pairing.removed, pairing.added)] if was_sorted else pairing.gaps()
+        count = 0
+        for gap in gaps:
+            shared = Counter(map(self._old.identity, gap.old)) & Counter(map(self._new.identity, gap.new))
+            count += shared.total()
+        return count
 
     def _by_label(self) -> None:
         old, new = self._old, self._new

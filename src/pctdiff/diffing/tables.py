@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from operator import ne
 from typing import TypeAlias
 
 from pctdiff.diffing.grid import Grid
@@ -32,16 +31,15 @@ def _best_parts(whole: Lineup, depth: int) -> list[Lineup]:
 
 
 def _cost(parts: Iterable[Lineup]) -> int:
-    """Returns how many cells differ, came or went."""
+    """Returns how many cells of either version have no equal in the other."""
     cost = 0
     for part in parts:
         old, new, rows = part.old.grid, part.new.grid, part.rows.new_of
         cost += sum(map(len, old.filled)) + sum(map(len, new.filled))
         for old_column, new_column in part.columns.new_of.items():
-            old_values = [old.columns[old_column].values[row] for row in rows]
-            new_values = [new.columns[new_column].values[row] for row in rows.values()]
-            filled = 2 * len(rows) - old_values.count(None) - new_values.count(None)
-            cost += sum(map(ne, old_values, new_values)) - filled
+            old_values = old.columns[old_column].at(rows)
+            new_values = new.columns[new_column].at(rows.values())
+            cost -= 2 * sum(a == b for a, b in zip(old_values, new_values, strict=True) if a is not None)
     return cost
 
 
