@@ -1,4 +1,7 @@
-"""Batch mode, for programs and for the command line. The keywords are the flags' names."""
+"""Batch mode, for programs and for the command line. The keywords are the flags' names.
+
+Each command imports its own job, since loading them all would slow the start of every one.
+"""
 
 from __future__ import annotations
 
@@ -15,8 +18,8 @@ from pctdiff.jobs.progress import Progress
 from pctdiff.options import recipe
 from pctdiff.options.settings import Settings, options_of
 from pctdiff.report import EmbedReport, InspectReport, MatchReport, Report
-from pctdiff.run import batch, commands, paths, planning, pool, preparing, report_file, streams
-from pctdiff.run.planning import OptionFiles
+from pctdiff.run import paths, preparing, streams
+from pctdiff.run.claims import OptionFiles
 from pctdiff.sources.source import open_source
 
 if TYPE_CHECKING:
@@ -49,6 +52,8 @@ def annotate(
     None leaves an option to the recipe or its default. A refusal raises WorkbookError, except
     among many files, where it is that file's `error` and the others are still done.
     """
+    from pctdiff.run import batch, commands
+
     stored, given, option_files = _request("annotate", options)
     comparisons = preparing.prepare("annotate", stored, given)
     # An open file cannot go to another process, which needs to know only that there is a report.
@@ -66,6 +71,7 @@ def refresh(
     A workbook is replaced unless `output` is given. Of a folder, only the annotated workbooks are taken.
     """
     from pctdiff.jobs.refresh import remembered
+    from pctdiff.run import batch, commands
 
     stored, given, option_files = _request("refresh", options)
     preparing.load_limits(stored, given)
@@ -85,6 +91,8 @@ def match(
     source: File, second: File | None = None, *more: File, progress: Progress | None = None, **options: Any
 ) -> MatchReport:
     """Pairs the rows of several files, or of one long table, and writes the annotated pairs to `output`."""
+    from pctdiff.run import commands, planning, report_file
+
     stored, given, option_files = _request("match", options)
     files = [source] if second is None else [source, second, *more]
     comparisons = preparing.prepare("match", stored, given, len(files))
@@ -106,6 +114,8 @@ def diff(old: File, new: File, *, progress: Progress | None = None, **options: A
 @_with_options
 def embed(source: File, *, progress: Progress | None = None, **options: Any) -> EmbedReport:
     """Adds the worksheet functions to a workbook as LAMBDA names, and changes nothing else."""
+    from pctdiff.run import commands, planning
+
     _, given, option_files = _request("embed", options)
     settings = Settings.read(given)
     target = paths.target_for(source, settings)
@@ -145,7 +155,9 @@ def _request(command: str, options: Mapping[str, Any]) -> _Request:
     recipe_file = given.pop("recipe", None)
     stored = {} if recipe_file is None else _read_recipe(recipe_file)
     if given.get("jobs") == "auto":
-        given["jobs"] = stored.get("jobs") or pool.all_cores()
+        from pctdiff.run.pool import all_cores
+
+        given["jobs"] = stored.get("jobs") or all_cores()
     return _Request(stored, given, OptionFiles(recipe_file, preparing.limit_files(stored, given)))
 
 
@@ -156,7 +168,9 @@ def _read_recipe(file: Any) -> dict[str, Any]:
 
 
 def _first_file(specs: Sequence[StrPath]) -> Path:
-    path, refusal = paths.list_inputs(batch.as_paths(specs)).inputs[0]
+    from pctdiff.run.batch import as_paths
+
+    path, refusal = paths.list_inputs(as_paths(specs)).inputs[0]
     if refusal:
         raise WorkbookError(refusal)
     return path

@@ -53,9 +53,7 @@ class Column:
     def only(self, positions: Sequence[int]) -> Column:
         """Returns the column of some of these cells."""
         formulas = {new: self.formulas[old] for new, old in enumerate(positions) if old in self.formulas}
-        return Column(
-            self.at(positions), [self.styles[old] for old in positions], formulas
-        )
+        return Column(self.at(positions), [self.styles[old] for old in positions], formulas)
 
 
 @dataclass(eq=False)
@@ -142,7 +140,9 @@ class Grid:
 
     @cached_property
     def _format_of(self) -> Callable[[int], str]:
-        return cache(lambda style: _TYPED_DATE_FORMAT if style == TYPED_DATE else self.sheet.number_format(style))
+        return cache(
+            lambda style: _TYPED_DATE_FORMAT if style == TYPED_DATE else self.sheet.number_format(style)
+        )
 
     def value(self, position: int, column: int) -> Value:
         """Returns a cell's value as the rest of pctdiff knows it."""

@@ -98,7 +98,9 @@ class Pairing:
 def with_unique_keys(old: Keys, new: Keys) -> list[tuple[int, int]]:
     """Returns the pairs of lines whose key stands once in each version. None is no key."""
     new_lines = _by_unique_key(new)
-    return [(line, new_lines[key]) for key, line in _by_unique_key(old).items() if key in new_lines]
+    old_lines = _by_unique_key(old)
+    pairs = zip(old_lines.values(), map(new_lines.get, old_lines), strict=True)
+    return [(old_line, new_line) for old_line, new_line in pairs if new_line is not None]
 
 
 def with_equal_keys(old: Keys, new: Keys) -> Iterator[tuple[int, int]]:

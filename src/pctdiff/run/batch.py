@@ -11,7 +11,8 @@ from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.report import Report
 from pctdiff.run import commands, files, paths, planning, pool, report_file, streams
 from pctdiff.run.attempts import FileJob
-from pctdiff.run.planning import OptionFiles, Task
+from pctdiff.run.claims import OptionFiles
+from pctdiff.run.planning import Task
 from pctdiff.sources.source import Source
 
 

@@ -12,9 +12,9 @@ Whether an existing file may be replaced at all is for `files.check_writable`.
 import os
 import stat
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from pctdiff.errors import WorkbookError, refusal
 from pctdiff.run.streams import is_file_object, name_of
@@ -23,6 +23,13 @@ INPUT = "an input"
 LIMITS = "the table of limits"
 RECIPE = "the recipe"
 PASSED_OVER = "one of the files that were given"
+
+
+class OptionFiles(NamedTuple):
+    """These are the files that a run's options name for reading, as paths or file objects."""
+
+    recipe: Any
+    limits: Sequence[Any]
 
 
 class Claims:

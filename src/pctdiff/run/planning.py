@@ -8,15 +8,8 @@ from typing import Any, NamedTuple
 from pctdiff.errors import Message, WorkbookError
 from pctdiff.options.settings import Settings
 from pctdiff.run import claims, paths, report_file
-from pctdiff.run.claims import Claims
+from pctdiff.run.claims import Claims, OptionFiles
 from pctdiff.sources.kinds import CONVERTED_SUFFIXES
-
-
-class OptionFiles(NamedTuple):
-    """These are the files that a run's options name for reading, as paths or file objects."""
-
-    recipe: Any
-    limits: Sequence[Any]
 
 
 class Task(NamedTuple):
