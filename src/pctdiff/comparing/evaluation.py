@@ -45,7 +45,7 @@ def evaluate_all(plan: ComparisonPlan, tick: Callable[[int], None]) -> Evaluatio
     failed: list[Flagged] = []
     doubtful: list[Flagged] = []
     ranking = Ranking(plan)
-    most = MOST_REPORTED if plan.settings.report else MOST_FINDINGS
+    most = MOST_REPORTED if plan.settings.report and not plan.settings.dry_run else MOST_FINDINGS
     for run in runs(plan.target.span):
         results = evaluate(plan, run.start, run.stop)
         statistics += statistics_of(plan, results)

@@ -26,6 +26,8 @@ def read_table(
 
     The file may lack the column of any filter but the `required_filters`.
     """
+    if header_rows := values[0].header_rows:
+        values = [replace(settings, header_row=header_rows[file]) for settings in values]
     run = values[0]
     sheet, requests = _find_columns(source, specs, values, file)
     values = [settings for settings, _ in requests]

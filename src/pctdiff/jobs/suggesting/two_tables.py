@@ -46,6 +46,11 @@ def for_two_tables(first: Table, second: Table) -> list[Suggestion]:
     return [replace(job, is_swapped=is_swapped) for job in _jobs(old, new) if job]
 
 
+def are_numbered_versions(name: str, other: str) -> bool:
+    """Returns whether two files' names both have a version's number, as plan-v1 and plan-v2 do."""
+    return bool(_VERSION.search(name) and _VERSION.search(other))
+
+
 def _jobs(old: Table, new: Table) -> list[Suggestion | None]:
     diff = Suggestion("diff", {}, files=2) if have_the_same_headers(old, new) else None
     ledger = ledger_in(new)

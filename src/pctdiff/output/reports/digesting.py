@@ -56,7 +56,7 @@ def digest_of(annotation: Annotation, report: SheetReport) -> Digest:
         median=_size(ranking.median, plan, ranking),
         largest=_size(ranking.largest, plan, ranking),
         group_title=group_title,
-        groups=_groups(annotation, group_at) if plan.settings.report else {},
+        groups=_groups(annotation, group_at) if plan.settings.report and not plan.settings.dry_run else {},
         is_neutral=plan.settings.is_neutral,
         limit_title=(plan.rule.main if plan.rule else ABSOLUTE).title,
         read=_guesses(report.read) if report.read else "",

@@ -3,7 +3,7 @@
 A row of `match` that has no partner and needs review is one of the rows, and one of those to review.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, astuple
 
 from pctdiff.output.reports.digest import Digest, Shown
@@ -42,13 +42,13 @@ def remainder(digests: Sequence[Digest], is_judged: bool) -> int:
     return row_count(digests) - sum(_parts(digests, is_judged))
 
 
-def odd_rows(digests: Sequence[Digest]) -> str:
+def odd_rows(digests: Sequence[Digest], row_words: Mapping[str, str] = ROW_WORDS) -> str:
     """Returns in words the counts of the rows that were not computed, and then of those left out."""
     counts = asdict(_rows(digests))
     del counts["computed"]
     filtered = counts.pop("filtered")
     to_review = _unpaired_to_review(digests)
-    by_words = {ROW_WORDS[key]: number for key, number in counts.items()}
+    by_words = {row_words[key]: number for key, number in counts.items()}
     by_words["with no single partner"] = to_review
     by_words["filtered out beforehand"] = filtered
     by_words["more skipped with no partner"] = sum(len(digest.unpaired) for digest in digests) - to_review
