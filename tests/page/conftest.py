@@ -28,9 +28,9 @@ def launch(built):
     require(chromium, "chromium is not on PATH")
     with sync_playwright() as playwright:
 
-        def visitor(*flags):
+        def visitor(*flags, path=built, waits=True):
             browser = playwright.chromium.launch(executable_path=chromium, args=[*QUIET, *flags])
-            return Visitor(browser, built)
+            return Visitor(browser, path, waits=waits)
 
         yield visitor
 

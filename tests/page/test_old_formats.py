@@ -27,6 +27,7 @@ def test_the_download_equals_the_command_lines(visitor, suffix):
     else:
         recalculate([make(Path("old.xlsx"), TABLE)], Path.cwd(), suffix)
     visitor.open(source)
+    visitor.choose_job("Duplicates")
     visitor.set("limit", "Limit")
     assert visitor.counts == "2 rows: 1 passed, 0 failed, 1 to review."
     download = visitor.download()

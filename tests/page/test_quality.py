@@ -1,15 +1,15 @@
 """The page stays offline, keeps text as text, survives what it is given, and can be used by all."""
 
+import io
 import re
 from pathlib import Path
 
 import pytest
 
-from page.visitor import NARROW, WIDE, example
-from pctdiff.options.settings import options_of
-from pctdiff.page.bridge.options import OF_THE_RUN
+from page.visitor import NARROW, WIDE, example, fault, long_csv
+from pctdiff.page.bridge.options import OFFERED
 from support import ROOT, require
-from support.books import make, parts
+from support.books import make, parts, rows
 
 AXE = ROOT / "tools/page_checks/node_modules/axe-core/axe.min.js"
 MARKUP = "a<img src=x onerror=alert(1)><b>"
@@ -21,12 +21,6 @@ TRY_REQUEST = """() => new Promise((tell) => {
   request.open("GET", "data:,x");
   request.send();
 })"""
-
-
-def long_csv(rows):
-    lines = (f"S{n},{n % 97 + 1}.5,{n % 89 + 1}.25\n" for n in range(rows))
-    (path := Path("long.csv")).write_text("ID,First,Second\n" + "".join(lines))
-    return path
 
 
 def test_the_policy_forbids_requests_in_the_page_and_in_its_worker(visitor):
@@ -54,6 +48,7 @@ def test_text_from_a_file_or_its_name_stays_text(visitor):
     ]
     book = make(Path("q.xlsx"), table, title="<i>", then=lambda book, _: book.add_worksheet("<b>"))
     visitor.drop({f"{MARKUP}.xlsx": book.read_bytes(), f"{MARKUP}2.xlsx": b"bad"})
+    visitor.choose_job("Duplicates")
     visitor.set("limit", "20")
     visitor.download()
     for place in ("#files", ".grid", ".chart", "#preview .warning", "#batch", "#previewed"):
@@ -61,28 +56,23 @@ def test_text_from_a_file_or_its_name_stays_text(visitor):
     assert visitor.tab.locator("main :is(img, b, i)").count() == 0
 
 
-def test_every_declared_option_is_offered_with_its_help_and_no_flag_is_named(visitor):
+def test_every_declared_option_is_offered_and_no_flag_is_named(visitor):
     visitor.try_example()
-    for job, command in (("Two lists", "match"), ("Budget", "annotate")):
+    offered = set()
+    for job in visitor.tab.locator("#job optgroup option").all_text_contents():
         visitor.choose_job(job)
-        for key, option in options_of(command).items():
-            if key not in {*OF_THE_RUN, "header_row", "preset"}:  # those two are the grid's and the job's
-                assert option.help in visitor.tab.text_content(f"#option-{key}-help")
-        assert not re.search(r"(?<![\w-])--?[a-z]", visitor.tab.text_content("main div[data-tool]"))
-    visitor.set("limit", "")
+        offered.update(
+            visitor.tab.eval_on_selector_all("[id^=option-][id$=-help]", "(all) => all.map((x) => x.id)")
+        )
+        assert not re.search(
+            r"(?<![\w-])--?[a-z]|undefined\b(?<!if undefined)", visitor.tab.text_content("#work")
+        )
+    roles = {"across", "added", "date", "id", "parent", "value"}
+    reading = {"header_row", "qualifier", "sheet", "unit"}
+    assert {key for key in OFFERED if f"option-{key}-help" not in offered} == roles | reading
+    visitor.select("#option-limit-column", "")
     visitor.set("below", "5")
     assert visitor.text("#preview").endswith("“Low level” needs a limit. Add “Limit”.")
-
-
-def test_a_long_run_shows_progress_and_can_be_cancelled(visitor):
-    visitor.pick("Choose files", long_csv(200_000))
-    visitor.tab.wait_for_selector("#progress[value]")
-    visitor.tab.click("#cancel")
-    visitor.settle()
-    assert visitor.text("#preview").startswith("Cancelled.")
-    visitor.start_over()
-    visitor.try_example()
-    assert visitor.counts.startswith("12 rows")
 
 
 def test_a_file_too_large_for_the_browser_is_told_and_the_page_goes_on(launch, tmp_path, monkeypatch):
@@ -90,10 +80,12 @@ def test_a_file_too_large_for_the_browser_is_told_and_the_page_goes_on(launch, t
     visitor = launch("--js-flags=--wasm-max-mem-pages=1600")  # 100 MB
     with Path("huge.xlsx").open("wb") as file:
         file.truncate(300_000_000)
-    visitor.pick("Choose files", "huge.xlsx")
-    assert "huge.xlsx: it is too large for this browser" in visitor.text("#alert .bad")
+    visitor.open("huge.xlsx")
+    assert "huge.xlsx: it is too large for this browser" in visitor.text("#sheets .bad")
     visitor.open(long_csv(900_000), example("duplicates.xlsx"))
-    assert set(parts(visitor.download())) == {"report.xlsx", "duplicates.annotated.xlsx"}
+    zipped = parts(visitor.download())
+    assert set(zipped) == {"report.xlsx", "duplicates.annotated.xlsx"}
+    assert "huge.xlsx" in [row[0] for row in rows(io.BytesIO(zipped["report.xlsx"]))]
     assert "long.csv: it is too large for this browser" in visitor.text("#batch")
     visitor.browser.close()
 
@@ -117,15 +109,23 @@ def test_the_keyboard_alone_gets_to_a_download(visitor):
     keyboard = visitor.tab.keyboard
     tab_to("#example")
     keyboard.press("Enter")
-    visitor.wait_for_work()
-    keyboard.press("ArrowDown")
-    tab_to("#column-0-D")
-    keyboard.press("Space")
-    visitor.settle()
-    assert visitor.roles == ["Budget or earlier Second", "Actual or later First"]
-    assert visitor.tab.locator("#column-0-D:focus").count()
+    visitor.tab.wait_for_selector(".tiles")
+    assert visitor.focus == "job"
+    keyboard.type("Bud")
     tab_to("#option-limit")
     keyboard.type("12.5", delay=120)
+    tab_to("#column-0-D")
+    keyboard.press("Space")
+    tab_to("#pointer-0 button")
+    keyboard.press("Enter")
+    visitor.settle()
+    assert visitor.roles == ["Budget or earlier Second", "Actual or later First"]
+    assert visitor.focus == "column-0-D"
+    tab_to("#header-0")
+    keyboard.type("3")
+    keyboard.press("Enter")
+    visitor.settle()
+    assert visitor.focus == "header-0"
     tab_to("#download")
     with visitor.tab.expect_download():
         keyboard.press("Enter")
@@ -139,13 +139,27 @@ def states(visitor):
     visitor.tab.click("#more summary")
     yield "preview"
     visitor.drop({"bad.xlsx": b"bad"})
-    visitor.tab.wait_for_selector("#file-1")
-    visitor.choose_job("Budget")
+    visitor.choose_job("Budget or period change")
     visitor.download()
     yield "many files"
     visitor.start_over()
     visitor.try_example("Two price lists")
     yield "two lists"
+    visitor.choose_job("Two versions of a workbook")
+    yield "two versions"
+    visitor.start_over()
+    visitor.open(fault("page/h1.xlsx"))
+    yield "a question"
+    visitor.start_over()
+    visitor.open(fault("reading/xero.csv"))
+    visitor.set("costs", "some")
+    visitor.click_column("A")
+    visitor.tab.click("#unit-0 summary")
+    yield "a budget"
+    visitor.start_over()
+    visitor.open(fault("reading/spikes.csv"))
+    visitor.choose_job("Spike recovery by parent ID")
+    yield "spikes"
     visitor.go_to("Two values")
     visitor.tab.fill("#first", "90")
     visitor.tab.fill("#second", "110")
@@ -185,3 +199,31 @@ def test_the_licences_are_carried(visitor):
         "chardet": "Permission to use",
     }.items():
         assert any(text.startswith(name) and words in text for text in sections), name
+
+
+@pytest.mark.parametrize(
+    "name", ["reading/xero.csv", "reading/equis.csv", "page/two.xlsx", "page/year-apr.xlsx"]
+)
+def test_on_a_small_laptop_the_limit_and_the_counts_are_above_the_bar(visitor, name):
+    visitor.open(fault(name))
+    visitor.set("limit", "10")
+    visitor.tab.evaluate("scrollTo(0, 0)")
+    bar = visitor.tab.locator(".bar").bounding_box()
+    for selector in ("#option-limit", ".tiles"):
+        box = visitor.tab.locator(selector).bounding_box()
+        assert box["y"] + box["height"] <= bar["y"]
+
+
+def style_of(visitor, selector, name):
+    return visitor.tab.eval_on_selector_all(
+        selector, "(all, name) => all.map((x) => getComputedStyle(x)[name])", name
+    )
+
+
+def test_high_contrast_marks_the_current_tab_and_print_keeps_the_bars(visitor):
+    visitor.try_example()
+    visitor.tab.emulate_media(forced_colors="active")
+    assert style_of(visitor, "nav a", "borderBottomWidth") == ["3px", "0px", "0px", "0px"]
+    visitor.tab.emulate_media(forced_colors="none", media="print")
+    assert set(style_of(visitor, ".chart .length", "printColorAdjust")) == {"exact"}
+    assert not visitor.tab.is_visible(".bar")

@@ -6,22 +6,23 @@ import json
 from base64 import b64encode
 from collections.abc import Mapping
 from importlib.metadata import version
-from importlib.resources import files
 from pathlib import Path
 from string import Template
 from tempfile import TemporaryDirectory
 
 from pctdiff.errors import refusal
+from pctdiff.functions.catalog import FUNCTIONS
 from pctdiff.page import bundle, notices, runtime
 from pctdiff.page.bridge.options import described
 from pctdiff.run.claims import Claims
 from pctdiff.run.files import check_writable, replacing
 from pctdiff.templates.bundled import TEMPLATES, copy_template
 
-_EXAMPLES = ("duplicates.xlsx", "supplier-a.csv", "supplier-b.csv")
+_EXAMPLES = ("duplicates.xlsx", "supplier-a.csv", "supplier-b.csv", "forecast-v1.xlsx", "forecast-v2.xlsx")
 # A wheel carries the examples in the package; an editable install reads the checkout's.
 _EXAMPLE_FOLDERS = (Path(__file__).parent / "examples", Path(__file__).parents[3] / "examples")
-_WEB = files("pctdiff.page") / "web"
+_WEB = Path(__file__).parent / "web"
+_STYLES = ("base", "frame", "choices", "sheet", "results", "tools")  # a later one overrides an earlier
 
 
 def write_page(target: Path, *, overwrite: bool) -> None:
@@ -39,11 +40,11 @@ def write_page(target: Path, *, overwrite: bool) -> None:
 
 def _page() -> str:
     inline = {
-        "style": (_WEB / "page.css").read_text("utf-8"),
+        "style": _style(),
         "imports": json.dumps({"imports": _modules()}),
         "start": 'import "#main";',
     }
-    declared = {"options": described(), "templates": TEMPLATES}
+    declared = {"options": described(), "templates": TEMPLATES, "functions": _functions()}
     return Template((_WEB / "index.html").read_text("utf-8")).substitute(
         inline,
         policy=_security_policy(inline),
@@ -56,11 +57,25 @@ def _page() -> str:
 def _modules() -> dict[str, str]:
     """Returns the import map. With no files beside the page, the scripts find each other by "#name"."""
     modules = {}
-    for file in sorted(_WEB.iterdir(), key=lambda file: file.name):
-        if file.name.endswith(".js"):
-            script = _base64(file.read_text("utf-8").encode())
-            modules[f"#{file.name.removesuffix('.js')}"] = f"data:text/javascript;base64,{script}"
+    for path in sorted(_WEB.rglob("*.js")):
+        script = _base64(path.read_text("utf-8").encode())
+        modules[f"#{path.relative_to(_WEB).with_suffix('').as_posix()}"] = (
+            f"data:text/javascript;base64,{script}"
+        )
     return modules
+
+
+def _style() -> str:
+    return "".join((_WEB / "style" / f"{name}.css").read_text("utf-8") for name in _STYLES)
+
+
+def _functions() -> list[dict[str, str]]:
+    """Returns each worksheet function as it is typed, with what it does."""
+    described = []
+    for function in FUNCTIONS.values():
+        arguments = [f"[{each.name}]" if each.optional else each.name for each in function.arguments]
+        described.append({"call": f"{function.name}({', '.join(arguments)})", "help": function.help})
+    return described
 
 
 def _security_policy(inline: Mapping[str, str]) -> str:

@@ -6,6 +6,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile, ZipInfo
 
+# The page has no console, no debugger, no tests, no processes and no server.
+_NEVER_USED = (
+    "_pyrepl/", "bdb.py", "doctest.py", "multiprocessing/", "pdb.py", "pydoc.py",
+    "unittest/", "wsgiref/", "xmlrpc/",
+)  # fmt: skip
+
 
 def compile_zip(sources: bytes) -> bytes:
     """Returns the ZIP file with a .pyc for each .py. It is not deflated, as the page packs it tighter."""
@@ -14,6 +20,8 @@ def compile_zip(sources: bytes) -> bytes:
         source = Path(folder, "module.py")
         target = Path(folder, "module.pyc")
         for name in old.namelist():
+            if name.startswith(_NEVER_USED):
+                continue
             if name.endswith(".py"):
                 source.write_bytes(old.read(name))
                 mode = py_compile.PycInvalidationMode.UNCHECKED_HASH

@@ -3,8 +3,9 @@
 import gc
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from pathlib import PurePath
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
@@ -15,10 +16,13 @@ from pctdiff.errors import located
 from pctdiff.jobs.calculate import calculate
 from pctdiff.jobs.progress import Progress
 from pctdiff.options import recipe
-from pctdiff.options.settings import Settings
-from pctdiff.page.bridge import grid, results, runs
-from pctdiff.page.bridge.runs import NamedFile, Upload
+from pctdiff.page.bridge import looks, results, runs
+from pctdiff.page.bridge.runs import NamedFile, Run, Runner, Upload
 from pctdiff.page.bridge.wording import worded
+from pctdiff.run import paths
+
+_SUGGESTED = "# Suggested by pctdiff, for the file that was open"
+_CHOSEN = "# Chosen"
 
 
 @dataclass(frozen=True)
@@ -28,8 +32,12 @@ class Request:
     files: Sequence[Upload]
     limits: Sequence[Upload]  # the table of limits, if it is a file of its own
     progress: Progress
-    choices: dict[str, Any]
-    command: str = "annotate"
+    runs: Sequence[dict[str, Any]] = ()  # each gives its files by their places among `files`
+    readings: Sequence[dict[str, Any]] = ()  # one for each file
+    choices: dict[str, Any] = field(default_factory=dict)
+    suggested: dict[str, Any] = field(
+        default_factory=dict
+    )  # what a recipe needs, and the user did not choose
     values: Sequence[str] = ()
     with_report: bool = False
 
@@ -47,7 +55,7 @@ def answer(call: str, text: str, read: Callable[[str, int], bytes], progress: Pr
     The request gives its `files` and `limits` by name, and `read` gives the content of one of either.
     """
     gc.collect()  # the last call's books are full of cycles, and this one needs their room
-    fields = {"choices": {}, "progress": progress, **json.loads(text)}
+    fields = {"progress": progress, **json.loads(text)}
     for kind in ("files", "limits"):
         names = fields.get(kind, ())
         fields[kind] = [Upload(name, partial(read, kind, index)) for index, name in enumerate(names)]
@@ -61,16 +69,29 @@ def answer(call: str, text: str, read: Callable[[str, int], bytes], progress: Pr
 
 
 def _look(request: Request) -> Answer:
-    return Answer(grid.grids(request.files[0].open(), Settings.read(request.choices)))
+    return Answer(looks.look(request.files[0].open(), looks.Reading(**request.readings[0])))
+
+
+def _relate(request: Request) -> Answer:
+    readings = [looks.Reading(**reading) for reading in request.readings]
+    return Answer(looks.relate([upload.open() for upload in request.files], readings))
 
 
 def _preview(request: Request) -> Answer:
-    (done,) = _run(request, dry_run=True, report=True)
+    (run,) = _runs(request)
+    if run.command == "diff":
+        outcome, _ = _versions(run, request.progress, dry_run=True)
+        return Answer(outcome)
+    (done,) = Runner(request.limits, dry_run=True, report=True).make([run], request.progress)
     return Answer(results.shown(done.outcome))
 
 
 def _save(request: Request) -> Answer:
-    all_done = _run(request, report=request.with_report or None)
+    planned = _runs(request)
+    if planned[0].command == "diff":
+        outcome, output = _versions(planned[0], request.progress, dry_run=False)
+        return Answer([outcome], output)
+    all_done = Runner(request.limits, report=request.with_report or None).make(planned, request.progress)
     shown = [results.shown(done.outcome) for done in all_done]
     if not request.with_report:
         return Answer(shown, all_done[0].output)
@@ -78,12 +99,18 @@ def _save(request: Request) -> Answer:
     return Answer(shown, _zipped([runs.report(all_done), *outputs]))
 
 
-def _run(request: Request, **run_options: Any) -> list[runs.Done]:
-    comparisons = runs.comparisons_of(
-        request.command, request.choices, run_options, len(request.files), request.limits
-    )
-    job = runs.match if request.command == "match" else runs.annotate
-    return job(request.files, comparisons, request.progress)
+def _versions(run: Run, progress: Progress, *, dry_run: bool) -> tuple[dict[str, Any], NamedFile]:
+    from pctdiff.page.bridge import versions  # most visits never need it, and the page starts sooner
+
+    return versions.compare(run, progress, dry_run=dry_run)
+
+
+def _runs(request: Request) -> list[Run]:
+    planned = []
+    for given in request.runs:
+        details = {key: value for key, value in given.items() if key != "files"}
+        planned.append(Run(uploads=[request.files[place] for place in given["files"]], **details))
+    return planned
 
 
 def _zipped(files: Sequence[NamedFile]) -> NamedFile:
@@ -97,11 +124,12 @@ def _zipped(files: Sequence[NamedFile]) -> NamedFile:
 def _free_name(name: str, names_in_use: Sequence[str]) -> str:
     """Returns the name, with a number if it is taken: q.csv and q.xlsx have one output name."""
     taken = {used.casefold() for used in names_in_use}
-    stem, mark, suffix = name.rpartition(".annotated.")
+    suffixes = "".join(PurePath(name).suffixes[-2:])
+    stem = name.removesuffix(suffixes)
     number = 1
     while name.casefold() in taken:
         number += 1
-        name = f"{stem} ({number}){mark}{suffix}"
+        name = f"{stem} ({number}){suffixes}"
     return name
 
 
@@ -119,7 +147,12 @@ def _as_keywords(table: dict[str, Any]) -> dict[str, Any]:
 
 
 def _write_recipe(request: Request) -> Answer:
-    content = tomli_w.dumps({"version": recipe.VERSION, **request.choices}).encode()
+    text = tomli_w.dumps({"version": recipe.VERSION})
+    if request.suggested:
+        text += f"\n{_SUGGESTED}\n{tomli_w.dumps(request.suggested)}"
+    if request.choices:  # last, since these may have tables
+        text += f"\n{_CHOSEN}\n{tomli_w.dumps(request.choices)}"
+    content = text.encode()
     recipe.parse(content)  # refuses one that could not be read back
     return Answer(file=NamedFile("recipe.toml", content))
 
@@ -133,7 +166,7 @@ def _calculate(request: Request) -> Answer:
 
 def _embed(request: Request) -> Answer:
     (upload,) = request.files
-    output = upload.output()
+    output = NamedFile(paths.output_name(upload.path))
     report = pctdiff.embed(upload.open(), output=output)
     warnings = [worded(warning) for warning in report.warnings]
     return Answer({"added": report.added, "updated": report.updated, "warnings": warnings}, output)
@@ -141,6 +174,7 @@ def _embed(request: Request) -> Answer:
 
 _CALLS = {
     "look": _look,
+    "relate": _relate,
     "preview": _preview,
     "save": _save,
     "readRecipe": _read_recipe,

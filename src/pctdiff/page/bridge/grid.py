@@ -1,60 +1,50 @@
-"""The top of each sheet, with its header and its likely columns."""
+"""The top of a sheet as the page draws it, with what each column holds."""
 
-from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import Any
 
-from pctdiff.errors import ignoring
-from pctdiff.jobs.inspect import Inspection, inspect_sheets
-from pctdiff.jobs.suggestions import Suggestion
-from pctdiff.options.settings import Settings
+from pctdiff.jobs.inspect import Inspection
+from pctdiff.jobs.suggesting.columns import Column
+from pctdiff.jobs.suggesting.roles import Role
+from pctdiff.jobs.suggesting.table import Table
 from pctdiff.page.bridge.display import cell_text
-from pctdiff.regions.choices import named, spelling
+from pctdiff.regions import headers
+from pctdiff.regions.choices import spelling
 from pctdiff.regions.top_rows import TopRows, whole_column
-from pctdiff.run import streams
-from pctdiff.sources.source import open_source
 from pctdiff.xlsx.model import EMPTY, Book
 from pctdiff.xlsx.references import letters
 
 _ROWS_BELOW_HEADER = 25
 _MOST_COLUMNS = 120
-# A suggestion is made for the header row that was found, and the user may have chosen another.
-_UNFITTING = ("no-column", "several-columns")
+_MOST_CHOICES = 100  # of a column's values, which the page offers to tick
 
 
-def grids(file: BinaryIO, settings: Settings) -> list[dict[str, Any]]:
-    """Returns the grid that the page draws for each sheet of a file."""
-    with streams.opened(file) as opened:
-        source, _ = open_source(opened.file, opened.name, settings.encoding)
-        return [_grid(source.book, inspection, settings.header_row) for inspection in inspect_sheets(source)]
-
-
-def _grid(book: Book, inspection: Inspection, header_row: int | None) -> dict[str, Any]:
-    sheet = next(sheet for sheet in book.sheets if sheet.name == inspection.view.sheet)
-    top = TopRows.of(sheet, header_row)
+def grid_of(book: Book, inspection: Inspection) -> dict[str, Any]:
+    """Returns a sheet's first rows and its columns."""
+    table = inspection.table
+    top = table.top
     columns = _filled_columns(top)[:_MOST_COLUMNS]
-    names = top.names(top.header)
-    numeric = {numeric_column.column for numeric_column in inspection.view.numeric_columns}
+    numeric = {column.column for column in inspection.view.numeric_columns}
+    in_table = {column.number: column for column in table.columns}
 
     def texts(row_number: int) -> list[str]:
         cells = [top.rows[row_number].get(column, EMPTY) for column in columns]
         return [cell_text(cell.value, book.number_format(cell.style)) for cell in cells]
 
     return {
-        "name": sheet.name,
-        "isActive": sheet is book.active,
+        "name": table.sheet.name,
+        "isActive": table.sheet is book.active,
+        "isHidden": table.sheet.is_hidden,
         "header": top.header,
         "columns": [
             {
-                "letter": letters(column),
-                "name": names.get(column, ""),
-                "spec": _spec(top, column, names.get(column, "")),
+                **_names(top, column),
+                **_contents(table, in_table.get(column)),
                 "isNumeric": letters(column) in numeric,
             }
             for column in columns
         ],
         "rows": [{"number": number, "cells": texts(number)} for number in _shown_rows(top)],
-        "likely": _likely_pair(top, inspection.suggestions),
-        "likelyQuotes": _likely_several(top, inspection.suggestions),
+        "headings": table.headings,
     }
 
 
@@ -73,27 +63,21 @@ def _filled_columns(top: TopRows) -> list[int]:
     return sorted(columns)
 
 
-def _likely_pair(top: TopRows, suggestions: Sequence[Suggestion]) -> list[str]:
-    """Returns the first two columns that are suggested side by side, or none."""
-    for suggestion in suggestions:
-        if len(suggestion.columns) > 1:
-            return [spelling(top, top.header, column) for column in suggestion.columns[:2]]
-    return []
+def _names(top: TopRows, column: int) -> dict[str, Any]:
+    """Returns a column's letter, its name, the other names that a run would take, and the one to give it."""
+    name = top.names(top.header).get(column, "")
+    stacked = top.stacked_labels(top.header).get(column) if top.header else None
+    aliases = [*stacked, *headers.spellings(stacked)] if stacked else []
+    # Between lists, = parts one column's name from the next.
+    spec = whole_column(column) if "=" in name else spelling(top, top.header, column)
+    return {"letter": letters(column), "name": name, "aliases": list(filter(None, aliases)), "spec": spec}
 
 
-def _likely_several(top: TopRows, suggestions: Sequence[Suggestion]) -> list[str]:
-    """Returns three or more columns that belong together, or none."""
-    for suggestion in suggestions:
-        if "among" in suggestion.options:
-            with ignoring(*_UNFITTING):
-                return [name for spec in suggestion.options["among"] for name in _columns_named(top, spec)]
-    return []
-
-
-def _columns_named(top: TopRows, spec: str) -> list[str]:
-    return list(named(top, spec).values())
-
-
-def _spec(top: TopRows, column: int, name: str) -> str:
-    """Returns what names a column in an option. Between lists, = parts one column's name from the next."""
-    return whole_column(column) if "=" in name else spelling(top, top.header, column)
+def _contents(table: Table, column: Column | None) -> dict[str, Any]:
+    """Returns what kind of cells a column holds, and the different ones among its labels."""
+    if column and table.roles[column] is Role.VALUE:
+        return {"holds": "values", "labels": []}
+    if column and table.roles[column] is Role.LABEL:
+        labels = list(column.spellings.values())[:_MOST_CHOICES]
+        return {"holds": "dates" if column.holds_dates else "labels", "labels": labels}
+    return {"holds": "other", "labels": []}

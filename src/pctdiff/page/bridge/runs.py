@@ -1,17 +1,17 @@
-"""Runs the page's choices, which are a recipe, on files in memory."""
+"""Makes the runs that the page has planned, on files in memory."""
 
 import gc
 import io
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
-from pctdiff.errors import refusal
+from pctdiff.errors import message, refusal
 from pctdiff.jobs.progress import Progress
 from pctdiff.options import recipe
-from pctdiff.options.settings import Comparisons, Settings
+from pctdiff.options.settings import Settings
 from pctdiff.output.reports.digest import FileOutcome
 from pctdiff.page.bridge.options import OF_THE_RUN
 from pctdiff.run import attempts, commands, paths, preparing, report_file, streams
@@ -34,67 +34,109 @@ class Upload(NamedTuple):
 
     def open(self) -> NamedFile:
         """Returns the file, with its content."""
-        return NamedFile(self.name, self.read())
+        with streams.reading(self.name):
+            return NamedFile(self.name, self.read())
 
-    def output(self) -> NamedFile:
-        """Returns an empty file with the name of this one's result."""
-        return NamedFile(paths.output_name(Path(self.name.replace("\\", "_"))))
+    @property
+    def path(self) -> Path:
+        """Returns its name as a path with no folder."""
+        return Path(self.name.replace("\\", "_"))
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run is one command on its files. Its choices are the keys of a recipe."""
+
+    command: str
+    uploads: Sequence[Upload]
+    choices: Mapping[str, Any] = field(default_factory=dict)
+    header_rows: Sequence[int | None] | None = None  # for each of several tables
+    obstacle: str | None = None  # why the page knows that it cannot be made
+
+    @property
+    def offered_choices(self) -> dict[str, Any]:
+        """Returns a copy of the choices, without the paths and the like that a recipe may have brought."""
+        return {key: value for key, value in deepcopy(self.choices).items() if key not in OF_THE_RUN}
+
+    @property
+    def output_name(self) -> str:
+        if self.command != "match":
+            return paths.output_name(self.uploads[0].path)
+        is_of_one_file = len({upload.name for upload in self.uploads}) == 1
+        return f"{self.uploads[0].path.stem}.pairs.xlsx" if is_of_one_file else "pairs.xlsx"
 
 
 class Done(NamedTuple):
-    """This is what came of one file. A file that was refused has no output."""
+    """This is what came of one run. One that was refused has no output."""
 
     outcome: FileOutcome
     output: NamedFile | None
 
 
-def comparisons_of(
-    command: str,
-    choices: Mapping[str, Any],
-    run_options: dict[str, Any],
-    file_count: int,
-    limits: Sequence[Upload],
-) -> Comparisons:
-    """Returns the checked comparisons of the choices. The page settles the options of the run itself."""
+class Runner:
+    """A runner makes runs with one file of limits, and with the options that the page settles itself."""
 
-    def locate(name: str) -> NamedFile:
-        if not (limits and limits[0].name == PureWindowsPath(name).name):
-            way_out = "Choose that file at “Table of limits”, under More options."
-            raise refusal("no-file", f"The limits are in {name}.", way_out)
-        return limits[0].open()
+    def __init__(self, limits: Sequence[Upload], **run_options: Any) -> None:
+        self._limits = limits
+        self._run_options = run_options
 
-    offered = {key: value for key, value in deepcopy(choices).items() if key not in OF_THE_RUN}
-    stored = recipe.checked({"version": recipe.VERSION, **offered})
-    return preparing.prepare(command, stored, run_options, file_count, locate)
+    def make(self, runs: Sequence[Run], progress: Progress) -> list[Done]:
+        """Makes each run, and returns what came of each. One that fails does not stop the others."""
+        tasks = [_task(run) for run in runs]
+        run_of = {task.target: run for task, run in zip(tasks, runs, strict=True)}
 
+        def make_one(_: Upload, output: NamedFile, advance: Progress | None) -> FileOutcome:
+            return self._make_one(run_of[output], output, advance)
 
-def annotate(uploads: Sequence[Upload], comparisons: Comparisons, progress: Progress) -> list[Done]:
-    """Annotates each file, and returns what came of each."""
+        outcomes = attempts.in_turn(tasks, make_one, progress)
+        gc.collect()  # the report and the download need room too
+        return [
+            Done(outcome, None if outcome.report.error else task.target)
+            for task, outcome in zip(tasks, outcomes, strict=True)
+        ]
 
-    def annotate_upload(upload: Upload, output: NamedFile, advance: Progress | None) -> FileOutcome:
+    def _make_one(self, run: Run, output: NamedFile, progress: Progress | None) -> FileOutcome:
         gc.collect()  # the last file's book is full of cycles, and this one needs its room
-        with streams.reading(upload.name):
-            return commands.annotate_file(comparisons, upload.open(), output, advance)
+        stored = recipe.checked({"version": recipe.VERSION, **run.offered_choices})
+        command = {"annotate": self._annotate, "refresh": self._refresh, "match": self._match}[run.command]
+        return command(run, stored, output, progress)
 
-    tasks = [Task(upload, upload.output()) for upload in uploads]
-    outcomes = attempts.in_turn(tasks, annotate_upload, progress)
-    gc.collect()  # the report and the download need room too
-    return [
-        Done(outcome, None if outcome.report.error else task.target)
-        for task, outcome in zip(tasks, outcomes, strict=True)
-    ]
+    def _annotate(
+        self, run: Run, stored: dict[str, Any], output: NamedFile, progress: Progress | None
+    ) -> FileOutcome:
+        comparisons = preparing.prepare("annotate", stored, dict(self._run_options), locate=self._locate)
+        return commands.annotate_file(comparisons, run.uploads[0].open(), output, progress)
+
+    def _refresh(
+        self, run: Run, changes: dict[str, Any], output: NamedFile, progress: Progress | None
+    ) -> FileOutcome:
+        preparing.load_limits({}, changes, self._locate)
+        changes |= self._run_options
+        return commands.refresh_file(changes, (), run.uploads[0].open(), output, progress)
+
+    def _match(
+        self, run: Run, stored: dict[str, Any], output: NamedFile, progress: Progress | None
+    ) -> FileOutcome:
+        given = {**self._run_options, "header_rows": run.header_rows}
+        comparisons = preparing.prepare("match", stored, given, len(run.uploads), self._locate)
+        comparisons = [replace(comparison, output=output) for comparison in comparisons]
+        _, outcome = commands.match_files([upload.open() for upload in run.uploads], comparisons, progress)
+        return outcome
+
+    def _locate(self, name: str) -> NamedFile:
+        """Returns the file of limits that the choices name, if the user has given it."""
+        if not (self._limits and self._limits[0].name == PureWindowsPath(name).name):
+            raise refusal("no-file", f"The limits are in {name}.", "Add that file.")
+        return self._limits[0].open()
 
 
-def match(uploads: Sequence[Upload], comparisons: Comparisons, progress: Progress) -> list[Done]:
-    """Pairs the rows of the files, and returns what came of that as the one item of a list."""
-    output = NamedFile("pairs.xlsx")
-    comparisons = [replace(comparison, output=output) for comparison in comparisons]
-    _, outcome = commands.match_files([upload.open() for upload in uploads], comparisons, progress)
-    return [Done(outcome, output)]
+def _task(run: Run) -> Task:
+    obstacle = message("refused", run.obstacle).at(run.uploads[0].name) if run.obstacle else None
+    return Task(run.uploads[0], NamedFile(run.output_name), obstacle)
 
 
 def report(results: Sequence[Done]) -> NamedFile:
-    """Returns the report over all files."""
+    """Returns the report over all runs."""
     file = NamedFile("report.xlsx")
     report_file.write(Settings(report=file), [done.outcome for done in results])
     return file

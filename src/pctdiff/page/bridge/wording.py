@@ -7,22 +7,30 @@ from pctdiff.run.streams import NO_MEMORY
 # These take the place of a way out that speaks of an option or a command.
 _WAYS_OUT = {
     "basis": "For a budget or a period, choose “Budget or period change”.",
+    "costs": "Check what is ticked under “Costs”. Where costs are negative, choose “No rows”.",
     "dates": "Click two columns of amounts.",
     "decimal-mark": "If that is wrong, set “Decimal mark” under More options.",
+    "doubtful-column": "Settle it under “Units” or “Qualifiers”, at the sheet.",
     "encoding": "If letters look wrong, set “Encoding” under More options.",
+    "filtered-parent": "“Only these rows” picks just the duplicates. Remove a row that is not to be used.",
     "header-row": "Check the header row.",
+    "newest-first": "To go forwards, press “Swap”.",
     "no-columns": "Click the columns in the sheet.",
+    "not-compared": "To take them in, press “Compare other columns”.",
     "no-data": "Check the sheet, the header row and the columns.",
     "nothing-paired": "Check the column to match on in each list.",
     "other-header": "Check the header row.",
     "points": "For points, type the limit with a percent sign.",
     "several-columns": "Click the one that you mean.",
     "several-sheets": "Choose the sheet, or tick “All sheets”.",
+    "skipped": "To see them, set “Missing values” to “Mark for review”.",
     "typed-over": "Clear those cells to have them filled again.",
 }
 _WAYS_OUT_BY_SUBJECT: dict[tuple[str, ...], str] = {
-    ("fail_on",): "Add “Limit” and choose “Budget or period change”.",
+    ("fail_on",): "It takes the job “Budget or period change” with a limit, and for “adverse” its costs.",
 }
+# These always do, since the engine's own way out is to run a command.
+_IN_PLACE_OF_A_COMMAND = {"no-settings": "Choose the job and the limit again."}
 _TOO_LARGE = "it is too large for this browser. Split the data, or use pctdiff's command line."
 
 
@@ -32,7 +40,7 @@ def worded(message: Message) -> str:
     if parts.fault == NO_MEMORY:
         return ": ".join([*parts.places, _TOO_LARGE])
     cause = parts.cause(" and ".join(_quoted(option) for option in parts.subject))
-    way_out = _way_out(message.code, parts)
+    way_out = _IN_PLACE_OF_A_COMMAND.get(message.code) or _way_out(message.code, parts)
     if way_out:
         return f"{cause} {way_out}"
     if cause.endswith((",", ":")):  # its sentence went on in the way out

@@ -1,22 +1,37 @@
 // Starts the engine, and joins the parts of the page.
-import { start } from "#engine";
-import { addFunctions, setUpFunctions } from "#functions";
-import { drawSheets } from "#grid";
-import { drawJobs } from "#jobs";
-import { drawLicences } from "#licences";
-import { drawOptions } from "#options";
-import { loadRecipe, setUpRecipes } from "#recipes";
-import { drawBar, refresh, setUpRunning } from "#running";
-import { drawTemplates } from "#templates";
-import { setUpTwoValues } from "#two-values";
-import { addFiles, drawUploads, setUpUploads } from "#uploads";
+import { isWhole } from "#engine/assets";
+import { start } from "#engine/engine";
+import { plansOf, shownPlan } from "#state/plans";
+import { drawBar, drawProgress, setUpBar } from "#view/bar";
+import { drawBatch } from "#view/batch";
+import { byId } from "#view/dom";
+import { addFunctions, setUpFunctions } from "#view/functions";
+import { drawJob } from "#view/jobs";
+import { drawLicences } from "#view/licences";
+import { onRedraw, session } from "#view/live";
+import { drawOptions } from "#view/options";
+import { setUpRecipes } from "#view/recipes";
+import { drawPreview } from "#view/results";
+import { drawSheets } from "#view/sheets";
+import { drawTemplates } from "#view/templates";
+import { setUpTwoValues } from "#view/two-values";
+import { addFiles, drawUploads, setUpUploads } from "#view/uploads";
 
-function draw() {
-  drawUploads();
-  drawJobs();
-  drawSheets();
-  drawOptions();
-  drawBar();
+/** @param {"progress"} [part] */
+function draw(part) {
+  drawProgress();
+  if (part) return;
+  const plans = plansOf(session.desk);
+  const plan = shownPlan(session.desk, plans);
+  byId("work").ariaBusy = `${session.isBusy}`;
+  drawUploads(plans, plan);
+  drawPreview(plan);
+  if (!plan) return;
+  drawJob(plan);
+  drawOptions(plan);
+  drawSheets(plan);
+  drawBatch(plans);
+  drawBar(plans, plan);
 }
 
 function showTool() {
@@ -26,16 +41,6 @@ function showTool() {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#${shown.dataset.tool}` ? "page" : null;
   }
-}
-
-/** @param {File[]} files */
-async function takeDropped(files) {
-  if (location.hash === "#functions") return addFunctions(files[0]);
-  location.hash = "check";
-  const recipe = files.find((file) => /\.toml$/i.test(file.name));
-  const tables = files.filter((file) => file !== recipe);
-  if (tables.length) await addFiles(tables);
-  if (recipe) await loadRecipe(recipe);
 }
 
 function setUpDropping() {
@@ -49,22 +54,23 @@ function setUpDropping() {
     document.body.classList.remove("dragging");
     if (!event.dataTransfer?.files.length) return;
     event.preventDefault();
-    takeDropped([...event.dataTransfer.files]);
+    const files = [...event.dataTransfer.files];
+    if (location.hash === "#functions") return addFunctions(files);
+    location.hash = "check";
+    addFiles(files);
   };
 }
 
+byId("never-ran").remove();
 start();
+onRedraw(draw);
 setUpUploads();
 setUpRecipes();
-setUpRunning();
+setUpBar();
 setUpTwoValues();
 setUpFunctions();
 setUpDropping();
 drawTemplates();
-drawLicences();
+if (isWhole()) drawLicences();
 showTool();
 window.onhashchange = showTool;
-document.addEventListener("choices", () => {
-  draw();
-  refresh(draw);
-});

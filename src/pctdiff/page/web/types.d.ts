@@ -1,103 +1,176 @@
-// What the bridge sends, and what the page holds.
+// What the page holds. What the bridge sends is in bridge.d.ts.
 
 /** A recipe's keys and values. */
-type Choices = Record<string, unknown>;
+type Options = Record<string, unknown>;
 
-interface DeclaredOption {
+/** Where a setting comes from. "usual" is what its job has anyway. */
+type Provenance = "usual" | "suggested" | "workbook" | "recipe" | "chosen";
+
+interface Setting {
+  /** null is the choice of having none. */
+  value: unknown;
+  origin: Provenance;
+}
+
+type Settings = Record<string, Setting>;
+
+/** With neither, the owner is the job as a whole. */
+interface Owner {
+  upload?: number;
+  sheet?: string;
+}
+
+interface Choice extends Setting, Owner {
   key: string;
-  label: string;
-  help: string;
-  group: string;
-  commands: string[];
-  control: "choice" | "switch" | "number" | "lines" | "text";
-  choices: string[];
-  usual: string;
-  form: string;
+  topic: string;
 }
 
-interface Column {
-  letter: string;
+/** A file that the page holds. No other has had its id. */
+interface Held {
+  id: number;
   name: string;
-  /** How a recipe names it. */
-  spec: string;
-  isNumeric: boolean;
-}
-
-interface Grid {
-  name: string;
-  isActive: boolean;
-  header: number | null;
-  columns: Column[];
-  rows: { number: number; cells: string[] }[];
-  likely: string[];
-  likelyQuotes: string[];
-}
-
-interface Upload {
   file: File;
-  grids: Grid[];
+}
+
+interface Upload extends Held {
+  look?: Look;
+  /** The request that gave `look` or `error`. */
+  lookKey?: string;
   error?: string;
-  /** The choices under which `grids` were read. */
-  readWith?: string;
+  /** Whether the page never got its content. */
+  isRefused?: boolean;
+  /** What an example suggests besides what its sheets do. */
+  suggests?: Options;
 }
 
-interface Row {
-  file?: string;
-  cell: string;
-  label: string;
-  values: string[];
-  result: string;
-  size: number | null;
-  limit: number | null;
-  verdict: string | null;
-  reason: string;
+interface Desk {
+  declared: DeclaredOption[];
+  uploads: Upload[];
+  /** The id of the file on the screen, if the user has picked one. */
+  shown: number | null;
+  choices: Choice[];
+  /** Its layout is null if it names no columns. */
+  recipe: { name: string; layout: string | null } | null;
+  limits: Held | null;
+  /** What the engine suggests for several tables together. */
+  relation: { key: string; suggestions: Suggestion[] } | null;
+  withReport: boolean;
 }
 
-interface Comparison {
-  sheet: string;
+/** A role is what a column is to a job. */
+interface Role {
+  key: string;
   title: string;
-  operands: string[];
-  rule: string;
-  read: string;
-  measure: string;
-  isNeutral: boolean;
-  rows: Record<string, number>;
-  rowCount: number;
-  rowCounts: string[];
-  check: { passed: number; failed: number; review: number } | null;
-  median: string;
-  warnings: string[];
-  firstRows: string[][];
-  worst: Row[];
-  findings: Row[];
-  findingCount: number;
+  /** A click adds a column or takes it away. */
+  isMany?: boolean;
+  /** It has one column as a rule, but can be given more. */
+  mayRepeat?: boolean;
+  /** How many columns it needs, if not one. */
+  fewest?: number;
+  /** Which end of a range it is. */
+  end?: number;
 }
 
-interface FileOutcome {
-  name: string;
-  error: string | null;
-  comparisons: Comparison[];
-  unpaired: Row[];
-  unpairedCount: number;
+interface Job {
+  title: string;
+  hint: string;
+  group: string;
+  command: string;
+  layout: string;
+  roles: Role[];
+  usual: Options;
+  /** The options that are not hidden under More options. */
+  shows: string[];
+  /** An option without which it cannot run. */
+  needs?: string;
+  /** What some options mean for it. */
+  hints?: Record<string, string>;
+  hasBaseline?: boolean;
+  /** Its limits are on something else than a difference, so it shares them with no other job. */
+  hasOwnLimits?: boolean;
+  takesSeveralTables?: boolean;
 }
 
-interface Answers {
-  look: Grid[];
-  preview: FileOutcome;
-  save: FileOutcome[];
-  readRecipe: Choices;
-  writeRecipe: null;
-  calculate: { lines: string[][]; assumption: string | null };
-  embed: { added: string[]; updated: string[]; warnings: string[] };
+/** A guess is a suggestion as one of the page's jobs. */
+interface Guess {
+  id: string;
+  job: string;
+  options: Options;
+  doubt: string | null;
+  isSwapped: boolean;
+  /** It comes before what each file suggests for itself. An accepted guess does. */
+  isEvident: boolean;
 }
 
-interface EngineRequest {
-  files?: File[];
-  limits?: File[];
-  choices?: Choices;
-  command?: string;
-  values?: string[];
-  with_report?: boolean;
+interface Place {
+  upload?: Upload;
+  sheet?: Sheet;
+}
+
+type Table = Required<Place>;
+
+/** A side is one table of a plan. It has no sheet until its file is read. */
+interface Side extends Place {
+  upload: Upload;
+  settings: Settings;
+}
+
+interface Plan {
+  job: string;
+  jobOrigin: Provenance;
+  command: string;
+  /** The baseline comes first. */
+  sides: Side[];
+  settings: Settings;
+  /** The options that were suggested, whether or not a choice has taken their place. */
+  suggested: string[];
+  guesses: Guess[];
+  /** Why the job is not known. Nothing runs until that is answered. */
+  question: string | null;
+  /** Why the columns of a chosen job may be wrong. */
+  doubt: string | null;
+  /** What the user has yet to give. */
+  lack: string | null;
+}
+
+interface Remedy {
+  label: string;
+  apply: () => void;
+}
+
+interface Note {
+  text: string;
+  isWarning?: boolean;
+  remedies?: Remedy[];
+}
+
+interface Task {
+  words: string;
+  share: number;
+  files: Held[];
+  started: number;
+}
+
+interface Result<Value> {
+  /** The request that made it. */
+  key: string;
+  value?: Value;
+  error?: string;
+}
+
+interface Saved {
+  outcomes: FileOutcome[];
+  /** Of the file that was downloaded, if there was one. */
+  name?: string;
+}
+
+interface Engine {
+  call<Call extends keyof Answers>(
+    name: Call,
+    request: EngineRequest,
+    onProgress?: (share: number) => void,
+  ): Promise<{ value: Answers[Call]; file: File }>;
+  cancel(): void;
 }
 
 type FromWorker =
