@@ -69,9 +69,8 @@ def test_written_functions_give_the_stored_values_in_ironcalc(tmp_path, fraction
         ("ND", 1),
         ("1/2", 1),
     ]
-    output, _ = annotate(
-        pairs(tmp_path / "q.xlsx", cells), write="functions", add=list(MEASURES), fraction=fraction
-    )
+    source = pairs(tmp_path / "q.xlsx", cells)
+    output, _ = annotate(source, write="functions", add=list(MEASURES), costs="all", fraction=fraction)
     assert 'PCTDIFF(B2,C2,"n/a")' in load(output, stored=False)["E2"].value
     model = ironcalc.load_from_xlsx(output, "en", "UTC", "en")
     model.evaluate()

@@ -267,3 +267,12 @@ def test_the_last_releases_formulas_are_known_under_another_limit(tmp_path, name
     book = delete_hidden_names(shutil.copyfile(FOLDER / f"{name}.xlsx", tmp_path / "q.xlsx"))
     run(book, **STORED[name].options | {"limit": 7, "write": "values"})
     assert load(book).max_column == load(FOLDER / f"{name}.xlsx").max_column
+
+
+def test_a_templates_own_effect_and_note_are_not_taken_for_a_runs(tmp_path):
+    template = shutil.copy(ROOT / "workbook_templates/period-change.xlsx", tmp_path)
+    options = {"a": "Budget", "b": "Actual", "preset": "variance", "costs": "Type=Cost", "limit": 10}
+    (file,) = pctdiff.annotate(template, sheet="Lines", **options).files
+    assert "recognised" not in codes(file)
+    before, after = (load(path, "Lines", stored=False) for path in (template, file.output))
+    assert [cell.value for cell in after["A8:H8"][0]] == [cell.value for cell in before["A8:H8"][0]]

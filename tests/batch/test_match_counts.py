@@ -125,12 +125,17 @@ def test_a_summary_with_such_counts_is_known_without_its_name(tmp_path):
     assert load(book).parent.sheetnames == ["Data", "Summary"]
 
 
+def on_the_page(run):
+    """Returns what the page's preview is told of a run's one comparison."""
+    (done,) = runs.Runner([], report=True, dry_run=True).make([run], lambda _: None)
+    (comparison,) = results.shown(done.outcome)["comparisons"]
+    return comparison
+
+
 def test_the_page_gets_the_same_counts():
     upload = runs.Upload("lab.csv", MIXED.replace("|", "\n").encode)
     choices = {"where": "Site!=X", **BY_PARENT, **DUPLICATES}
-    comparisons = runs.comparisons_of("match", choices, {"report": True, "dry_run": True}, 1, [])
-    (done,) = runs.match([upload], comparisons, lambda _: None)
-    (shown,) = results.shown(done.outcome)["comparisons"]
+    shown = on_the_page(runs.Run("match", [upload], choices))
     assert (shown["rowCount"], shown["check"]) == (4, {"passed": 1, "failed": 0, "review": 2})
 
 
@@ -151,9 +156,9 @@ def test_the_reading_is_shown_wherever_the_counts_are(tmp_path):
             cli("annotate", *books, *flags, "--jobs", 1, "-o", f"{tmp_path}/out/").stderr.count(sentence) == 1
         )
 
-    comparisons = runs.comparisons_of("annotate", options, {"report": True, "dry_run": True}, 1, [])
-    (done,) = runs.annotate([runs.Upload("q.xlsx", book.read_bytes)], comparisons, lambda _: None)
-    assert results.shown(done.outcome)["comparisons"][0]["read"] == sentence
+    upload = runs.Upload("q.xlsx", book.read_bytes)
+    values = on_the_page(runs.Run("annotate", [upload], options))["reading"]["values"]
+    assert [value["qualifier"] for value in values] == [[], ["C"]]
 
     pctdiff.annotate(delete_hidden_names(file.output), in_place=True, **options)
     assert load(file.output).parent.sheetnames == ["Data", "Summary"]

@@ -58,7 +58,7 @@ def test_the_json_has_the_promised_keys(tmp_path):
     source = make(tmp_path / "q.xlsx")
     report = run_json("annotate", source, *PAIR, "--limit", "10", status=1)
     read = report["files"][0]["sheets"][0].pop("read")
-    assert list(read) == ["header_row", "values", "limits", "totals", "passed_over", "guesses"]
+    assert " ".join(read) == "header_row values limits totals passed_over guesses added_column costs"
     assert report == {
         "files": [
             {

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
+from pctdiff.measures.effect import ADVERSE, EFFECT
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.ownership.handwriting import has_our_guard
 from pctdiff.output.ownership.title_forms import Title, parse_title
@@ -35,7 +36,7 @@ def find_suspects(top: TopRows, marked: Collection[int]) -> list[Suspect]:
     """Returns the suspects from left to right. A column of notes or limits is none on its own."""
     by_column: dict[int, Suspect] = {}
     for suspect in _titled(top):
-        if suspect.column not in marked:
+        if suspect.column not in marked and not _is_another_effect(suspect):
             by_column.setdefault(suspect.column, suspect)
     suspects = sorted(by_column.values(), key=lambda suspect: suspect.column)
     if not marked and _lacks_its_note(by_column):
@@ -61,6 +62,12 @@ def likely_columns(suspects: Collection[Suspect]) -> frozenset[int]:
         if suspect.is_likely or (suspect.title and suspect.column - 1 in likely):
             likely.add(suspect.column)
     return frozenset(likely)
+
+
+def _is_another_effect(suspect: Suspect) -> bool:
+    """Returns whether a column has the plain header of our effect, but a formula with other words."""
+    is_effect = suspect.title is not None and suspect.title.key == EFFECT.key
+    return is_effect and bool(suspect.formula) and f'"{ADVERSE}"' not in suspect.formula
 
 
 def _lacks_its_note(suspects: Mapping[int, Suspect]) -> bool:
