@@ -94,6 +94,27 @@ def test_expenses_take_in_any_section_that_a_profit_takes_off(tmp_path):
     assert adverse(path, costs="Expenses") == ["Materials", "Freight", "Total Production", *EXPENSES]
 
 
+def test_expenses_take_in_lines_that_stand_in_no_section(tmp_path):
+    lines = """Line,Budget,Actual | Revenue,1012,1234 | Purchases,403,451 | Gross profit,609,783
+    Expenses,, | Wages,207,243 | Rent,101,112 | Total Expenses,308,355 | Operating profit,301,428
+    Margin %,29.7,34.7 | Interest received,11,17 | Tax,62,89 | Net profit,250,356"""
+    expected = ["Purchases", "Wages", "Rent", "Total Expenses", "Tax"]
+    assert adverse(text_file(tmp_path, lines), costs="Expenses") == expected
+
+
+def test_a_heading_may_have_its_sign_in_words(tmp_path):
+    lines = """Line,Budget,Actual | Income,, | Sales,900,1200 | Total Income,900,1200
+    Less Operating Expenses,, | Wages,200,240 | Rent,100,110 | Total Operating Expenses,300,350
+    Net Profit,600,850"""
+    expected = ["Wages", "Rent", "Total Operating Expenses"]
+    assert adverse(text_file(tmp_path, lines), costs="Expenses") == expected
+
+
+def test_a_profit_that_does_not_add_up_is_in_no_section(tmp_path):
+    lines = "Line,Budget,Actual | Sales,90,120 | Expenses,, | Wages,20,24 | Rent,10,11 | Net Income,33,41"
+    assert adverse(text_file(tmp_path, lines), costs="Expenses") == ["Wages", "Rent"]
+
+
 def test_a_cost_of_sales_needs_no_totals_to_show_it(tmp_path):
     lines = "Line,Budget,Actual | Income,, | Sales,9,12 | Cost of sales,, | Flour,3,5 | Expenses,, | Rent,1,2"
     assert adverse(text_file(tmp_path, lines), costs="Expenses") == ["Flour", "Rent"]

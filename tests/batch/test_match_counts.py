@@ -158,7 +158,7 @@ def test_the_reading_is_shown_wherever_the_counts_are(tmp_path):
 
     upload = runs.Upload("q.xlsx", book.read_bytes)
     values = on_the_page(runs.Run("annotate", [upload], options))["reading"]["values"]
-    assert [value["qualifier"] for value in values] == [[], ["C"]]
+    assert [value["qualifier"] for value in values] == [("C",), ()]
 
     pctdiff.annotate(delete_hidden_names(file.output), in_place=True, **options)
     assert load(file.output).parent.sheetnames == ["Data", "Summary"]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pctdiff.comparing.statistics import CellList
 from pctdiff.errors import Message, bad_option, message
 from pctdiff.regions.costs import Costs
-from pctdiff.regions.profits import sections_taken_off
+from pctdiff.regions.profits import parts_taken_off
 from pctdiff.regions.top_rows import listed
 from pctdiff.values.cells import is_blank
 
@@ -65,8 +65,8 @@ def _without_type(costs: Costs) -> Iterator[Message]:
 
 
 def _missed_sections(costs: Costs) -> Iterator[Message]:
-    """Yields a warning of the sections that are no costs, though a profit has them taken off like costs."""
-    if missed := sections_taken_off(costs.outline, costs):
-        names = list(dict.fromkeys(heading.text for heading in missed))
+    """Yields a warning of the sections and lines that are no costs, though a profit takes them off."""
+    if missed := parts_taken_off(costs.outline, costs):
+        names = list(dict.fromkeys(part.name for part in missed))
         cause = f"A profit takes off {listed(names)} like a cost, but a fall there counts as adverse."
-        yield message("costs", cause, "Name each section of costs with a --costs of its own.")
+        yield message("costs", cause, "Name each with a --costs of its own.")

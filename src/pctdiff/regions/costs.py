@@ -6,7 +6,7 @@ Expenses        the section under this heading, and under one such as "Other Exp
 all, none       every row, or no row
 
 A total is a cost if it is named itself, or is the plain sum of costs. So a profit is none. A name as wide as
-"Expenses" also takes in "Cost of Sales", and any other section that a profit takes off.
+"Expenses" also takes in "Cost of Sales", and any other section or line that a profit takes off.
 """
 
 import re
@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from pctdiff.errors import refusal
 from pctdiff.regions.keys import key_text, merged_keys
-from pctdiff.regions.profits import sections_taken_off
+from pctdiff.regions.profits import Part, parts_taken_off
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import Filter
 from pctdiff.regions.sections import Heading, Outline
@@ -49,7 +49,7 @@ class Costs:
         self.columns: list[CostColumn] = []
         self.named_columns = [where.column for where in filters.values()]
         self.sections: list[Heading] = []
-        self.taken_off: list[Heading] = []  # those of the sections that only a profit shows to be costs
+        self.taken_off: list[Part] = []  # what only a profit shows to be costs
         self.used: set[str] = set()  # the specs that name something here
         self.are_all = ALL in map(key_text, specs)
         self._values = values
@@ -57,11 +57,11 @@ class Costs:
         for index, spec in enumerate(specs):
             if self._add_by_column(filters[index]) if index in filters else self._add(spec):
                 self.used.add(spec)
-        if self.sections and any(key_text(spec) in _WIDE_NAMES for spec in specs):
+        if self._positions and any(key_text(spec) in _WIDE_NAMES for spec in specs):
             # An export's totals may have no stored results, and then only its name shows such a section.
             self._add_sections([own for own in self.outline.headings if _COST_OF.match(own.text)])
-            self.taken_off = sections_taken_off(self.outline, self)
-            self._add_sections(self.taken_off)
+            self.taken_off = parts_taken_off(self.outline, self)
+            self._positions.update(position for part in self.taken_off for position in part.rows)
         if self._positions and region.totals:
             self._add_totals()
 

@@ -6,7 +6,7 @@ Wages           500
 Total Staff     500
 Rent            100
 Total Expenses  600           or else to the last total that is the sum of its rows,
-Other income                  or else to the next heading, total or empty row
+Other income                  or else to the next heading, total, profit or empty row
 Interest         10
 """
 
@@ -17,9 +17,10 @@ from itertools import accumulate, pairwise, takewhile
 from typing import NamedTuple, TypeAlias
 
 from pctdiff.regions.find import decimal_style
-from pctdiff.regions.headers import label, normalise_name
+from pctdiff.regions.headers import label
 from pctdiff.regions.region import Region, RowKind
-from pctdiff.regions.totals import is_near, says_total, subject_of
+from pctdiff.regions.statements import is_ratio, names_profit
+from pctdiff.regions.totals import heading_name, is_near, says_total, subject_of
 from pctdiff.values import quantities
 from pctdiff.values.cells import is_blank
 from pctdiff.xlsx.model import UNCACHED, Value
@@ -44,6 +45,7 @@ class Outline:
         self.region = region
         self._values = list(dict.fromkeys(values))
         self.totals: Sequence[int] = region.totals
+        self._totals = set(self.totals)
         others = sorted(region.extent.data_columns.difference(values))
         self.label_columns = [column for column in others if column < min(values)] or others
         region.scan.require(self.label_columns)
@@ -52,9 +54,8 @@ class Outline:
     def lines(self) -> list[int]:
         """Returns the positions of the rows that hold a value and are no total, filtered or not."""
         filled = self.region.scan.filled
-        totals = set(self.totals)
         rows = self.region.each_position(RowKind.DATA, RowKind.FILTERED)
-        return [row for row in rows if row not in totals and not filled[row].isdisjoint(self._values)]
+        return [row for row in rows if row not in self._totals and not filled[row].isdisjoint(self._values)]
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -80,6 +81,16 @@ class Outline:
         """Returns what names a row, by column."""
         cells = {column: self.region.scan.columns[column][position] for column in self.label_columns}
         return {column: label(cell) for column, cell in cells.items() if label(cell)}
+
+    def name(self, position: int) -> str:
+        """Returns a row's labels as one text, or else its number."""
+        return " ".join(self.labels(position).values()) or f"row {self.region.scan.row_numbers[position]}"
+
+    def is_ratio(self, position: int) -> bool:
+        """Returns whether a line is a percentage of the total right above it, and so in no sum."""
+        return position - 1 in self._totals and is_ratio(
+            self.amounts(position), self.labels(position).values()
+        )
 
     def lines_in(self, rows: range) -> list[int]:
         return self.lines[bisect_left(self.lines, rows.start) : bisect_left(self.lines, rows.stop)]
@@ -160,7 +171,7 @@ class Outline:
         return number if type(number) is float else 0.0
 
     def _total_that_names(self, heading: Heading, totals: Sequence[int]) -> int | None:
-        name = normalise_name(heading.text).rstrip(":")
+        name = heading_name(heading.text)
         for total in totals:
             if any(says_total(text) and subject_of(text) == name for text in self.labels(total).values()):
                 return total
@@ -174,7 +185,8 @@ class Outline:
         numbers = self.region.scan.row_numbers
         lines = self.lines_in(range(start, self._next_break(self.lines[first])))
         for line, following in pairwise(lines):
-            if numbers[following] > numbers[line] + 1:
+            # A profit that does not add up is taken for a line, but is in no section.
+            if numbers[following] > numbers[line] + 1 or names_profit(self.name(following)):
                 return line + 1
         return lines[-1] + 1
 

@@ -27,6 +27,9 @@ _RESULT = re.compile(
     r"|operating income|income before)\b",
     re.IGNORECASE,
 )
+_PROFIT = re.compile(
+    r"(?:gross|net|operating) (?:profit|loss|income|margin|result)(?:\W+loss\W*)?|ebit(?:da)?", re.IGNORECASE
+)
 _MONEY = re.compile(r"income|revenue|sales|cost|expens|asset|liabilit|price|amount")
 _LEAST_SUM_OF_MONEY = 1000  # where the label does not say what it is the total of
 
@@ -90,7 +93,9 @@ def totals_by_arithmetic(
     for position in body:
         amounts = numbers_at(position)
         texts = labels.texts.get(position, [])
-        if not amounts or not 0 < max(map(abs, amounts)) < _LARGEST or _is_ratio(amounts, texts, above):
+        if not amounts or not 0 < max(map(abs, amounts)) < _LARGEST:
+            continue
+        if above and above[-1].terms and is_ratio(amounts, texts):
             continue
         line = _Row(position, amounts)
         if position in known:
@@ -104,10 +109,14 @@ def totals_by_arithmetic(
     return totals
 
 
-def _is_ratio(amounts: Sequence[float], texts: Sequence[str], above: Sequence[_Row]) -> bool:
-    """Returns whether a row is a percentage of the one above it, and so in no sum."""
-    follows_result = bool(above and above[-1].terms)
-    return follows_result and (max(map(abs, amounts)) < 1 or any("%" in text for text in texts))
+def is_ratio(amounts: Sequence[float], texts: Collection[str]) -> bool:
+    """Returns whether a row under a total is a percentage of it, and so in no sum."""
+    return max(map(abs, amounts)) < 1 or any("%" in text for text in texts)
+
+
+def names_profit(text: str) -> bool:
+    """Returns whether a label is that of a profit and nothing else, as "Net Income" is."""
+    return _PROFIT.fullmatch(text.strip()) is not None
 
 
 def _with_total(total: _Row, above: list[_Row]) -> list[_Row]:

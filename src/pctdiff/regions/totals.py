@@ -31,6 +31,7 @@ _WORD = re.compile(rf"\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?
 _ANALYTES = re.compile(
     r"nitrogen|phosph\w+|solids|hardness|alkalinity|carbon|chlorine|coliforms?|protein|bilirubin|cholesterol"
 )
+_SIGN_IN_WORDS = re.compile(r"^(?:less|plus|add):? ")
 _MOST_LABELS = 2  # a totals row leaves most of a row's other columns empty
 _ROUNDING = 0.002
 _WHOLE_ROUNDING = 0.01
@@ -111,7 +112,7 @@ def find_totals(
     name_columns = labels.columns_to_scan(scan) if any(map(subject_of, texts.values())) else set()
     walk = _Walk(by_formula, texts)
     for position in range(scan.position(scan.row_numbers[span.start] - _TITLE_ROWS), span.stop):
-        names = [normalise_name(label(scan.columns[column][position])).rstrip(":") for column in name_columns]
+        names = [heading_name(label(scan.columns[column][position])) for column in name_columns]
         numbers = numbers_at(position) if position in span else None
         has_one_label = len(labels.label_columns(scan.filled[position])) == 1
         if numbers is None or (has_one_label and scan.filled[position].isdisjoint(columns)):
@@ -238,8 +239,13 @@ def names_analyte(text: str) -> bool:
     return _ANALYTES.search(text.casefold()) is not None
 
 
+def heading_name(text: str) -> str:
+    """Returns what the total of a heading calls it: "expenses" of "Less Expenses:"."""
+    return _SIGN_IN_WORDS.sub("", normalise_name(text)).rstrip(":")
+
+
 def subject_of(text: str) -> str:
     """Returns what a label says besides the word and a currency: "revenue" of "Total Revenue"."""
     rest = _WORD.sub("", text).strip(" :-–,()")
     is_currency = units.is_known(rest) and units.stated(rest).currency
-    return "" if is_currency else normalise_name(rest)
+    return "" if is_currency else heading_name(rest)

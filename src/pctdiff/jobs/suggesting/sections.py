@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pctdiff.regions import headers
-from pctdiff.regions.totals import says_total, subject_of
+from pctdiff.regions.totals import heading_name, says_total, subject_of
 from pctdiff.xlsx.model import Row
 
 
@@ -37,7 +37,7 @@ def sections_in(rows: Sequence[Row]) -> list[Section]:
         label, offset = lines[place]
         end = place
         if offset is None:
-            own_total = totals.get(headers.normalise_name(label), place)
+            own_total = totals.get(heading_name(label), place)
             end = own_total if own_total > place else _end_of_section(lines, place)
             offsets = [line.offset for line in lines[place : end + 1] if line.offset is not None]
             if offsets:

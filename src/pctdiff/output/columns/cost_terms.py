@@ -24,7 +24,7 @@ class CostTerms:
     @property
     def goes_by_place(self) -> bool:
         """Returns whether a row is a cost by the section that it stands in, which no formula can see."""
-        return bool(self._costs and self._costs.sections)
+        return bool(self._costs and (self._costs.sections or self._costs.taken_off))
 
     @property
     def forms(self) -> list[str]:

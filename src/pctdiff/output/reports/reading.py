@@ -191,9 +191,7 @@ def _costs_in_words(costs: Costs, rows: Sequence[int]) -> str:
         return "no row is a cost"
     words = f"costs in {_in_runs(rows)}"
     if costs.taken_off:
-        words += (
-            f", among them {listed([heading.text for heading in costs.taken_off])}, which a profit takes off"
-        )
+        words += f", among them {listed([part.name for part in costs.taken_off])}, which a profit takes off"
     return words
 
 
