@@ -200,6 +200,13 @@ def moved(random, names):
     return sorted(names, key=order.get)
 
 
+def test_a_lone_column_of_signs_between_two_values_may_be_of_either(tmp_path):
+    rows = [["Item", "First", "Prefix", "Second"], ["a", 5, None, 5], ["b", 48, "<", 50]]
+    output, report = annotate(make(tmp_path / "q.xlsx", rows), limit=80, nondetect="half")
+    assert column(output, report.columns["check"]) == [PASS, REVIEW]
+    assert [warning.code for warning in report.warnings] == ["doubtful-column"]
+
+
 @pytest.mark.parametrize("seed", seeds(400, quick=30))
 def test_without_their_headers_such_columns_never_give_another_pass_or_fail(tmp_path, seed):
     random = Random(seed)

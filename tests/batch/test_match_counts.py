@@ -140,12 +140,12 @@ def test_the_page_gets_the_same_counts():
 
 
 def test_the_reading_is_shown_wherever_the_counts_are(tmp_path):
-    book = make(tmp_path / "q.xlsx", [["ID", "A", "Prefix", "B"], ["x", 5, None, 5], ["y", 5, "<", 5]])
+    book = make(tmp_path / "q.xlsx", [["ID", "A", "Flag", "B"], ["x", 5, None, 5], ["y", 5, "<", 5]])
     options = {"a": "A", "b": "B", "limit": 5, "summary": True}
     report = tmp_path / "report.xlsx"
     (file,) = pctdiff.annotate(book, report=report, **options).files
     sentence = str(file.sheets[0].read)
-    assert "Prefix" in sentence
+    assert "Flag" in sentence
     assert sentence in [row[0] for row in rows(file.output, "Summary")]
     assert sentence in table_of(report, "Overview", "File")[0]["Remarks"]
 

@@ -90,6 +90,8 @@ class Ownership:
     def owners(self) -> Owners:
         owners = dict(self._named)
         unnamed = self._columns - owners.keys()
+        if len(self._columns) == 1 and all(map(self._is_sign_between_values, unnamed)):
+            return owners | dict.fromkeys(unnamed, ())
         if beside := {column for column in unnamed if self._neighbours(column)}:
             owners |= self._by_place(beside)
         return owners | self._of_the_rest(unnamed - owners.keys(), owners)
@@ -109,6 +111,11 @@ class Ownership:
         """Returns the values that a column stands beside."""
         beside = (self._table.next_numbers(column, step) for step in (_BEFORE, _AFTER))
         return [value for value in beside if value in self._values and value]
+
+    def _is_sign_between_values(self, column: int) -> bool:
+        """Returns whether a column of < and > may be the flag of one value, or the prefix of the next."""
+        contents = self._table.contents[column]
+        return contents.has_only_signs and not contents.is_headed_so and len(self._neighbours(column)) == 2
 
     def _by_place(self, columns: set[int]) -> Owners:
         """Returns the owners of the columns that stand beside a value, if they follow a pattern."""
