@@ -65,3 +65,12 @@ class DiffReport:
     def total(self) -> int:
         """Gives the number of changes, without those that are within the limits."""
         return sum(count for kind, count in self.counts.items() if kind != WITHIN)
+
+
+def kind_in_words(kind: str, old_formula: str | None, new_formula: str | None, new: object) -> str:
+    """Returns what a list calls a change, which for a formula also says whether it came or went."""
+    if kind == FORMULA and new_formula is None:
+        return "Formula deleted" if new is None else "Formula typed over"
+    if kind == FORMULA and old_formula is None:
+        return "Formula added"
+    return kind.replace("-", " ").capitalize()

@@ -162,7 +162,7 @@ def test_two_versions_are_compared_and_swapped(visitor):
     visitor.choose_job("Two versions of a workbook")
     visitor.set("limit", "5")
     assert (visitor.text("#baseline strong"), visitor.counts) == ("plan v1.xlsx", "2 changes.")
-    assert ["Number changed", "C2", "Rent", "Actual", "110", "121", "10.00"] in [
+    assert ["Number", "C2", "Rent", "Actual", "110", "121", "10.00"] in [
         [kind, *rest] for kind, _, *rest in visitor.table("The changes")
     ]
     saved = visitor.download()

@@ -151,11 +151,7 @@ def _number(value: Value) -> Value:
 
 
 def _kind(entry: Entry) -> str:
-    if entry.kind == kinds.FORMULA and entry.new.formula is None:
-        return "Formula deleted" if entry.new.value is None else "Formula typed over"
-    if entry.kind == kinds.FORMULA and entry.old.formula is None:
-        return "Formula added"
-    return entry.kind.replace("-", " ").capitalize()
+    return kinds.kind_in_words(entry.kind, entry.old.formula, entry.new.formula, entry.new.value)
 
 
 _FIRST = Look(rule=palette.LINE, horizontal="left", vertical="top")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pctdiff.diff_report import COUNT_WORDS, WITHIN, Change, DiffReport
+from pctdiff.diff_report import COUNT_WORDS, WITHIN, Change, DiffReport, kind_in_words
 from pctdiff.errors import refusal
 from pctdiff.jobs.progress import Progress
 from pctdiff.page.bridge.display import cell_text, result_text, shortened
@@ -43,7 +43,7 @@ def _changes(report: DiffReport) -> dict[str, Any]:
 
 def _line(change: Change) -> list[str]:
     return [
-        COUNT_WORDS[change.kind][0].capitalize(),
+        kind_in_words(change.kind, change.old_formula, change.new_formula, change.new),
         change.sheet,
         change.cell or f"was {change.old_cell}",
         shortened(change.row_label),

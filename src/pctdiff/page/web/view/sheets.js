@@ -61,6 +61,7 @@ function table(plan, place) {
     make(
       "div",
       { className: "roles" },
+      plan.job === "versions" && make("span", { className: "hint" }, place ? "New version:" : "Old version:"),
       !isAlone && !isOfOneFile(plan) && make("h3", {}, make("bdi", {}, upload.name)),
       ...roleButtons(plan, place),
       isAlone && baseline(plan),
