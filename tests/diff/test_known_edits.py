@@ -83,6 +83,6 @@ def test_a_public_workbook_that_is_edited_in_libreoffice(in_calc, monkeypatch, p
     sheets = public_sheets(old)
     steps = edit_public(sheets, Random(path.name))
     if not steps:
-        pytest.skip("it has no plain table to edit")
+        pytest.skip("it has pivot tables, or no sheet that can be edited")
     new = in_calc(old, steps, "new")
     assert reported(pctdiff.diff(old, new, dry_run=True)) == expected(old, new, sheets)

@@ -129,6 +129,8 @@ def verdicts_in(workbook):
     """Returns the counts of the verdicts under each header that starts with "Check", and those headers."""
     verdicts, headers = Counter(), []
     for sheet in openpyxl.load_workbook(workbook, data_only=True):
+        if sheet.title == "Summary":  # it lists some rows once more
+            continue
         for cells in sheet.iter_cols(values_only=True):
             if own := [cell for cell in cells if str(cell).startswith("Check")]:
                 headers += own

@@ -61,7 +61,7 @@ def sources(folder, measures):
     keyed = make(folder / "keyed.xlsx", [["ID", "First", "Second"], *([name, 48, 52] for name in names)])
     (folder / "r.toml").write_text(RECIPE)
     return {
-        "measures": (kinds, {"add": list(measures), "limit": 20, "summary": True}),
+        "measures": (kinds, {"add": list(measures), "costs": "all", "limit": 20, "summary": True}),
         "options": (
             kinds,
             {"fraction": True, "nondetect": "half", "if_undefined": '"<&>\n_x0041_', "abs_limit": 1},
@@ -70,7 +70,7 @@ def sources(folder, measures):
         "limit columns": (limits, {"limit": "Limit", "abs_limit": "Abs", "below": "Level"}),
         "limit and level": (limits, {"limit": "Limit", "below": "Level"}),
         "absolute column": (limits, {"abs_limit": "Abs"}),
-        "plain": (kinds, {"add": list(measures)}),
+        "plain": (kinds, {"add": list(measures), "costs": "all"}),
         "only a note": (kinds, {"add": "pctdiff,note", "missing": "skip"}),
         "zeros": (kinds, {"limit": 30, "missing": "zero", "preset": "variance", "fail_on": "rise"}),
         "multiples": (limits, {"limit": "2*Limit", "abs_limit": "Abs", "below": "5*Abs", "fail_on": "fall"}),

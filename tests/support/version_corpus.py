@@ -31,6 +31,8 @@ class PublicSheet(Sheet):
         has_arrays = any(not isinstance(cells[place].value, str) for place in self.formulas)
         is_fixed = worksheet.protection.sheet or has_arrays or worksheet.merged_cells.ranges
         self.can_be_edited = len(self.plain_rows) >= 4 and not is_fixed
+        self.can_be_shifted = bool(cells) and not (worksheet.protection.sheet or has_arrays)
+        self.numbers_in_company = [place for place in self.numbers if sizes[place[0]] > 1]
         self.has_pivots = bool(worksheet._pivots)
         self.has_tables = bool(worksheet.tables)
 
@@ -42,9 +44,24 @@ def public_sheets(path):
 def edit_public(sheets, random):
     """Edits one sheet, and returns the steps. There are none if no sheet lends itself to it."""
     editable = [sheet for sheet in sheets if sheet.can_be_edited]
-    if not editable or any(sheet.has_pivots for sheet in sheets):  # Calc redraws those as it likes
+    shiftable = [sheet for sheet in sheets if sheet.can_be_shifted]
+    if not shiftable or any(sheet.has_pivots for sheet in sheets):  # Calc redraws those as it likes
         return []
-    sheet = random.choice(editable)
+    if editable:
+        return _edit_table(random.choice(editable), random)
+    return _shift(random.choice(shiftable), random)
+
+
+def _shift(sheet, random):
+    """Changes a number of a sheet that has no plain table, and moves all its cells under a new title."""
+    if sheet.numbers_in_company:
+        sheet.put(random.choice(sheet.numbers_in_company), 98765.25)
+    sheet.insert_row(0, {sheet.used_columns[0]: "A new title"})
+    sheet.insert_column(0, {})
+    return sheet.steps
+
+
+def _edit_table(sheet, random):
     changed, deleted, pushed_down = random.sample(sheet.plain_rows, 3)
     sheet.put(max(place for place in sheet.numbers if place[0] == changed), 98765.25)
     typed_over = [place for place in sheet.formulas if place[0] in sheet.plain_rows and place[0] != changed]

@@ -25,6 +25,11 @@ def guess_columns(old: Outline, new: Outline) -> Pairing:
             shared = len(first & second)
             return shared / len(first | second) if shared > _SOME * min(len(first), len(second)) else None
 
+        # Among columns that look alike, the best match may be a neighbour. It is likelier that none moved.
+        for gap in pairing.gaps():
+            in_place = list(zip(gap.old, gap.new, strict=False))
+            if len(gap.old) == len(gap.new) and all((score(*pair, True) or 0) >= _HALF for pair in in_place):
+                pairing.add(in_place)
         pairing.add_most_similar(old_features, new_features, score)
         _add_by_place(pairing, old, new)
     return pairing
