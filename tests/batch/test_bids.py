@@ -115,6 +115,15 @@ def test_an_average_leaves_nobody_out(tmp_path):
     )
 
 
+@pytest.mark.parametrize("write", ["formulas", "functions", "values"])
+def test_of_two_quotes_an_incomplete_total_is_not_called_the_smaller(tmp_path, write):
+    two = {"among": None, "a": "Alder", "preset": "quotes", "write": write}
+    file = annotated(tmp_path / "q.xlsx", *LINES, total(LINES), b="Birch", **two)
+    assert [cell for cell in rows(file.output)[-1][4:] if cell] == [WITHOUT_BIRCH]
+    file = annotated(tmp_path / "complete.xlsx", *LINES, total(LINES), b="Cedar", **two)
+    assert "first" in rows(file.output)[-1]
+
+
 def test_a_comment_beside_a_total_is_kept(tmp_path):
     output = annotated(tmp_path / "q.xlsx", *LINES, ["Total", 8400, 4950, 7980]).output
     edit(output, lambda sheet: sheet.cell(5, 10, "Ask Birch"))

@@ -107,8 +107,9 @@ class ComparisonPlan:
 
     @cached_property
     def bid_totals(self) -> Mapping[int, BidTotal]:
-        """Returns the totals by position, if the lowest of several is to be named."""
-        if {LOWEST, LOWEST_OF}.isdisjoint(self.settings.add):
+        """Returns the totals by position, if the values are quotes, or the lowest of them is to be named."""
+        are_quotes = self.settings.preset == "quotes" and not self.settings.lag
+        if not are_quotes and {LOWEST, LOWEST_OF}.isdisjoint(self.settings.add):
             return {}
         return bid_totals(self.target, self.columns, is_paired=self.operands[0].region is not self.target)
 
