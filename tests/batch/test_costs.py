@@ -102,6 +102,16 @@ def test_expenses_take_in_lines_that_stand_in_no_section(tmp_path):
     assert adverse(text_file(tmp_path, lines), costs="Expenses") == expected
 
 
+def test_with_no_headings_the_profits_must_explain_every_line(tmp_path):
+    lines = """Line,Budget,Actual | Turnover,125400,131250 | Materials,61200,64100 | Gross profit,64200,67150
+    Distribution,8100,8200 | Administration,30400,31900 | Grants,1500,1900 | Net profit,27200,28950"""
+    lines = lines.replace("\n    ", " | ")
+    expected = ["Materials", "Distribution", "Administration"]
+    assert adverse(text_file(tmp_path, lines), costs="Expenses") == expected
+    with pytest.raises(WorkbookError, match="names no row"):
+        adverse(text_file(tmp_path, lines + " | Tax,5440,5790"), costs="Expenses")
+
+
 def test_a_heading_may_have_its_sign_in_words(tmp_path):
     lines = """Line,Budget,Actual | Income,, | Sales,900,1200 | Total Income,900,1200
     Less Operating Expenses,, | Wages,200,240 | Rent,100,110 | Total Operating Expenses,300,350

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from pctdiff.errors import refusal
 from pctdiff.regions.keys import key_text, merged_keys
-from pctdiff.regions.profits import Part, parts_taken_off
+from pctdiff.regions.profits import Part, all_costs, parts_taken_off
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import Filter
 from pctdiff.regions.sections import Heading, Outline
@@ -57,11 +57,10 @@ class Costs:
         for index, spec in enumerate(specs):
             if self._add_by_column(filters[index]) if index in filters else self._add(spec):
                 self.used.add(spec)
-        if self._positions and any(key_text(spec) in _WIDE_NAMES for spec in specs):
-            # An export's totals may have no stored results, and then only its name shows such a section.
-            self._add_sections([own for own in self.outline.headings if _COST_OF.match(own.text)])
-            self.taken_off = parts_taken_off(self.outline, self)
-            self._positions.update(position for part in self.taken_off for position in part.rows)
+        if wide_names := [spec for spec in specs if key_text(spec) in _WIDE_NAMES]:
+            self._add_other_costs()
+            if self.taken_off:
+                self.used.update(wide_names)
         if self._positions and region.totals:
             self._add_totals()
 
@@ -90,6 +89,16 @@ class Costs:
             if any(results):
                 return all(results)
         return False
+
+    def _add_other_costs(self) -> None:
+        """Adds what a name as wide as "Expenses" takes in besides the rows that have it."""
+        if self._positions:
+            # An export's totals may have no stored results, and then only its name shows such a section.
+            self._add_sections([own for own in self.outline.headings if _COST_OF.match(own.text)])
+            self.taken_off = parts_taken_off(self.outline, self)
+        else:
+            self.taken_off = all_costs(self.outline)
+        self._positions.update(position for part in self.taken_off for position in part.rows)
 
     def _add_by_column(self, where: Filter) -> bool:
         self.region.scan.require([where.column])

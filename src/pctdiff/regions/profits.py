@@ -29,13 +29,27 @@ class Part(NamedTuple):
 
 def parts_taken_off(outline: Outline, costs: Container[int]) -> list[Part]:
     """Returns the parts that have none of these costs, though a profit subtracts them like those."""
-    if not outline.totals or len(outline.lines) > _MOST_LINES:
+    return _walked(outline, costs).taken_off if _is_statement(outline) else []
+
+
+def all_costs(outline: Outline) -> list[Part]:
+    """Returns all the parts that profits subtract, or none unless they explain every line."""
+    if not _is_statement(outline):
         return []
+    walk = _walked(outline, ())
+    return walk.taken_off if walk.explains_all else []
+
+
+def _is_statement(outline: Outline) -> bool:
+    return bool(outline.totals) and len(outline.lines) <= _MOST_LINES
+
+
+def _walked(outline: Outline, costs: Container[int]) -> "_Walk":
     walk = _Walk(outline, costs)
     for total in outline.totals[:_MOST_TOTALS]:
         if total not in costs and any(outline.amounts(total)) and not outline.summed_by(total):
             walk.add_profit(total)
-    return walk.taken_off
+    return walk
 
 
 class _Walk:
@@ -50,7 +64,13 @@ class _Walk:
             for heading in outline.section_headings[:_MOST_TOTALS]
         ]
         self._previous: int | None = None
+        self._is_any_unexplained = False
         self.taken_off: list[Part] = []
+
+    @property
+    def explains_all(self) -> bool:
+        """Tells whether each profit was explained, and no line follows the last."""
+        return not self._is_any_unexplained and max(self._amounts, default=0) < (self._previous or 0)
 
     def add_profit(self, total: int) -> None:
         """Notes the fewest parts that explain a profit. An exact sum goes before a rounded one."""
@@ -63,6 +83,8 @@ class _Walk:
             *_, parts = min(fitting, key=lambda fit: fit[:2])
             self.taken_off += parts
             self._costs.update(line for part in parts for line in self._lines_in(part.rows))
+        else:
+            self._is_any_unexplained = True
         self._previous = total
 
     def _readings(self, total: int) -> Iterator[tuple[Sequence[Part], Amounts, int]]:
