@@ -1,3 +1,3 @@
 """Names the release. The offline page runs the package without the metadata that would tell it."""
 
-VERSION = "0.1.0"
+VERSION = "0.3.0"
