@@ -221,3 +221,10 @@ def test_sorted_rows_that_nothing_names_get_a_warning_if_they_changed_too_much(t
     report = compare(tmp_path, [["X", "Y", "Z"], *old], [["X", "Y", "Z"], *new])
     (warning,) = report.warnings
     assert warning.code == "rows-unsure" and "may have been changed instead" in warning
+
+
+def test_headers_and_labels_in_another_letter_case_or_spacing_are_changed_texts(tmp_path):
+    old = "Part,Price\nBolt,5\nNut,7\nCafé,9\n"
+    new = "PART,Price \nnut ,8\nBolt,5\nCafe\u0301,9\n"
+    texts = [("text", "A1", "A1"), ("text", "B1", "B1"), ("text", "A3", "A2")]
+    assert changes(compare(tmp_path, old, new)) == [*texts, ("number", "B3", "B2")]

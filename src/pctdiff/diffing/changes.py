@@ -1,6 +1,7 @@
 """Finds what differs between two sheets that have been lined up."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import compress
 from operator import ne
@@ -141,12 +142,17 @@ def _is_only_saved_otherwise(old: Grid, old_spot: Spot, new: Grid, new_spot: Spo
                 return True
         return _is_noise(first, second)
     if isinstance(first, str) and isinstance(second, str):
-        return _LINE_END.sub("\n", first) == _LINE_END.sub("\n", second)
+        return _as_shown(first) == _as_shown(second)
     if CellError in (type(first), type(second)) and str(first) == str(second):
         return True
     if second is None and old.is_covered(*old_spot) and new.is_covered(*new_spot):
         return True
     return UNCACHED in (first, second)
+
+
+def _as_shown(text: str) -> str:
+    """Returns a text with one spelling of its line ends and its accents."""
+    return unicodedata.normalize("NFC", _LINE_END.sub("\n", text))
 
 
 def _is_noise(old: float, new: float) -> bool:

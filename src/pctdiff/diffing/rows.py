@@ -5,8 +5,9 @@
 | 1 | A label that stands once on the sheet |
 | 2 | A label that stands once in its section |
 | 3 | The same contents, in the same section |
-| 4 | Mostly the same contents |
-| 5 | The same place, unless their labels differ |
+| 4 | The same label but for letter case and spaces |
+| 5 | Mostly the same contents |
+| 6 | The same place, unless their labels differ |
 """
 
 from collections import Counter
@@ -18,6 +19,7 @@ from pctdiff.diffing.features import cell_feature, constant_features
 from pctdiff.diffing.keys import ColumnPairs
 from pctdiff.diffing.outline import Outline
 from pctdiff.diffing.pairing import Gap, Keys, Pairing, with_equal_ends, with_equal_keys, with_unique_keys
+from pctdiff.regions.headers import normalise_name
 
 _HALF = 0.5
 _NEARLY_ALL = 0.75  # of its other cells, for a row whose label changed
@@ -78,8 +80,8 @@ class _RowPairer:
         self._guessed = 0
 
     def run(self) -> RowLineup:
-        steps = (self._by_label, self._by_section, self._by_contents, self._by_likeness, self._by_place)
-        for step in steps:
+        exact_steps = self._by_label, self._by_section, self._by_contents
+        for step in (*exact_steps, self._by_respelt_label, self._by_likeness, self._by_place):
             if self._old.columns and not self._pairing.is_settled:
                 step()
         return RowLineup(self._pairing, self._guessed, self._count_ambiguous())
@@ -111,7 +113,8 @@ class _RowPairer:
     def _pair_headers(self, old_row: int, new_row: int) -> None:
         """Pairs the main headers, unless they are so unlike that they may be rows of data."""
         old_cells = self._old.contents([old_row], with_results=True)[old_row]
-        if old_cells == self._new.contents([new_row], with_results=True)[new_row]:
+        new_cells = self._new.contents([new_row], with_results=True)[new_row]
+        if _plainly_spelt(old_cells) == _plainly_spelt(new_cells):
             self._pairing.add([(old_row, new_row)])
 
     def _within_sections(self, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -153,6 +156,11 @@ class _RowPairer:
         for gap in pairing.gaps():
             pairing.add(with_equal_keys(_only(old, gap.old), _only(new, gap.new)))
         pairing.add(with_equal_keys(_only(old, pairing.removed), _only(new, pairing.added)))
+
+    def _by_respelt_label(self) -> None:
+        old = _plain_identities(self._old, self._pairing.removed)
+        new = _plain_identities(self._new, self._pairing.added)
+        self._pairing.add(with_unique_keys(old, new))
 
     def _by_likeness(self) -> None:
         old, new, pairing = self._old, self._new, self._pairing
@@ -234,6 +242,21 @@ class _RowPairer:
 
 def _identities(version: _Version) -> Keys:
     return {row: version.identity(row) for row, label in enumerate(version.labels) if label is not None}
+
+
+def _plain_identities(version: _Version, rows: Iterable[int]) -> Keys:
+    """Returns the plainly spelt identities of those rows whose label no other row has."""
+    counts = Counter(version.labels)
+    labels = {row: version.labels[row] for row in rows}
+    own = {row: label for row, label in labels.items() if label is not None and counts[label] == 1}
+    return {row: (version.section(row), _plainly_spelt(label)) for row, label in own.items()}
+
+
+def _plainly_spelt(cells: Hashable) -> Hashable:
+    """Returns a cell, or a tuple of cells, in one letter case and spacing."""
+    if isinstance(cells, tuple):
+        return tuple(map(_plainly_spelt, cells))
+    return normalise_name(cells) if isinstance(cells, str) else cells
 
 
 def _in_sections(version: _Version, contents: Keys) -> Keys:
