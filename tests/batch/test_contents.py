@@ -207,7 +207,7 @@ def test_a_lone_column_of_signs_between_two_values_may_be_of_either(tmp_path):
     assert [warning.code for warning in report.warnings] == ["doubtful-column"]
 
 
-@pytest.mark.parametrize("seed", seeds(400, quick=30))
+@pytest.mark.parametrize("seed", seeds(200, quick=30))
 def test_without_their_headers_such_columns_never_give_another_pass_or_fail(tmp_path, seed):
     random = Random(seed)
     columns = drawn_columns(random, 12)

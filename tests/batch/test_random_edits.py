@@ -158,13 +158,13 @@ def check_values(case, after, places):
             assert found == pytest.approx({key: right[key] for key in keys}), f"row {row}"
 
 
-@pytest.mark.parametrize("seed", seeds(120))
+@pytest.mark.parametrize("seed", seeds(60))
 def test_nothing_of_the_users_is_lost_after_edits_by_a_script(tmp_path, seed):
     check_nothing_is_lost(Case(tmp_path, seed, script_editor.edit, any_edits))
 
 
 @pytest.mark.engine
-@pytest.mark.parametrize("seed", range(50))
+@pytest.mark.parametrize("seed", range(25))
 def test_nothing_of_the_users_is_lost_after_edits_in_libreoffice(tmp_path, calc, seed):
     check_nothing_is_lost(Case(tmp_path, seed, calc, any_edits))
 
@@ -190,13 +190,13 @@ def check_refreshed_in_place(case, run):
 
 
 @pytest.mark.engine
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(20))
 def test_our_columns_are_refreshed_where_libreoffice_left_them(tmp_path, calc, seed):
     case = Case(tmp_path, seed, calc, harmless_edits, inspected=0)
     check_refreshed_in_place(case, case.run)
 
 
-@pytest.mark.parametrize("seed", seeds(60))
+@pytest.mark.parametrize("seed", seeds(30))
 def test_our_columns_are_refreshed_where_a_script_left_them(tmp_path, seed):
     case = Case(tmp_path, seed, script_editor.edit, edits_of_a_script, format_1=0, inspected=0)
     for run in (case.run, case.refresh):

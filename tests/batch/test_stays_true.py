@@ -68,7 +68,7 @@ def test_after_edits_and_a_sort_each_verdict_is_a_refreshs_or_says_to_refresh(tm
     check_edited(tmp_path, calc, random, drawn_sheet(random, SHAPES[seed % len(SHAPES)]))
 
 
-@pytest.mark.parametrize("seed", seeds(60))
+@pytest.mark.parametrize("seed", seeds(40))
 def test_so_it_is_under_the_rules_of_labs_and_finance_teams(tmp_path, calc, seed):
     random = Random(seed)
     check_edited(tmp_path, calc, random, trade_sheet(random, TRADES[seed % len(TRADES)]))

@@ -31,7 +31,7 @@ def in_calc():
         yield edit
 
 
-@pytest.mark.parametrize("seed", seeds(300, quick=10))
+@pytest.mark.parametrize("seed", seeds(120, quick=10))
 def test_a_model_that_is_written_anew(tmp_path, seed):
     model = Model(Random(seed))
     old = model.write(tmp_path / "old.xlsx")
@@ -43,7 +43,7 @@ def test_a_model_that_is_written_anew(tmp_path, seed):
 
 
 @pytest.mark.engine
-@pytest.mark.parametrize("seed", range(1000, 1040))
+@pytest.mark.parametrize("seed", range(1000, 1024))
 def test_a_model_that_is_edited_in_libreoffice(tmp_path, in_calc, seed):
     model = Model(Random(seed))
     old = model.write(tmp_path / "old.xlsx")

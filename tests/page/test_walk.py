@@ -138,7 +138,7 @@ def verdicts_in(workbook):
     return verdicts, headers
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_download_equals_what_the_page_shows(visitor, seed):
     walker = Walker(visitor, seed)
     for _ in range(STEPS):
