@@ -29,8 +29,15 @@ def label_columns(match: ColumnMatch, used: Collection[int]) -> tuple[int, ...]:
     rows = _rows_with_values(match)
     top = match.top
     unused = sorted(top.columns_in(rows).difference(used, match.values))
-    cells = {column: [headers.value_at(top.rows, number, column) for number in rows] for column in unused}
     of_words = {column for column in unused if 2 * len(top.rows_with_words(column) & rows) > len(rows)}
+    names = top.names(match.likely_header)
+    # The other pairs of a wide sheet cannot name a row, and reading them for each pair takes long.
+    relevant = [
+        column
+        for column in unused
+        if column == unused[0] or column in of_words or _is_headed_as_identifier(names.get(column, ""))
+    ]
+    cells = {column: [headers.value_at(top.rows, number, column) for number in rows] for column in relevant}
     texts = {column: [headers.label(cell) for cell in own] for column, own in cells.items()}
     first_value = min(match.values)
     possible = [
