@@ -11,7 +11,7 @@ from pctdiff.page.build import write_page
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
     write_page(page := Path(folder, "pctdiff.html"), overwrite=False)
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    tab = browser.new_page(viewport={"width": 1200, "height": 1130}, offline=True)
+    tab = browser.new_page(viewport={"width": 1366, "height": 1130}, offline=True)
     tab.goto(page.as_uri())
     tab.click("#example")
     tab.wait_for_selector("#preview[aria-busy=false] .chart")
