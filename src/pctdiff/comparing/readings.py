@@ -146,7 +146,7 @@ class CellReader:
 
 
 class UnspikedReader(CellReader):
-    """In a sample before its spike, what is not detected counts as 0."""
+    """Reads a sample before its spike, in which a non-detect counts as 0."""
 
     def stand_in(self, detection_limit: Value) -> Reading:
         return Reading(State.NUMBER, 0.0, is_stand_in=True)

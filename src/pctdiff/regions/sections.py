@@ -20,6 +20,7 @@ from pctdiff.regions.find import decimal_style
 from pctdiff.regions.headers import label
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.statements import is_ratio, names_profit
+from pctdiff.regions.total_rows import amount_in
 from pctdiff.regions.totals import heading_name, is_near, says_total, subject_of
 from pctdiff.values import quantities
 from pctdiff.values.cells import is_blank
@@ -166,9 +167,7 @@ class Outline:
         return decimal_style(self.region, self._values, None)
 
     def _number(self, cell: Value) -> float:
-        parsed = quantities.parse(cell) if isinstance(cell, str) else cell
-        number = self._style.value(parsed) if isinstance(parsed, quantities.Quantity) else parsed
-        return number if type(number) is float else 0.0
+        return amount_in(cell, lambda: self._style)
 
     def _total_that_names(self, heading: Heading, totals: Sequence[int]) -> int | None:
         name = heading_name(heading.text)

@@ -41,15 +41,10 @@ class TotalRows:
         """Returns the region with its totals marked, and without the headings that they name."""
         start = region.span.start
 
-        def number_in(cell: Value) -> float:
-            parsed = parse(cell) if isinstance(cell, str) else cell
-            number = style().value(parsed) if isinstance(parsed, Quantity) else parsed
-            return number if type(number) is float else 0.0
-
         def numbers_at(position: int) -> list[float] | None:
             if region.kinds[position - start] != RowKind.DATA:
                 return None
-            return [number_in(region.scan.columns[column][position]) for column in columns]
+            return [amount_in(region.scan.columns[column][position], style) for column in columns]
 
         totals, headings = find_totals(region.scan, self._with_the_word, region.span, columns, numbers_at)
         if not _is_a_labs(comparison):
@@ -59,6 +54,13 @@ class TotalRows:
             if kinds[position - start] == RowKind.DATA:
                 kinds[position - start] = RowKind.TOTAL if position in totals else RowKind.IGNORED
         return replace(region, kinds=bytes(kinds))
+
+
+def amount_in(cell: Value, style: Callable[[], DecimalStyle]) -> float:
+    """Returns a cell's number, or 0 if it has none. The `style` is worked out only for a text."""
+    parsed = parse(cell) if isinstance(cell, str) else cell
+    number = style().value(parsed) if isinstance(parsed, Quantity) else parsed
+    return number if type(number) is float else 0.0
 
 
 def _is_a_labs(comparison: ResolvedColumns) -> bool:
