@@ -6,10 +6,11 @@ overflow on the way, are worked out in exact fractions and rounded once.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from math import inf, isfinite
 from numbers import Rational, Real
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -19,9 +20,11 @@ from pctdiff.pass_rule.rule import Rule
 
 Number: TypeAlias = int | float | Decimal | Fraction
 Larger: TypeAlias = Literal["first", "second", "equal"]
+PairWithLimits: TypeAlias = tuple[float, float, float, float | None, float | None]
 _T = TypeVar("_T")
 
 _RAISE: Any = object()
+_LIMIT_KEYS = ("limit", "abs_limit", "below")
 _MAX_DECIMAL_EXPONENT = 10_000  # beyond this a Decimal's exact fraction takes for ever to build
 
 # Each base is a magnitude and what to divide it by: halving first would round the tiniest floats.
@@ -114,13 +117,36 @@ def pct_within(
     a: Number, b: Number, limit_pct: Number, abs_limit: Number | None = None, below: Number | None = None
 ) -> bool:
     """Returns whether a pair meets its limits. A result that is exactly on a limit in decimal passes."""
-    limits = {"limit": [_limit(limit_pct, "limit_pct")]}
-    if abs_limit is not None:
-        limits["abs_limit"] = [_limit(abs_limit, "abs_limit")]
-    if below is not None:
-        limits["below"] = [_limit(below, "below")]
-    (passes,) = Rule(PERCENT_DIFFERENCE, limits).passes(Values([_float(a)], [_float(b)]), limits)
+    (passes,) = each_within([pair_with_limits(a, b, limit_pct, abs_limit, below)])
     return passes
+
+
+def pair_with_limits(
+    a: Number, b: Number, limit_pct: Number, abs_limit: Number | None = None, below: Number | None = None
+) -> PairWithLimits:
+    """Returns the arguments of `pct_within` as floats, and refuses those that it cannot take."""
+    limit_pct = _limit(limit_pct, "limit_pct")
+    abs_limit = None if abs_limit is None else _limit(abs_limit, "abs_limit")
+    below = None if below is None else _limit(below, "below")
+    return _float(a), _float(b), limit_pct, abs_limit, below
+
+
+def each_within(pairs: Sequence[PairWithLimits]) -> list[bool]:
+    """Returns `pct_within` of each pair. The rule judges many rows far quicker together than one by one."""
+    if not pairs:
+        return []
+    first, last, *columns = zip(*pairs, strict=True)
+    limits = {
+        key: column
+        for key, column in zip(_LIMIT_KEYS, columns, strict=True)
+        if column.count(None) < len(pairs)
+    }
+    return _rule_with(tuple(limits)).passes(Values(first, last), limits)
+
+
+@cache
+def _rule_with(limits: tuple[str, ...]) -> Rule:
+    return Rule(PERCENT_DIFFERENCE, limits)
 
 
 def compare(a: Number, b: Number) -> Comparison:

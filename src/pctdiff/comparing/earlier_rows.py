@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import compress
+from operator import eq
 from typing import NamedTuple
 
 from pctdiff.comparing.operands import Indexed
@@ -56,10 +58,9 @@ class Earlier(Indexed):
             partners = self.positions[run.start : run.stop]
             values = _values_at(series, partners)
             styles = [series.styles[partner] for partner in partners]
-            for offset, partner in enumerate(partners):
-                if partner == run.start + offset:
-                    values[offset] = None
-                    styles[offset] = 0
+            for position in compress(run, map(eq, partners, run)):
+                values[position - run.start] = None
+                styles[position - run.start] = 0
             taken.extend(values, styles)
         return taken
 

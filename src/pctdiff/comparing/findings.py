@@ -64,7 +64,7 @@ def failures(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
     if not rule or FAIL not in results.columns[CHECK]:
         return
     values = results.numbers.values
-    measures = ranked_by(plan).values(results.numbers)
+    measures = results.values_of(ranked_by(plan))
     gaps = rule.percentage.gap.of(values)
     for offset, verdict in enumerate(results.columns[CHECK]):
         if verdict != FAIL or offset in results.inputs.kinds:
@@ -87,6 +87,8 @@ def doubts(plan: ComparisonPlan, results: Results) -> Iterator[Flagged]:
         for offset, no_result in inputs.no_results.items():
             if no_result.state is State.UNREADABLE and offset not in inputs.kinds:
                 yield Flagged(inputs.rows[offset], no_result.operand, None, no_result.reason)
+        return
+    if set(results.columns[CHECK]).isdisjoint((REVIEW, None)):
         return
     for offset, verdict in enumerate(results.columns[CHECK]):
         if verdict in (REVIEW, None) and offset not in inputs.kinds:

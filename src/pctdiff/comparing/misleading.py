@@ -8,7 +8,6 @@ from pctdiff.comparing.limits import Constant, PerRow
 from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.comparing.results import Results
-from pctdiff.comparing.verdicts import RunLimits
 from pctdiff.measures.of_pair import PCT_CHANGE, PCT_DIFF
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS
 from pctdiff.pass_rule.absolute import ABSOLUTE, WITHIN_ABSOLUTE
@@ -32,7 +31,7 @@ def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
         return []
     if not (plan.rule and plan.rule.main.is_percent):
         return []
-    limits = RunLimits(plan, results.inputs, Rule(PERCENT_CHANGE, plan.limits))
+    limits = results.limits.under(Rule(PERCENT_CHANGE, plan.limits))
     on_the_change = limits.verdicts(results.numbers.values)
     changes = results.columns[PCT_CHANGE.key]
     return [

@@ -88,13 +88,15 @@ class Ranking:
         return max(self._sizes, default=None)
 
     def add(self, results: Results) -> None:
-        measures = self._measure.values(results.numbers)
+        measures = results.values_of(self._measure)
         left_out = {*results.inputs.kinds, *results.inputs.no_results}
         if self.focus is Focus.AMOUNT:
             left_out.update(self._add_totals(results, measures))
-        offsets = [offset for offset in range(len(measures)) if offset not in left_out]
-
-        own = [measures[offset] for offset in offsets]
+        offsets: Sequence[int] = range(len(measures))
+        own = measures
+        if left_out:
+            offsets = [offset for offset in offsets if offset not in left_out]
+            own = [measures[offset] for offset in offsets]
         numbers = [measure for measure in own if isinstance(measure, float)]
         self._sizes.extend(map(abs, numbers))
         if self.focus is Focus.AMOUNT or not self._measure.is_percent:

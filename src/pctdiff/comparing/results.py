@@ -1,6 +1,6 @@
 """Works out the measures, verdicts and notes of a run of rows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs, bid_totals_in, read_inputs
@@ -11,6 +11,7 @@ from pctdiff.comparing.verdicts import RunLimits
 from pctdiff.measures.measure import Measure, Numbers
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS, REVIEW
 from pctdiff.options.settings import Settings
+from pctdiff.values.cells import Cell
 from pctdiff.xlsx.model import Value
 
 LEFT_OUT = "Blanks are left out"
@@ -23,6 +24,11 @@ class Results(NamedTuple):
     columns: Mapping[str, list[Value]]  # by the measure's key, the limit's, CHECK or NOTE
     undefined: set[int]
     doubts: Mapping[int, str]  # the rows to review though they have results, with the reason
+    measured: Mapping[str, Sequence[Cell]]  # by the measure's key, before they are made fit for a column
+
+    def values_of(self, measure: Measure) -> Sequence[Cell]:
+        """Returns a measure's plain results, whether or not it has a column."""
+        return self.measured.get(measure.key) or measure.values(self.numbers)
 
 
 def evaluate(plan: ComparisonPlan, start: int, stop: int) -> Results:
@@ -35,8 +41,9 @@ def evaluate(plan: ComparisonPlan, start: int, stop: int) -> Results:
 
     columns: dict[str, list[Value]] = {}
     undefined: set[int] = set()
+    measured = {measure.key: measure.values(numbers) for measure in settings.measures}
     for measure in settings.measures:
-        columns[measure.key], not_defined = _measured(measure, numbers, inputs, settings)
+        columns[measure.key], not_defined = _as_column(measure, measured[measure.key], inputs, settings)
         undefined.update(not_defined)
     for key, source in plan.limits.items():
         if isinstance(source, Lookup):
@@ -46,7 +53,7 @@ def evaluate(plan: ComparisonPlan, start: int, stop: int) -> Results:
         if plan.rule:
             columns[CHECK] = verdicts
         columns[NOTE] = notes
-    return Results(inputs, numbers, limits, columns, undefined, doubts)
+    return Results(inputs, numbers, limits, columns, undefined, doubts, measured)
 
 
 def _numbers(plan: ComparisonPlan, inputs: Inputs) -> Numbers:
@@ -68,11 +75,11 @@ def _doubts(settings: Settings, numbers: Numbers) -> dict[int, str]:
     return reasons
 
 
-def _measured(
-    measure: Measure, numbers: Numbers, inputs: Inputs, settings: Settings
+def _as_column(
+    measure: Measure, results: Sequence[Cell], inputs: Inputs, settings: Settings
 ) -> tuple[list[Value], list[int]]:
     """Returns a measure's cells, and the rows in which it is undefined or too large."""
-    cells: list[Value] = [*measure.values(numbers)]
+    cells: list[Value] = [*results]
     if settings.fraction and measure.is_percent:
         cells = [cell / 100 if isinstance(cell, float) else cell for cell in cells]
     undefined = []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from pctdiff.values import units
 from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.values.quantities import parse, quantity_in
 from pctdiff.values.sides import side_of
+from pctdiff.values.uniform import for_each_row, is_uniform
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
@@ -106,16 +107,15 @@ class Surroundings:
         if self.companions.side:
             sides = map(side_of, self._texts(self.companions.side, rows))
             texts = [f"{unit} {side}" for unit, side in zip(texts, sides, strict=True)]
-        if _is_uniform(styles) and _is_uniform(texts):
-            return [self._stated(texts[0], styles[0])] * len(styles)
-        return list(map(cache(self._stated), texts, styles))
+        return for_each_row(self._stated, texts, styles)
 
     def _texts(self, column: int | None, rows: range) -> list[str]:
         if not column:
             return [""] * len(rows)
-        return [
-            cell if isinstance(cell, str) else "" for cell in self.cells[column].values(rows.start, rows.stop)
-        ]
+        cells = self.cells[column].values(rows.start, rows.stop)
+        if isinstance(cells[0], str) and is_uniform(cells):
+            return [cells[0]] * len(cells)
+        return [cell if isinstance(cell, str) else "" for cell in cells]
 
     def _stated(self, text: str, style: int) -> Stated:
         code = self.region.source.book.number_format(style)
@@ -162,7 +162,7 @@ def _objecting_columns(around: Surroundings) -> set[int]:
 
 def clashes(stated: Sequence[Sequence[Stated]], in_headers: str) -> dict[int, str]:
     """Returns the rows whose stated units differ, each with the reason. All do if the headers' units do."""
-    if all(map(_is_uniform, stated)):
+    if all(map(is_uniform, stated)):
         reason = unit_clash(column[0].unit for column in stated) or in_headers
         return dict.fromkeys(range(len(stated[0])), reason) if reason else {}
     rows = list(zip(*stated, strict=True))
@@ -174,7 +174,3 @@ def unit_clash(stated: Iterable[Unit]) -> str:
     """Returns how some units differ, or nothing if they do not."""
     pairs = combinations(dict.fromkeys(stated), 2)
     return next((different_units(a, b) for a, b in pairs if units.differ(a, b)), "")
-
-
-def _is_uniform(column: Sequence[object]) -> bool:
-    return column.count(column[0]) == len(column)

@@ -1,6 +1,7 @@
 """Applies the rule to a run of rows, of which some may lack a usable limit."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from typing import cast
 
 from pctdiff.comparing.inputs import Inputs
@@ -57,6 +58,14 @@ class RunLimits:
             elif limit is Unusable.UNKNOWN:
                 self._unjudged.setdefault(offset, None)
         return [limit if isinstance(limit, float) else None for limit in limits]
+
+    def under(self, rule: Rule) -> "RunLimits":
+        """Returns these limits under another rule that has the same kinds of limit."""
+        limits = copy(self)
+        limits._rule = rule
+        if self._for_waived and (other_rule := rule.without_main()):
+            limits._for_waived = self._for_waived.under(other_rule)
+        return limits
 
     def of_row(self, offset: int) -> dict[str, float]:
         """Returns the limits that a row has."""

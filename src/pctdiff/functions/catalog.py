@@ -20,6 +20,13 @@ class Argument(NamedTuple):
     optional: bool = False
 
 
+class InBulk(NamedTuple):
+    """These two steps give what a core function does, and are quicker for a range."""
+
+    checked: Callable[..., tuple[Any, ...]]  # takes one row's arguments, and refuses them as the core does
+    results: Callable[[list[Any]], list[Any]]  # takes all that were checked
+
+
 @dataclass(frozen=True)
 class Function:
     name: str
@@ -32,6 +39,7 @@ class Function:
     example: tuple[float | str, ...]
     # For a function that returns a record: the fields that fill its row.
     fields: tuple[str, ...] = ()
+    in_bulk: InBulk | None = None
 
 
 def _percent(ratio: Callable[[str, str], formulas.Ratio]) -> Callable[[str, str, str], tuple[str]]:
@@ -144,6 +152,7 @@ _ENTRIES = (
         core.pct_within,
         _pct_within,
         (48, 52, 10),
+        in_bulk=InBulk(core.pair_with_limits, core.each_within),
     ),
     Function(
         "PCTCOMPARE",

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import chain, repeat
 from typing import Any, TypeAlias, get_args
 
 from pctdiff.core import UndefinedError
-from pctdiff.functions.catalog import Function
+from pctdiff.functions.catalog import Function, InBulk
 from pctdiff.values.cells import NA, NUM, VALUE, Cell, CellError, as_number, is_blank, read_pair
 
 
@@ -43,7 +43,10 @@ def call(function: Function, *arguments: Cell | Grid | Omitted) -> list[list[Cel
         settings = repeat(_settings(function, [cells[0] for cells in flat[2:]]), height * width)
     else:
         settings = (_settings(function, cells) for cells in zip(*others, strict=True))
-    results = _results(function, first, second, settings)
+    if function.in_bulk:
+        results = _in_bulk(function.in_bulk, first, second, settings)
+    else:
+        results = _results(function.core, first, second, settings)
     if function.fields:
         return _records(function.fields, results)
     if width == 1:
@@ -52,10 +55,18 @@ def call(function: Function, *arguments: Cell | Grid | Omitted) -> list[list[Cel
     return [cells[start : start + width] for start in range(0, len(cells), width)]
 
 
+def _in_bulk(
+    steps: InBulk, first: list[Any], second: list[Any], settings: Iterable[_Settings | Cell]
+) -> Iterable[Any]:
+    """Returns the results. A row that is not checked into a tuple has got its result from the cell rules."""
+    rows = list(_results(steps.checked, first, second, settings))
+    results = iter(steps.results([row for row in rows if type(row) is tuple]))
+    return [next(results) if type(row) is tuple else row for row in rows]
+
+
 def _results(
-    function: Function, first: list[Any], second: list[Any], settings: Iterable[_Settings | Cell]
+    core: Callable[..., Any], first: list[Any], second: list[Any], settings: Iterable[_Settings | Cell]
 ) -> Iterator[Any]:
-    core = function.core
     for a, b, setting in zip(first, second, settings, strict=True):
         # Two floats need no reading: the core itself refuses any that is not finite.
         if not (type(a) is float and type(b) is float and type(setting) is tuple):

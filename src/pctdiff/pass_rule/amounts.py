@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from operator import add, sub
 from typing import NamedTuple
 
 
@@ -56,19 +57,19 @@ class Percentage(NamedTuple):
 
 
 def _differences(values: Values) -> list[float]:
-    return [abs(a - b) for a, b in zip(values.first, values.last, strict=True)]
+    return list(map(abs, _changes(values)))
 
 
 def _changes(values: Values) -> list[float]:
-    return [b - a for a, b in zip(values.first, values.last, strict=True)]
+    return list(map(sub, values.last, values.first))
 
 
 def _means(values: Values) -> list[float]:
-    return [abs(a + b) / 2 for a, b in zip(values.first, values.last, strict=True)]
+    return [abs(total) / 2 for total in map(add, values.first, values.last)]
 
 
 def _firsts(values: Values) -> list[float]:
-    return [abs(a) for a in values.first]
+    return list(map(abs, values.first))
 
 
 DIFFERENCE = Amount("abs diff", _differences, lambda cells: f"ABS({cells.first}-{cells.last})")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from math import hypot, inf
+from operator import le
 
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.pass_rule.amounts import Cells, Percentage, Values
@@ -93,8 +94,10 @@ class Rule:
             if test in self._in_percent:
                 run = run._replace(by_percent=allowed)
         gaps = self.percentage.gap.of(run.values)
-        rows = zip(gaps, allowed, run.values.first, run.values.last, strict=True)
-        return [gap <= most or is_at_most(gap, most, a, b) for gap, most, a, b in rows]
+        passes = list(map(le, gaps, allowed))
+        for row in [row for row, is_within in enumerate(passes) if not is_within]:
+            passes[row] = is_at_most(gaps[row], allowed[row], run.values.first[row], run.values.last[row])
+        return passes
 
     def formula(self, cells: Cells, limits: Mapping[str, LimitTerm]) -> str:
         """Returns `passes` as a formula."""

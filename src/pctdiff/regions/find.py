@@ -77,7 +77,8 @@ class RegionFinder:
         tables = self._stacked_tables(scan, comparisons)
         compared = [table for table in tables if table.comparisons]
         in_all_blocks = [comparison for table in compared for comparison in table.comparisons]
-        scan.require(_scanned_columns(in_all_blocks) | totals.columns_to_scan(scan))
+        for_totals = totals.columns_to_scan(scan, comparisons[0], tables[0].span)
+        scan.require(_scanned_columns(in_all_blocks) | for_totals)
 
         values = _value_columns(comparisons)
         extent = Extent(

@@ -38,14 +38,15 @@ def read_top(sheet: Sheet, around: int | None, area: Area) -> dict[int, Row]:
     """Returns the first rows of an area that hold something, and those near the row `around`."""
     rows: dict[int, Row] = {}
     near = range(around - ROWS_ABOVE_HEADER, around + ROWS_BELOW_HEADER) if around else range(0)
+    columns = area.columns
     for batch in sheet.batches():
         for offset, number in enumerate(batch.row_numbers):
             if number > area.bottom or (len(rows) >= TOP_ROWS and number >= near.stop):
                 return rows
             is_wanted = number >= area.top and (len(rows) < TOP_ROWS or number in near)
-            if is_wanted and any(column in area.columns for column in batch.filled[offset]):
+            if is_wanted and any(column in columns for column in batch.filled[offset]):
                 row = with_usual_dates(sheet, batch.row(offset))
-                rows[number] = {column: cell for column, cell in row.items() if column in area.columns}
+                rows[number] = {column: cell for column, cell in row.items() if column in columns}
     return rows
 
 

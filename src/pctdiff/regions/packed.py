@@ -34,6 +34,8 @@ class _Repeated:
 
     def __getitem__(self, part: slice) -> list[Value]:
         distinct = self.distinct
+        if len(distinct) == 1:
+            return distinct * len(self._indexes[part])
         return [distinct[index] for index in self._indexes[part]]
 
 
@@ -115,6 +117,8 @@ class PackedValues(Sequence[Value]):
 
     def __contains__(self, value: object) -> bool:
         for block, (start, stop) in zip(self._blocks, pairwise(self._edges), strict=True):
+            if isinstance(block, _Dates) and not isinstance(value, DateSerial):
+                continue
             held = block.distinct if isinstance(block, _Repeated) else self.between(start, stop)
             if value in held:
                 return True

@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from pctdiff.values.dates import MONTHS
 from pctdiff.xlsx import formats
@@ -37,18 +38,25 @@ def short_dates(moment: datetime) -> set[str]:
 
 
 def _in_format(moment: datetime, code: str) -> str:
-    fields = _fields(moment)
+    try:
+        return " ".join(_as_template(code).format_map(_fields(moment)).split())
+    except KeyError:  # such as an hour
+        return ""
+
+
+@lru_cache(maxsize=256)
+def _as_template(code: str) -> str:
+    """Returns a number format as `str.format` takes it: {d}/{mm} for d/mm."""
     pieces = []
     for token in _TOKEN.finditer(code):
         if token["other"] == ";":  # the formats for other values follow
             break
         if token["field"]:
-            if token["field"].lower() not in fields:
-                return ""
-            pieces.append(fields[token["field"].lower()])
+            pieces.append("{" + token["field"].lower() + "}")
         elif not token["unseen"]:
-            pieces.append(token["quoted"] or token["escaped"] or token["other"] or "")
-    return " ".join("".join(pieces).split())
+            text = token["quoted"] or token["escaped"] or token["other"] or ""
+            pieces.append(text.replace("{", "{{").replace("}", "}}"))
+    return "".join(pieces)
 
 
 def _fields(moment: datetime) -> dict[str, str]:

@@ -12,14 +12,14 @@ So each such row gets the odds against chance, which a label or a total among it
 """
 
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from math import prod
 from typing import NamedTuple
 
 from pctdiff.regions.headers import is_quantity, label
 from pctdiff.regions.signed_sums import Sum, odds_against_chance, shortest_sum
 from pctdiff.regions.totals import names_analyte, says_total, subject_of
-from pctdiff.xlsx.model import ColumnCells, RowBatch
+from pctdiff.xlsx.model import Value
 
 # No label makes a total, and none is needed. These only let rounder numbers do.
 _RESULT = re.compile(
@@ -45,25 +45,16 @@ _MOST_LABELS = 2
 _LARGEST = 1e15
 
 
-class RowLabels:
-    """Watches the scan for the words that label each of a sheet's first rows."""
+def may_be_statement(rows: range) -> bool:
+    """Returns whether a table at these positions is short enough for its arithmetic to be looked at."""
+    return rows.stop <= _MOST_ROWS
 
-    def __init__(self, columns: Sequence[int], ignored: frozenset[int]) -> None:
-        """`columns` are the compared ones. Neither they nor the `ignored` hold labels."""
-        self.texts: dict[int, list[str]] = {}  # by position
-        self._last_compared = max(columns)
-        self._ignored = ignored.union(columns)
 
-    def observe(self, batch: RowBatch, start: int, columns: Mapping[int, ColumnCells]) -> None:
-        """Notes the labels in one batch of rows, whose first has the position `start`."""
-        if start >= _MOST_ROWS:
-            return
-        others = set[int]().union(*set(batch.filled)) - self._ignored
-        on_the_left = sorted(column for column in others if column < self._last_compared)
-        for column in on_the_left[:_LABEL_COLUMNS]:
-            for position, cell in enumerate(batch.column(column).values[: _MOST_ROWS - start], start):
-                if isinstance(cell, str) and label(cell) and not is_quantity(cell):
-                    self.texts.setdefault(position, []).append(label(cell))
+def label_columns(used: Collection[int], compared: Collection[int]) -> list[int]:
+    """Returns the columns in which a statement's labels may stand, of those that are in use."""
+    last_compared = max(compared)
+    on_the_left = sorted(column for column in used if column < last_compared and column not in compared)
+    return on_the_left[:_LABEL_COLUMNS]
 
 
 class _Row(NamedTuple):
@@ -80,21 +71,22 @@ class _Row(NamedTuple):
 
 
 def totals_by_arithmetic(
-    labels: RowLabels,
+    label_cells: Sequence[Sequence[Value]],
     body: range,
     known: Collection[int],
     numbers_at: Callable[[int], Sequence[float] | None],
 ) -> set[int]:
-    """Returns the totals among these rows, with those that are `known`."""
+    """Returns the totals among these rows, with those that are `known`.
+
+    `label_cells` has each of the label columns' cells in these rows.
+    """
     totals = set(known)
-    if body.stop > _MOST_ROWS:
-        return totals
     above: list[_Row] = []  # the rows that no later one stands for
-    for position in body:
+    for offset, position in enumerate(body):
         amounts = numbers_at(position)
-        texts = labels.texts.get(position, [])
         if not amounts or not 0 < max(map(abs, amounts)) < _LARGEST:
             continue
+        texts = _labels_among([cells[offset] for cells in label_cells])
         if above and above[-1].terms and is_ratio(amounts, texts):
             continue
         line = _Row(position, amounts)
@@ -107,6 +99,11 @@ def totals_by_arithmetic(
         if above[-1].is_total:
             totals.update(_with_sums_under(above[-1]))
     return totals
+
+
+def _labels_among(cells: Sequence[Value]) -> list[str]:
+    texts = [label(cell) for cell in cells if isinstance(cell, str) and not is_quantity(cell)]
+    return [text for text in texts if text]
 
 
 def is_ratio(amounts: Sequence[float], texts: Collection[str]) -> bool:

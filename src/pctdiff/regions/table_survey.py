@@ -1,6 +1,6 @@
 """Surveys what each column of a table holds: first by its top rows, and once it is scanned by all of them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
@@ -41,12 +41,13 @@ def open_columns(match: ColumnMatch) -> set[int]:
 
 def _of_top_rows(top: TopRows, header: int | None) -> Table:
     labels = top.labels(header)
-    cells = {column: Counter[Value]() for column in labels}
+    cells = defaultdict(Counter[Value], {column: Counter[Value]() for column in labels})
     rows = [row for number, row in top.rows.items() if number > (header or 0)]
+    columns = top.area.columns
     for row in rows:
         for column, cell in row.items():
-            if column in top.area.columns:
-                cells.setdefault(column, Counter())[cell.value] += 1
+            if column in columns:
+                cells[column][cell.value] += 1
     for own in cells.values():
         own[None] += len(rows) - own.total()
     known_words = {

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.scan import SheetScan
-from pctdiff.regions.statements import RowLabels, totals_by_arithmetic
+from pctdiff.regions.statements import label_columns, may_be_statement, totals_by_arithmetic
 from pctdiff.regions.totals import TotalLabels, find_totals
 from pctdiff.values.quantities import DecimalStyle, Quantity, parse
 from pctdiff.xlsx.model import ColumnCells, RowBatch, Value
@@ -20,16 +20,19 @@ class TotalRows:
     def __init__(self, columns: Sequence[int], ignored: frozenset[int]) -> None:
         """`columns` are the compared ones. Neither they nor the `ignored` hold labels."""
         self._with_the_word = TotalLabels(columns, ignored)
-        self._of_first_rows = RowLabels(columns, ignored)
+        self._columns = columns
+        self._ignored = ignored
 
     def observe(self, batch: RowBatch, start: int, columns: Mapping[int, ColumnCells]) -> None:
         """Notes the labels in one batch of rows, whose first has the position `start`."""
         self._with_the_word.observe(batch, start, columns)
-        self._of_first_rows.observe(batch, start, columns)
 
-    def columns_to_scan(self, scan: SheetScan) -> set[int]:
-        """Returns the further columns that `marked_in` will read."""
-        return self._with_the_word.columns_to_scan(scan)
+    def columns_to_scan(self, scan: SheetScan, comparison: ResolvedColumns, first_table: range) -> set[int]:
+        """Returns the further columns that `marked_in` will read, going by the first of the tables."""
+        columns = self._with_the_word.columns_to_scan(scan)
+        if _may_add_up(comparison, first_table):
+            return columns.union(self._label_columns(scan))
+        return columns
 
     def marked_in(
         self,
@@ -47,13 +50,21 @@ class TotalRows:
             return [amount_in(region.scan.columns[column][position], style) for column in columns]
 
         totals, headings = find_totals(region.scan, self._with_the_word, region.span, columns, numbers_at)
-        if not _is_a_labs(comparison):
-            totals = totals_by_arithmetic(self._of_first_rows, region.body, totals, numbers_at)
+        if _may_add_up(comparison, region.span):
+            totals = totals_by_arithmetic(self._label_cells(region), region.body, totals, numbers_at)
         kinds = bytearray(region.kinds)
         for position in totals | headings:
             if kinds[position - start] == RowKind.DATA:
                 kinds[position - start] = RowKind.TOTAL if position in totals else RowKind.IGNORED
         return replace(region, kinds=bytes(kinds))
+
+    def _label_columns(self, scan: SheetScan) -> list[int]:
+        return label_columns(scan.used_columns - self._ignored, self._columns)
+
+    def _label_cells(self, region: Region) -> list[list[Value]]:
+        columns = self._label_columns(region.scan)
+        region.scan.require(columns)
+        return [region.scan.columns[column].values(region.body.start, region.body.stop) for column in columns]
 
 
 def amount_in(cell: Value, style: Callable[[], DecimalStyle]) -> float:
@@ -61,6 +72,11 @@ def amount_in(cell: Value, style: Callable[[], DecimalStyle]) -> float:
     parsed = parse(cell) if isinstance(cell, str) else cell
     number = style().value(parsed) if isinstance(parsed, Quantity) else parsed
     return number if type(number) is float else 0.0
+
+
+def _may_add_up(comparison: ResolvedColumns, rows: range) -> bool:
+    """Returns whether arithmetic alone can show a total among these rows."""
+    return may_be_statement(rows) and not _is_a_labs(comparison)
 
 
 def _is_a_labs(comparison: ResolvedColumns) -> bool:

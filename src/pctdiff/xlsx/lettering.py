@@ -17,7 +17,7 @@ BOLD = 1.05  # how much wider bold text is
 @lru_cache(maxsize=4096)
 def width(text: str) -> float:
     """Returns the width of the text on one line."""
-    return sum(_letter_width(letter) for letter in text)
+    return sum(map(_letter_width, text))
 
 
 @lru_cache(maxsize=4096)
@@ -38,6 +38,7 @@ def lines(text: str, room: float) -> int:
     return count
 
 
+@lru_cache(maxsize=4096)
 def _letter_width(letter: str) -> float:
     if letter in _WIDTHS:
         return _WIDTHS[letter]

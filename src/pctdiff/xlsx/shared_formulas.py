@@ -66,8 +66,9 @@ class LostTexts:
 
     def may_be_needed(self, patches: Sequence[Patch]) -> bool:
         """Tells whether these patches leave any cell in the column of a lost text."""
-        replaced = {patch.column for patch in patches if UNTOUCHED not in patch.values}
-        return any(text.column not in replaced for text in self._lost.values())
+        columns = {text.column for text in self._lost.values()}
+        in_those = [patch for patch in patches if patch.column in columns]
+        return len(in_those) < len(columns) or any(UNTOUCHED in patch.values for patch in in_those)
 
     def is_needed_in(self, rows: Sequence[bytes], patches: Sequence[Patch]) -> bool:
         """Tells whether a cell that stays, in rows of the usual spelling, shares a lost text."""

@@ -17,6 +17,7 @@ from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Terms, unchanged_t
 from pctdiff.pass_rule.interface import all_of
 from pctdiff.values import units
 from pctdiff.values.qualifiers import Meaning, meaning
+from pctdiff.values.uniform import for_each_row
 from pctdiff.values.units import BARE, DURATION, Unit
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
 
@@ -72,15 +73,13 @@ class Guards:
         self._usable_codes = {column: self._codes_in(operand, column) for operand, column in self._qualifiers}
         self._of_sides = cache(self._side_tests)
         blanks = (None,) * len(self._qualifiers), (None,) * len(self._units)
-        self.usual = self._of_sides(*blanks, False)
+        self.usual = self._of_sides(*blanks)
 
     def of_rows(self, inputs: Inputs) -> list[str]:
         """Returns each row's test, which is empty if it needs none."""
         qualifiers = self._cells(self._qualifiers, inputs.rows)
         unit_cells = self._cells(self._units, inputs.rows)
-        tests = [self.usual] * len(inputs.rows)
-        if self._qualifiers or self._units:
-            tests = [self._of_sides(*sides, False) for sides in zip(qualifiers, unit_cells, strict=True)]
+        tests = for_each_row(self._of_sides, qualifiers, unit_cells)
         for offset in inputs.readings.keys() - inputs.repeats.keys():
             cells = inputs.cells(offset)
             typed = [typed_unit(cell) for cell in cells]
@@ -116,7 +115,7 @@ class Guards:
         return codes
 
     def _side_tests(
-        self, qualifiers: tuple[Value, ...], unit_cells: tuple[Value, ...], is_strict: bool
+        self, qualifiers: tuple[Value, ...], unit_cells: tuple[Value, ...], is_strict: bool = False
     ) -> str:
         """Returns the test of a row that has these cells beside its values.
 

@@ -45,7 +45,8 @@ def _extreme_sizes(series: Series) -> list[float]:
     """Returns the smallest and the largest size in a column, with those of its first typed numbers."""
     texts = (cell for _, cell in series.odd_cells(0, series.size) if isinstance(cell, str))
     typed = filter(None, (quantity_in(parse(text)) for text in islice(texts, _SAMPLED_ROWS)))
-    sizes = list(filter(None, map(abs, series.numbers)))
+    lowest, highest = series.extremes
+    sizes = list(filter(None, map(abs, series.numbers if lowest < 0 < highest else (lowest, highest))))
     sizes += filter(None, (abs(quantity.with_point or quantity.with_comma or 0) for quantity in typed))
     return [min(sizes), max(sizes)] if sizes else []
 

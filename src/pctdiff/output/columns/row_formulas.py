@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache, cached_property, partial
+from functools import cached_property, partial
 from itertools import product
 
 from pctdiff.comparing.evaluation import Evaluation
@@ -21,6 +21,7 @@ from pctdiff.output.columns.spelling import Spelling
 from pctdiff.output.columns.terms import PARTNER, Term, Terms
 from pctdiff.output.columns.text_numbers import TextNumbers
 from pctdiff.pass_rule.interface import LimitTerm
+from pctdiff.values.uniform import for_each_row
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import ROW, Value
 
@@ -44,7 +45,8 @@ class Formulas:
         self._usual: dict[str, str] = {}
         if self._has_formulas:
             self._unguarded = self._spelt(self._terms.usual, self._limits.usual)
-            self._usual = {key: self._guarded(key, self._guards.usual) for key in self._from_operands}
+            for key, formula in self._unguarded.items():
+                self._usual[key] = self._guarded(key, self._guards.usual, formula)
             self._usual |= {key: lookup_formula(limit, columns) for key, limit in self._lookups.items()}
             _check_length(self._usual.values())
 
@@ -58,10 +60,11 @@ class Formulas:
         """Returns `for_new_rows` for a row with no values, which stays empty whatever is beside them."""
         if key in self._lookups or not (self.for_new_rows(key) and self._guards.usual):
             return self.for_new_rows(key)
-        return self._guarded(key, f"OR(COUNTA({','.join(self._terms.places)})=0,{self._guards.usual})")
+        test = f"OR(COUNTA({','.join(self._terms.places)})=0,{self._guards.usual})"
+        return self._guarded(key, test, self._unguarded[key])
 
-    def _guarded(self, key: str, test: str) -> str:
-        return guarded(self._plan, key, test, CHANGED, self._unguarded[key])
+    def _guarded(self, key: str, test: str, formula: str | None) -> str:
+        return guarded(self._plan, key, test, CHANGED, formula)
 
     def forms(self, key: str) -> list[str]:
         """Returns the formulas of which every row's is one, but for its terms, override and guards."""
@@ -130,15 +133,14 @@ class Formulas:
             own = total_formulas(self._plan, position, self._columns, terms, limits)
             test = same_lines_test(self._plan, position)
             for key, column in columns.items():
-                column[offset] = guarded(self._plan, key, test, CHANGED, own.get(key, column[offset]))
+                column[offset] = self._guarded(key, test, own.get(key, column[offset]))
 
     def _enter_guards(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         tests = self._guards.of_rows(inputs)
         if not any(tests):
             return
         for key, column in columns.items():
-            each = cache(partial(guarded, self._plan, key, note=CHANGED))  # most rows are alike
-            column[:] = [each(test=test, formula=text) for test, text in zip(tests, column, strict=True)]
+            column[:] = for_each_row(partial(self._guarded, key), tests, column)
 
     def _enter_text_numbers(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         if self._terms.fills_zeros:  # their terms name their partners, so they are spelt as odd rows

@@ -117,6 +117,8 @@ class _SeriesRun:
         region, rows = self._plan.target, self._inputs.rows
         before = region.kinds.rfind(RowKind.DATA, 0, rows.start - region.span.start)
         last = region.span.start + before if before >= 0 else None
+        if last is not None and not self._inputs.kinds:
+            return [*self._numbers_of([last]), *self._fills[ROW][:-1]]
         above = []
         for offset, position in enumerate(rows):
             above.append(position if last is None else last)
@@ -135,7 +137,7 @@ class _SeriesRun:
             own = series.values(rows.start, rows.stop)
             partners = row_map.take(series).values(rows.start, rows.stop)
             differing = (offset for offset, cell in enumerate(own) if cell != partners[offset])
-            if all(offset in self._inputs.withheld for offset in differing):
+            if own == partners or all(offset in self._inputs.withheld for offset in differing):
                 tests.append(f"{reference(column)}={letters(column)}{PARTNER}")
         return tests
 

@@ -8,6 +8,7 @@ from pctdiff.measures.effect import EFFECT, FAVOURABLE
 from pctdiff.measures.of_several import LOWEST_OF
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.columns.noise import format_without_noise
+from pctdiff.values.uniform import for_each_row
 from pctdiff.values.units import DURATION, Unit
 from pctdiff.xlsx import formats, lettering
 from pctdiff.xlsx.model import CellStyle
@@ -53,10 +54,7 @@ class CellStyles:
         rows = slice(inputs.rows.start, inputs.rows.stop)
         a = self._a.styles[rows]
         b = self._b.styles[rows]
-        if a.count(a[0]) == b.count(b[0]) == len(a):
-            styles = [self._style(key, a[0], b[0], code)] * len(a)
-        else:
-            styles = [self._style(key, first, second, code) for first, second in zip(a, b, strict=True)]
+        styles = for_each_row(lambda first, second: self._style(key, first, second, code), a, b)
         if code is None:
             for offset, unit in inputs.units.items():
                 decimals = max(reading.decimals for reading in inputs.readings[offset])

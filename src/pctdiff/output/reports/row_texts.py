@@ -10,12 +10,12 @@ from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.xlsx.model import DateSerial, Value
 
 LONGEST_TEXT = 100
-_UNPACKED_ROWS = 256
+_MOST_UNPACKED_ROWS = 256
 _ANSWERS = ("y", "yes", "true", "n", "no", "false")
 
 
 class RowTexts:
-    """Rows are mostly asked for from the top down, so each column is unpacked some rows at a time."""
+    """Where one row after another is asked for, a column is unpacked some rows at a time."""
 
     def __init__(self, region: Region) -> None:
         self._region = region
@@ -55,7 +55,8 @@ class RowTexts:
     def _cell(self, column: int, position: int) -> Value:
         start, cells = self._unpacked.get(column, (0, []))
         if not start <= position < start + len(cells):
-            start = position - position % _UNPACKED_ROWS
-            cells = self._region.scan.columns[column].values(start, start + _UNPACKED_ROWS)
+            count = min(2 * len(cells), _MOST_UNPACKED_ROWS) if position == start + len(cells) else 0
+            start = position
+            cells = self._region.scan.columns[column].values(start, start + max(count, 1))
             self._unpacked[column] = start, cells
         return cells[position - start]

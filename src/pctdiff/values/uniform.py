@@ -1,0 +1,19 @@
+"""Spares a step for each row where all rows are alike, as most are in their units, styles and formulas."""
+
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
+
+
+def is_uniform(column: Sequence[object]) -> bool:
+    """Returns whether all items of a column, which has at least one, are equal."""
+    return column.count(column[0]) == len(column)
+
+
+def for_each_row(function: Callable[..., _Result], *columns: Sequence[Hashable]) -> list[_Result]:
+    """Returns the function's result for each row of the columns, and calls it once for like rows."""
+    if all(map(is_uniform, columns)):
+        return [function(*(column[0] for column in columns))] * len(columns[0])
+    return list(map(cache(function), *columns))
