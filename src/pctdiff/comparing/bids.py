@@ -19,8 +19,8 @@ from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.totals import is_near
 from pctdiff.xlsx.model import Value
 
-_AT_NO_COST = re.compile(r"\s*(?:inc(?:l\w*)?|free|foc|n/c|no (?:charge|cost)|waived)\b", re.IGNORECASE)
-_A_DEDUCTION = re.compile(r"[^0-9]*[-−(]")
+_AT_NO_COST = r"(?i)\s*(?:inc(?:l\w*)?|free|foc|n/c|no (?:charge|cost)|waived)\b"
+_A_DEDUCTION = r"[^0-9]*[-−(]"
 _ROUNDING = 0.01
 
 
@@ -103,11 +103,11 @@ class _Bids:
 
 
 def _is_priced(cell: Value) -> bool:
-    return is_quantity(cell) or (isinstance(cell, str) and bool(_AT_NO_COST.match(cell)))
+    return is_quantity(cell) or (isinstance(cell, str) and bool(re.match(_AT_NO_COST, cell)))
 
 
 def _is_a_charge(cell: Value) -> bool:
     """Returns whether a cell adds to a bid's total."""
     if type(cell) is float:
         return cell > 0
-    return is_quantity(cell) and not (isinstance(cell, str) and _A_DEDUCTION.match(cell))
+    return is_quantity(cell) and not (isinstance(cell, str) and re.match(_A_DEDUCTION, cell))

@@ -19,9 +19,7 @@ from pctdiff.pass_rule.rule import Rule
 _RESIDUE = 1e-14  # a number that is this small a share of the others is what rounding left of a zero
 _SAMPLE_SIZE = 200
 _MANY_TIMES = 10
-_REPORTING_LIMIT = re.compile(
-    r"(?<![a-z])(?:m?[rd]l|lo[dqr]|[pe]ql|detect|report|quanti[tf][ai][tc])", re.IGNORECASE
-)
+_REPORTING_LIMIT = r"(?i)(?<![a-z])(?:m?[rd]l|lo[dqr]|[pe]ql|detect|report|quanti[tf][ai][tc])"
 
 
 def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
@@ -80,7 +78,7 @@ def _is_meant_for_small_values(plan: ComparisonPlan) -> bool:
     limit = plan.limits[ABSOLUTE.key]
     if limit.multiples if isinstance(limit, Lookup) else limit.factor != 1:
         return True
-    if isinstance(limit, PerRow) and _REPORTING_LIMIT.search(limit.operand.label):
+    if isinstance(limit, PerRow) and re.search(_REPORTING_LIMIT, limit.operand.label):
         return True
     if LEVEL.key in plan.limits:
         return plan.settings.judged.key != PCT_CHANGE.key

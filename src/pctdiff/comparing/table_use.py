@@ -22,13 +22,13 @@ from pctdiff.regions.top_rows import listed
 from pctdiff.values import units
 from pctdiff.xlsx.model import DateSerial, Value
 
-_REMARK = re.compile(
+_REMARK = (
     r"\b(?:notes?|comments?|remarks?|sources?|ref|references?|citation|basis|reason|rationale|justification|"
     r"description|authority|author|owner|by|updated|reviewed|approved|revised|revision|version|link|url|"
     r"cas|casrn)\b"
 )
-_LIKE_A_LIMIT = re.compile(r"\b(?:lim|toleran|thresh|criteri|rpd\b|abs\b|max|below\b|bellow\b)")
-_NUMBER = re.compile(r"[1-9]\d*")  # without leading zeros
+_LIKE_A_LIMIT = r"\b(?:lim|toleran|thresh|criteri|rpd\b|abs\b|max|below\b|bellow\b)"
+_NUMBER = r"[1-9]\d*"  # without leading zeros
 _FEW_LINES = 3
 _ALIKE = 0.8
 _MOST_TRIES = 20_000  # pairs of a line and a key whose spellings are compared
@@ -118,9 +118,9 @@ class TableUse:
         if namesake := self._data_column_with(cells):
             cause = f'{unused}, though it holds what the data has under "{namesake}".'
             return message("limits-column", cause, f'To make it a key, head it "{namesake}".')
-        is_remark = bool(_REMARK.search(words))
+        is_remark = bool(re.search(_REMARK, words))
         is_numbers = all(is_quantity(cell) for cell in cells)
-        if not is_remark and (is_numbers or _LIKE_A_LIMIT.search(words)):
+        if not is_remark and (is_numbers or re.search(_LIKE_A_LIMIT, words)):
             way_out = f"If it holds limits, head it one of {listed(list(HEADERS.values()))}, each once."
             return message("limits-column", f"{unused}: it is no key, and no limit.", way_out)
         is_remark = is_remark or is_prose(cells) or all(isinstance(cell, DateSerial) for cell in cells)
@@ -258,7 +258,7 @@ def _some(names: Sequence[str]) -> str:
 def _is_another_of_a_series(key: Key, cells: Sequence[Value]) -> bool:
     """Returns whether a line's key is the data's but for its number, as S4 is beside S3."""
     for text, other in zip(key, map(as_compared, cells), strict=True):
-        if _NUMBER.sub("#", text) == _NUMBER.sub("#", other) and text != other:
+        if re.sub(_NUMBER, "#", text) == re.sub(_NUMBER, "#", other) and text != other:
             return True
     return False
 
@@ -271,7 +271,7 @@ def _is_near(key: Key, cells: Sequence[Value]) -> bool:
 def _are_alike(first: str, second: str) -> bool:
     """Returns whether two keys differ by a slip, by punctuation or by added words, and not by a number."""
     first_words, second_words = (re.findall(r"[^\W\d_]+", text) for text in (first, second))
-    first_numbers, second_numbers = (_NUMBER.findall(text) for text in (first, second))
+    first_numbers, second_numbers = (re.findall(_NUMBER, text) for text in (first, second))
     if first_numbers and second_numbers and first_numbers != second_numbers:
         return False
     fewer, more = sorted((set(first_words), set(second_words)), key=len)

@@ -14,7 +14,7 @@ from pctdiff.pass_rule.rounding import SLACK
 
 _LITERAL_LENGTH = 127  # Excel takes 255 UTF-16 units, and a character may need two
 # What XML cannot carry, and the underscore that starts a workbook's _x0041_ escape.
-_AWKWARD = re.compile("([\x00-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_))")
+_AWKWARD = "([\x00-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_))"
 
 
 def text(value: str) -> str:
@@ -22,7 +22,7 @@ def text(value: str) -> str:
     if len(value) <= _LITERAL_LENGTH and value.isprintable() and "_" not in value and '"' not in value:
         return f'"{value}"'
     pieces = []
-    for index, piece in enumerate(_AWKWARD.split(value)):
+    for index, piece in enumerate(re.split(_AWKWARD, value)):
         if index % 2:
             pieces.append(f"CHAR({ord(piece)})" if piece.isascii() else _literal("\ufffd"))
         else:

@@ -1,7 +1,5 @@
 """The effect of a change says whether it is good or bad, which depends on whether its row is a cost."""
 
-from dataclasses import dataclass
-
 from pctdiff.measures.measure import Measure, Numbers, References
 from pctdiff.pass_rule.direction import either
 from pctdiff.pass_rule.rounding import are_equal
@@ -17,7 +15,6 @@ def effect(old: float, new: float, is_cost: bool) -> str:
     return ADVERSE if (new > old) == is_cost else FAVOURABLE
 
 
-@dataclass(frozen=True, kw_only=True)
 class Effect(Measure):
     def values(self, numbers: Numbers) -> list[Cell]:
         values = numbers.values

@@ -104,7 +104,6 @@ class PercentOfAverage(Measure):
         return Ratio(gap, self.percentage.base.formula(row.cells), f"AVERAGE({row.cells.listed})=0")
 
 
-@dataclass(frozen=True, kw_only=True)
 class LowestOf(Measure):
     """It names the operand with the lowest value, and all of them in a tie."""
 

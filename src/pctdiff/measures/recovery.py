@@ -47,7 +47,6 @@ class Recovery(Measure):
         return [measured, true_value, "0"]
 
 
-@dataclass(frozen=True, kw_only=True)
 class SpikeRecovery(Recovery):
     """This is the recovery of a spike, whose first value is the unspiked result."""
 

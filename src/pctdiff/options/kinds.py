@@ -20,7 +20,7 @@ from pctdiff.values.dates import Lag
 
 LARGEST_LIMIT = 1e300
 _LONGEST_TEXT = 255
-_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff\ufffe\uffff]")  # in a workbook
+_UNSTORABLE = r"[\x00\ud800-\udfff\ufffe\uffff]"  # in a workbook
 _NUMBER = (int, float, Decimal, Fraction)
 
 
@@ -107,7 +107,7 @@ def _file(key: str, value: Any) -> Any:
 
 
 def _cell_text(key: str, value: object) -> str:
-    if not isinstance(value, str) or len(value) > _LONGEST_TEXT or _UNSTORABLE.search(value):
+    if not isinstance(value, str) or len(value) > _LONGEST_TEXT or re.search(_UNSTORABLE, value):
         raise bad_option(key, f"takes text of at most {_LONGEST_TEXT} characters.", "Give other text.")
     return value
 

@@ -12,7 +12,7 @@ from pctdiff.pass_rule.percent import told_apart
 from pctdiff.pass_rule.rounding import at_most_formula, is_at_most
 
 # Both bounds in one cell, as in 75-125 or -5% to 10%.
-_RANGE = re.compile(r"\s*([-−+]?[0-9.,]+)\s*%?\s*(?:[-–—]|to)\s*([-−+]?[0-9.,]+)\s*%?\s*")
+_RANGE = r"\s*([-−+]?[0-9.,]+)\s*%?\s*(?:[-–—]|to)\s*([-−+]?[0-9.,]+)\s*%?\s*"
 
 
 class Bound(LimitTest):
@@ -59,7 +59,7 @@ class Bound(LimitTest):
         return f"{told_apart(row.result, is_outside)}% is {side} the {self.name} of {bound:.6g}%"
 
     def number_in(self, text: str) -> str:
-        if both := _RANGE.fullmatch(text):
+        if both := re.fullmatch(_RANGE, text):
             return both[2] if self.is_upper else both[1]
         if self.is_upper:
             return super().number_in(text)

@@ -12,21 +12,20 @@ from pctdiff.values.periods import Dated, DoubtError
 from pctdiff.xlsx.model import DateSerial, Value
 
 _LIKELY_SERIALS = range(20_000, 80_000)  # 1954 to 2119
-_RUN_TOGETHER = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)?")
+_RUN_TOGETHER = r"((?:19|20)\d\d)(\d\d)(\d\d)?"
 
-_ID = re.compile(r"[a-z]\d+|[a-pr-z]?\d\d?\W\d\d|\d\d?[-.]\d\d?[-.]\d\d|\d+[a-z]", re.IGNORECASE)
+_ID = r"(?i)[a-z]\d+|[a-pr-z]?\d\d?\W\d\d|\d\d?[-.]\d\d?[-.]\d\d|\d+[a-z]"
 
-_SHORT_YEAR = re.compile(
-    rf"(?P<day>\d\d?(?:[-/.]\d\d?[-/.]|[- ]{dates.MONTH_NAME}[- ]))(?P<year>\d\d)(?P<time>(?: [\d:]+)?)",
-    re.IGNORECASE,
+_SHORT_YEAR = (
+    rf"(?i)(?P<day>\d\d?(?:[-/.]\d\d?[-/.]|[- ]{dates.MONTH_NAME}[- ]))(?P<year>\d\d)(?P<time>(?: [\d:]+)?)"
 )
-_MAY_START_WITH_YEAR = re.compile(r"\d\d[-/](?:0?[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])")
+_MAY_START_WITH_YEAR = r"\d\d[-/](?:0?[1-9]|1[0-2])[-/](?:0[1-9]|[12]\d|3[01])"
 _WRITE_IN_FULL = "Make them real dates, or write them as 2024-03-31."
 
 
 def as_date(cell: Value) -> Value:
     """Returns a cell of a column that is known to hold dates, where 45322, 202401 and 20240131 are too."""
-    run_together = _RUN_TOGETHER.fullmatch(headers.label(cell))
+    run_together = re.fullmatch(_RUN_TOGETHER, headers.label(cell))
     if run_together:
         return "-".join(part for part in run_together.groups() if part)
     if type(cell) is float and _LIKELY_SERIALS.start <= cell < _LIKELY_SERIALS.stop:
@@ -47,7 +46,7 @@ def read_dates(cells: set[Value], counts_from_1904: bool) -> tuple[dict[Value, d
 
 def may_be_an_id(cell: Value) -> bool:
     """Returns whether a cell is like S101, P1-10 or 2024A, which are periods only under --date."""
-    return bool(_ID.fullmatch(headers.label(cell)))
+    return bool(re.fullmatch(_ID, headers.label(cell)))
 
 
 def read_column(cells: Collection[Value], counts_from_1904: bool) -> dict[Value, Dated]:
@@ -85,9 +84,9 @@ def without_strays(dated: Mapping[Value, Dated]) -> dict[Value, Dated]:
 
 def _with_centuries(texts: Mapping[Value, str]) -> dict[Value, str]:
     """Returns the texts with the year of 31-Jan-24 and 1/31/24 in full. 24/01/31 may have its year first."""
-    forms = {cell: _SHORT_YEAR.fullmatch(text) for cell, text in texts.items()}
+    forms = {cell: re.fullmatch(_SHORT_YEAR, text) for cell, text in texts.items()}
     short = {cell: form for cell, form in forms.items() if form}
-    if short and all(_MAY_START_WITH_YEAR.match(form[0]) for form in short.values()):
+    if short and all(re.match(_MAY_START_WITH_YEAR, form[0]) for form in short.values()):
         cause = f'holds "{min(form[0] for form in short.values())}", which may have its year first or last.'
         raise DoubtError(cause, _WRITE_IN_FULL)
     years = periods.full_years({int(form["year"]) for form in short.values()})

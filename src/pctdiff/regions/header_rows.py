@@ -24,7 +24,7 @@ from pctdiff.values import quantities, units
 from pctdiff.xlsx.model import EMPTY, Row, Table
 from pctdiff.xlsx.references import Area
 
-_UNIT_SIGNS = re.compile(r"[/%°$€£]")
+_UNIT_SIGNS = r"[/%°$€£]"
 _UNITS_ROW_STARTS = ("", "-", "unit", "units")
 _NAMES_OF_LIMITS = ("mdl", "lod", "loq")
 _LONGEST_UNIT = 15
@@ -165,7 +165,7 @@ def _is_units_row(row: Row, columns: Sequence[int], other_columns: Collection[in
     if len(set(texts)) > 1 or not (is_words(unit) or unit == "-") or unit[0].isdigit():
         return False
     if not other_columns:
-        return bool(_UNIT_SIGNS.search(unit))
+        return bool(re.search(_UNIT_SIGNS, unit))
     row_name = label(row.get(min(other_columns), EMPTY).value)
     return len(unit) <= _LONGEST_UNIT and row_name.lower() in _UNITS_ROW_STARTS
 

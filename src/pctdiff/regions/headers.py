@@ -24,14 +24,13 @@ MOST_HEADER_ROWS = 4
 ROWS_ABOVE_HEADER = 30
 ROWS_BELOW_HEADER = 10
 BRACKETED = re.compile(r"[(\[].*[)\]]")
-_REMARK = re.compile(
-    r"\b(?:tb[acd]|pending|lost|broken|spil+(?:t|ed)|missing|not?|none|dry|error|failed|rejected|void|see|"
-    r"cancell?ed|insufficient|tntc|n[rst]|await\w+|re-?run|leaked|damaged|unknown)\b|\?",
-    re.IGNORECASE,
+_REMARK = (
+    r"(?i)\b(?:tb[acd]|pending|lost|broken|spil+(?:t|ed)|missing|not?|none|dry|error|failed|rejected|void|see|"
+    r"cancell?ed|insufficient|tntc|n[rst]|await\w+|re-?run|leaked|damaged|unknown)\b|\?"
 )
-_YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
+_YEAR = r"(?:19|20)\d\d(?![\d.,])"
 
-_ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_ISO_DAY = r"\d{4}-\d\d-\d\d"
 
 
 def read_top(sheet: Sheet, around: int | None, area: Area) -> dict[int, Row]:
@@ -117,7 +116,7 @@ def is_words(value: Value) -> bool:
 
 def is_remark(value: Value) -> bool:
     """Returns whether a cell holds what people write in place of a result, such as "TBD" or "lost"."""
-    return isinstance(value, str) and bool(_REMARK.search(value))
+    return isinstance(value, str) and bool(re.search(_REMARK, value))
 
 
 def could_head(value: Value) -> bool:
@@ -127,7 +126,7 @@ def could_head(value: Value) -> bool:
 
 def year(value: Value) -> int | None:
     """Returns the year that a cell starts with, if any."""
-    digits = _YEAR.match(label(value))
+    digits = re.match(_YEAR, label(value))
     return int(digits[0]) if digits else None
 
 
@@ -181,7 +180,7 @@ def as_shown(rows: Rows, header: int, *, keeps_dates_apart: bool = True) -> Rows
 
 def with_dates_as_shown(title: str, rows: Rows, header: int) -> str:
     """Returns a title with a header's dates as they are shown, where an older release spelt them in ISO."""
-    if not _ISO_DAY.search(title):
+    if not re.search(_ISO_DAY, title):
         return title
     for number, row in as_shown(rows, header).items():
         for column, cell in row.items():

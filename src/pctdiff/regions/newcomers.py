@@ -13,13 +13,11 @@ from pctdiff.regions.top_rows import ColumnMatch, TopRows
 from pctdiff.values.dates import MONTH_NAME
 from pctdiff.xlsx.model import Value
 
-_DERIVED = re.compile(
+_DERIVED = (
     r"\b(?:(?:sub)?totals?|sum|average|avg|mean|median|min|max|lowest|highest|ytd|diff|difference|"
     r"var|variance|change)\b"
 )
-_WHAT_COUNTS_ON = re.compile(
-    rf"\d+|\b{MONTH_NAME}\b|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun)[a-z]*\b|(?<= )[a-z]$"
-)
+_WHAT_COUNTS_ON = rf"\d+|\b{MONTH_NAME}\b|\b(?:mon|tues?|wed|thur?s?|fri|sat|sun)[a-z]*\b|(?<= )[a-z]$"
 _MOST_RATIO = 3  # between a column's numbers and its neighbour's, if they are of a kind
 
 
@@ -52,7 +50,7 @@ def _forms(name: str) -> set[str]:
     """Returns what a header may share with its kind: all but its count or month, or a word at one end."""
     name = headers.normalise_name(name)
     words = name.split()
-    forms = {_WHAT_COUNTS_ON.sub("#", name)}
+    forms = {re.sub(_WHAT_COUNTS_ON, "#", name)}
     if len(words) > 1:
         forms |= {f"{words[0]} *", f"* {words[-1]}"}
     return forms
@@ -69,7 +67,7 @@ def _shared_forms(names: Sequence[str]) -> set[str]:
 
 
 def _is_derived(name: str) -> bool:
-    return bool(_DERIVED.search(headers.normalise_name(name)))
+    return bool(re.search(_DERIVED, headers.normalise_name(name)))
 
 
 def is_a_chain(matches: Sequence[ColumnMatch]) -> bool:

@@ -17,11 +17,14 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeAlias, cast, overload
 
+from pctdiff.values.uniform import is_uniform
 from pctdiff.xlsx.model import DateSerial, Value
 
 _FEWEST_TO_PACK = 64
 _SEPARATOR = "\0"
 _BYTE_VALUES = 256
+
+SmallNumbers: TypeAlias = "bytearray | array[int]"
 
 
 class _Repeated:
@@ -159,7 +162,7 @@ class FilledColumns(Sequence[frozenset[int]]):
     def __init__(self) -> None:
         self.distinct: list[frozenset[int]] = []
         self._index_of: dict[frozenset[int], int] = {}
-        self._indexes = array("B")
+        self._indexes: SmallNumbers = bytearray()
 
     def extend(self, rows: Sequence[frozenset[int]]) -> None:
         """Adds the filled columns of some more rows."""
@@ -172,7 +175,8 @@ class FilledColumns(Sequence[frozenset[int]]):
 
     def counts(self, start: int, stop: int) -> dict[frozenset[int], int]:
         """Returns how many of the rows between two positions have each set of filled columns."""
-        counts = Counter(self._indexes[start:stop])
+        indexes = self._indexes[start:stop]
+        counts = {indexes[0]: len(indexes)} if indexes and is_uniform(indexes) else Counter(indexes)
         return {self.distinct[index]: count for index, count in counts.items()}
 
     def __len__(self) -> int:
@@ -193,13 +197,13 @@ class FilledColumns(Sequence[frozenset[int]]):
         return self.distinct[self._indexes[index]]
 
 
-def extended(packed: array[int], numbers: Sequence[int]) -> array[int]:
+def extended(packed: SmallNumbers, numbers: Sequence[int]) -> SmallNumbers:
     """Returns the array with the numbers added. An array of bytes is widened once a number needs more."""
-    if packed.typecode == "B":
+    if isinstance(packed, bytearray):
         try:
-            packed.frombytes(bytearray(list(numbers)))
+            packed.extend(list(numbers))
             return packed
         except ValueError:
-            packed = array("I", packed)
+            packed = array("I", list(packed))
     packed.extend(array("I", numbers))  # made first, so that nothing is added if a number is too large
     return packed

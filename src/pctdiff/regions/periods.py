@@ -13,15 +13,13 @@ from pctdiff.values import dates
 from pctdiff.values.periods import DoubtError
 from pctdiff.xlsx.references import letters
 
-_EARLIER = re.compile(
+_EARLIER = (
     r"\b(?:prior|previous|prev|last|old|before|budget(?:ed)?|plan(?:ned)?|target|baseline|opening|py|ly"
     r"|expected|accepted|certified|true|reference|nominal|original|primary|forecast)\b"
 )
-_LATER = re.compile(
-    r"\b(?:current|this|new|after|actuals?|closing|cy|ty|measured|found|observed|dup(?:licate)?)\b"
-)
-_WITHOUT_YEAR = re.compile(rf"(?P<month>{dates.MONTH_NAME})|(?P<unit>q|quarter|w|wk|week) ?(?P<number>\d\d?)")
-_NOW_THEN_BEFORE = re.compile(r"(?:current|this)(?: (\w+))?\|(?:prior|previous|last)(?(1) \1)")
+_LATER = r"\b(?:current|this|new|after|actuals?|closing|cy|ty|measured|found|observed|dup(?:licate)?)\b"
+_WITHOUT_YEAR = rf"(?P<month>{dates.MONTH_NAME})|(?P<unit>q|quarter|w|wk|week) ?(?P<number>\d\d?)"
+_NOW_THEN_BEFORE = r"(?:current|this)(?: (\w+))?\|(?:prior|previous|last)(?(1) \1)"
 _IN_A_YEAR = {"m": 12, "q": 4, "w": 52}
 _SIGNED_MEASURES = ("change", "pctchange")
 _MOST_SHARED_WORDS = 4  # of a period's own name, as "FY 2024" is of "FY 2024 Q1"
@@ -107,7 +105,7 @@ def _run_backwards(headers: Sequence[list[str]]) -> bool:
     if starts:
         return all(second < first for first, second in pairwise(starts))
     return any(
-        _count_down(texts) or _NOW_THEN_BEFORE.fullmatch("|".join(texts))
+        _count_down(texts) or re.fullmatch(_NOW_THEN_BEFORE, "|".join(texts))
         for texts in _differing_parts(headers)
     )
 
@@ -117,7 +115,7 @@ def _count_down(texts: Sequence[str]) -> bool:
     units = set()
     numbers = []
     for text in texts:
-        period = _WITHOUT_YEAR.fullmatch(text)
+        period = re.fullmatch(_WITHOUT_YEAR, text)
         if not period:
             return False
         units.add("m" if period["month"] else period["unit"][0])
@@ -148,8 +146,8 @@ def _is_later(header: str, other: str) -> bool:
 def _lateness(header: str) -> int:
     """Returns 1 for a word such as "actual", -1 for one such as "budget", and 0 for both or neither."""
     lateness = 0
-    if _LATER.search(header):
+    if re.search(_LATER, header):
         lateness += 1
-    if _EARLIER.search(header):
+    if re.search(_EARLIER, header):
         lateness -= 1
     return lateness

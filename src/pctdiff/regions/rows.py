@@ -12,9 +12,7 @@ from pctdiff.values import quantities
 from pctdiff.values.cells import is_blank
 from pctdiff.xlsx.model import Value
 
-_NOTE_START = re.compile(
-    r"[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s", re.IGNORECASE
-)
+_NOTE_START = r"(?i)[*†‡¹²³]|#\s|\(\w\)\s|(?:notes?|sources?|n\.?b\.?|key)\s*[:.]|.*:$|[\w ]+:\s"
 _MOST_NOTE_CELLS = 2
 _FEWEST_SENTENCE_WORDS = 4
 _NARROW_TABLE = 3  # in a wider one, a row with a single cell is a heading and not data with gaps
@@ -187,7 +185,7 @@ class Classifier:
     def _is_note_or_heading(self, position: int) -> bool:
         filled = self._filled(position)
         text = label(self._scan.row(position)[min(filled)].value)
-        if _NOTE_START.match(text):
+        if re.match(_NOTE_START, text):
             return True
         if len(filled) > 1:
             return False

@@ -21,10 +21,10 @@ _SUM = (
     rf"(?:[-+(),:\s]|{_ZERO}|\$?[A-Z]{{1,3}}\$?\d+(?![\w(!])|(?:SUM|AVERAGE|MEDIAN)\("
     r"|(?:SUBTOTAL|(?:_xlfn\.)?AGGREGATE)\((?:\d+,)+)++"
 )
-_ADDING = re.compile(rf"{_SUM}|ROUND\({_SUM}(?:\d+\))?", re.IGNORECASE)
+_ADDING = rf"(?i){_SUM}|ROUND\({_SUM}(?:\d+\))?"
 _RANGE = r"\$?([A-Z]{1,3})\$?\d+:\$?([A-Z]{1,3})\$?\d+"
-_WEIGHTED_SUM = re.compile(rf"\+?SUMPRODUCT\({_RANGE}[,*] ?{_RANGE}\)", re.IGNORECASE)  # quantities × prices
-_ONE_CELL = re.compile(r"[-+\s]*\$?[A-Z]+\$?\d+\s*", re.IGNORECASE)
+_WEIGHTED_SUM = rf"(?i)\+?SUMPRODUCT\({_RANGE}[,*] ?{_RANGE}\)"  # quantities × prices
+_ONE_CELL = r"(?i)[-+\s]*\$?[A-Z]+\$?\d+\s*"
 _DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 
 
@@ -139,7 +139,7 @@ class SheetScan:
             return
         for offset, formula in formulas.items():
             references = _own_references(formula.text, formula.column)
-            if references and _ONE_CELL.fullmatch(formula.text):
+            if references and re.fullmatch(_ONE_CELL, formula.text):
                 self.copies[column].append(start + offset)
             elif references:
                 self.sums[column].append(start + offset)
@@ -183,10 +183,10 @@ def _may_have_totals(formulas: Mapping[int, Formula]) -> bool:
 
 def _own_references(formula: str, column: int) -> int:
     """Returns how many references a formula has, if it only adds and all are to its own column; else 0."""
-    if weighted := _WEIGHTED_SUM.fullmatch(formula):
+    if weighted := re.fullmatch(_WEIGHTED_SUM, formula):
         ends = [name.upper() for name in weighted.groups()]
         return 2 if [letters(column)] * 2 in (ends[:2], ends[2:]) else 0
-    if not _ADDING.fullmatch(formula):
+    if not re.fullmatch(_ADDING, formula):
         return 0
     referenced = [name.upper() for name in re.findall(r"([A-Za-z]{1,3})\$?[0-9]", formula)]
     return len(referenced) if set(referenced) == {letters(column)} else 0

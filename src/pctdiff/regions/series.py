@@ -9,7 +9,7 @@ from itertools import compress
 from operator import countOf
 from typing import cast
 
-from pctdiff.regions.packed import PackedValues, extended
+from pctdiff.regions.packed import PackedValues, SmallNumbers, extended
 from pctdiff.values.quantities import are_usual
 from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import Value
@@ -29,7 +29,7 @@ class Series:
 
     def __init__(self) -> None:
         self.size = 0
-        self.styles = array("B")
+        self.styles: SmallNumbers = bytearray()
         self.non_numeric_values = PackedValues()
         self._has_numbers = False
         self._numbers = array("d")
@@ -52,8 +52,8 @@ class Series:
     def extremes(self) -> tuple[float, float]:
         """Returns the lowest and the highest of the `numbers` other than 0. Both are 0 if there is none."""
         if self._extremes is None:
-            numbers = self.numbers
-            self._extremes = min(filter(None, numbers), default=0.0), max(filter(None, numbers), default=0.0)
+            numbers = list(filter(None, self.numbers))
+            self._extremes = min(numbers, default=0.0), max(numbers, default=0.0)
         return self._extremes
 
     def extend(self, values: list[Value], styles: Sequence[int] = ()) -> None:

@@ -22,15 +22,12 @@ from pctdiff.regions.totals import names_analyte, says_total, subject_of
 from pctdiff.xlsx.model import Value
 
 # No label makes a total, and none is needed. These only let rounder numbers do.
-_RESULT = re.compile(
-    r"\b(?:profit|loss|margin|ebi?t\w*|earnings|surplus|deficit|result|contribution|net"
-    r"|operating income|income before)\b",
-    re.IGNORECASE,
+_RESULT = (
+    r"(?i)\b(?:profit|loss|margin|ebi?t\w*|earnings|surplus|deficit|result|contribution|net"
+    r"|operating income|income before)\b"
 )
-_PROFIT = re.compile(
-    r"(?:gross|net|operating) (?:profit|loss|income|margin|result)(?:\W+loss\W*)?|ebit(?:da)?", re.IGNORECASE
-)
-_MONEY = re.compile(r"income|revenue|sales|cost|expens|asset|liabilit|price|amount")
+_PROFIT = r"(?i)(?:gross|net|operating) (?:profit|loss|income|margin|result)(?:\W+loss\W*)?|ebit(?:da)?"
+_MONEY = r"income|revenue|sales|cost|expens|asset|liabilit|price|amount"
 _LEAST_SUM_OF_MONEY = 1000  # where the label does not say what it is the total of
 
 _CERTAIN = 1e6  # more than three digits in each of two columns, which a lab's results seldom have
@@ -113,7 +110,7 @@ def is_ratio(amounts: Sequence[float], texts: Collection[str]) -> bool:
 
 def names_profit(text: str) -> bool:
     """Returns whether a label is that of a profit and nothing else, as "Net Income" is."""
-    return _PROFIT.fullmatch(text.strip()) is not None
+    return re.fullmatch(_PROFIT, text.strip()) is not None
 
 
 def _with_total(total: _Row, above: list[_Row]) -> list[_Row]:
@@ -165,12 +162,12 @@ def _with_sums_under(row: _Row) -> Iterator[int]:
 
 
 def _names_total(texts: Sequence[str], amounts: Sequence[float]) -> bool:
-    if any(_RESULT.search(text) for text in texts):
+    if any(re.search(_RESULT, text) for text in texts):
         return True
     if len(texts) > 1 or not says_total(texts[0]):  # beside another label, "Total" may be a lab's fraction
         return False
     subject = subject_of(texts[0])
-    return not subject or bool(_MONEY.search(subject)) or max(map(abs, amounts)) >= _LEAST_SUM_OF_MONEY
+    return not subject or bool(re.search(_MONEY, subject)) or max(map(abs, amounts)) >= _LEAST_SUM_OF_MONEY
 
 
 def _sum_above(row: _Row, above: Sequence[_Row], *, is_lenient: bool) -> Sum:

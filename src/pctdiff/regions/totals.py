@@ -26,12 +26,12 @@ from pctdiff.xlsx.model import ColumnCells, RowBatch, Value
 
 _WORDS = r"totals?|totale|totaal|sum|summe|gesamt|suma|average|mean|合计|合計"
 _CERTAIN = r"(?:sub|grand)[ -]?totals?|zwischensumme|gesamtsumme|sous-total"
-_WORD = re.compile(rf"\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?", re.IGNORECASE)
+_WORD = rf"(?i)\b(?:(?P<certain>{_CERTAIN})|{_WORDS})\b(?: (?:for|of)\b)?"
 # Also under a heading of that name, these are results of their own.
-_ANALYTES = re.compile(
+_ANALYTES = (
     r"nitrogen|phosph\w+|solids|hardness|alkalinity|carbon|chlorine|coliforms?|protein|bilirubin|cholesterol"
 )
-_SIGN_IN_WORDS = re.compile(r"^(?:less|plus|add):? ")
+_SIGN_IN_WORDS = r"^(?:less|plus|add):? "
 _MOST_LABELS = 2  # a totals row leaves most of a row's other columns empty
 _ROUNDING = 0.002
 _WHOLE_ROUNDING = 0.01
@@ -168,7 +168,7 @@ class _Walk:
     def _is_total(self, text: str, numbers: Sequence[float], has_one_label: bool) -> bool:
         subject = subject_of(text)
         is_certain = can_only_be_total(text)
-        if subject and _ANALYTES.fullmatch(subject) and not is_certain:
+        if subject and re.fullmatch(_ANALYTES, subject) and not is_certain:
             return False
         if subject and subject in self._headings:
             return True
@@ -226,26 +226,26 @@ def _within(positions: Sequence[int], span: range) -> Sequence[int]:
 
 def says_total(text: str) -> bool:
     """Returns whether a label holds a word such as "Total"."""
-    return _WORD.search(text) is not None
+    return re.search(_WORD, text) is not None
 
 
 def can_only_be_total(text: str) -> bool:
     """Returns whether a label holds a word such as "Subtotal", which no line of data has."""
-    return any(word["certain"] for word in _WORD.finditer(text))
+    return any(word["certain"] for word in re.finditer(_WORD, text))
 
 
 def names_analyte(text: str) -> bool:
     """Returns whether a label names what a lab reports as a result, also where that is a sum."""
-    return _ANALYTES.search(text.casefold()) is not None
+    return re.search(_ANALYTES, text.casefold()) is not None
 
 
 def heading_name(text: str) -> str:
     """Returns what the total of a heading calls it: "expenses" of "Less Expenses:"."""
-    return _SIGN_IN_WORDS.sub("", normalise_name(text)).rstrip(":")
+    return re.sub(_SIGN_IN_WORDS, "", normalise_name(text)).rstrip(":")
 
 
 def subject_of(text: str) -> str:
     """Returns what a label says besides the word and a currency: "revenue" of "Total Revenue"."""
-    rest = _WORD.sub("", text).strip(" :-–,()")
+    rest = re.sub(_WORD, "", text).strip(" :-–,()")
     is_currency = units.is_known(rest) and units.stated(rest).currency
     return "" if is_currency else heading_name(rest)

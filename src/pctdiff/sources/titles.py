@@ -4,12 +4,12 @@ import re
 from collections.abc import Collection, Sequence
 
 LENGTH = 31  # in units of UTF-16
-_FORBIDDEN = re.compile(r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_FORBIDDEN = r"[\\/?*\[\]:\x00-\x1f\ud800-\udfff\ufffe\uffff]"
 
 
 def allowed(name: str) -> str:
     """Returns the name as a title, or "Data" if nothing of it is left. Excel reserves "History"."""
-    title = _cut(_FORBIDDEN.sub("_", name), LENGTH).strip("'")
+    title = _cut(re.sub(_FORBIDDEN, "_", name), LENGTH).strip("'")
     return title if title.strip() and title.lower() != "history" else "Data"
 
 

@@ -38,21 +38,20 @@ _DAY_FORMS = (
     rf"(?P<day>\d\d?)[- ]{_NAME}[- ]{_YEAR}{_TIME}",
     rf"{_NAME} (?P<day>\d\d?),? {_YEAR}{_TIME}",
 )
-_DAYS = [re.compile(form, re.IGNORECASE) for form in _DAY_FORMS]
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?", re.ASCII)  # the quickest to read
+_ISO = r"(?a)\d{4}-\d\d-\d\d(?:[ T](?!24)\d\d:\d\d(?::\d\d)?)?"  # the quickest to read
 
 # In a header, a date stands among other words, and may lack its year: "Sales Jan 24", "Q1 actual".
-_ISO_IN_HEADER = re.compile(r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?")
-_NUMBERS_IN_HEADER = re.compile(r"(?<!\d)(?P<first>\d\d?)[./-](?P<other>\d\d?)[./-](?P<year>(?:19|20)\d\d)")
-_YEAR_IN_HEADER = re.compile(
+_ISO_IN_HEADER = r"(?P<year>\d{4})-(?P<month>\d\d)(?:-(?P<day>\d\d))?"
+_NUMBERS_IN_HEADER = r"(?<!\d)(?P<first>\d\d?)[./-](?P<other>\d\d?)[./-](?P<year>(?:19|20)\d\d)"
+_YEAR_IN_HEADER = (
     r"(?<!\d)(?P<full>(?:19|20)\d\d)(?!\d)"
     r"|(?:\b(?:fy|cy) ?|'|[a-z]{3}-|\b[qh][1-4][ -]|\b[1-4][qh] ?)(?P<short>\d\d)(?!\d)"
 )
-_MONTH_IN_HEADER = re.compile(rf"\b{MONTH_NAME}(?![a-z])")
-_DAY_IN_HEADER = re.compile(r"(?<![\d-])\b(\d\d?)(?:st|nd|rd|th)?\b")
-_QUARTER_IN_HEADER = re.compile(r"\b([1-4])(?:q(?![a-z])|h(?=\d\d))|(?<![a-z])[qh]0?([1-4])(?!\d)")
+_MONTH_IN_HEADER = rf"\b{MONTH_NAME}(?![a-z])"
+_DAY_IN_HEADER = r"(?<![\d-])\b(\d\d?)(?:st|nd|rd|th)?\b"
+_QUARTER_IN_HEADER = r"\b([1-4])(?:q(?![a-z])|h(?=\d\d))|(?<![a-z])[qh]0?([1-4])(?!\d)"
 
-_LAG = re.compile(
+_LAG = (
     r"(?P<steps>[1-9]\d{0,5}) ?(?P<unit>y(?:ears?|r)?|q(?:uarters?)?|m(?:onths?|o)?|w(?:eeks?)?|d(?:ays?)?|)"
 )
 _UNIT_NAMES = {"y": "year", "q": "quarter", "m": "month", "w": "week", "d": "day", "": "row"}
@@ -147,11 +146,11 @@ def read(texts: Iterable[str]) -> TypedDates:
 
 def day_in(text: str) -> Day | None:
     """Returns what a text says, if it has the form of a day with its year."""
-    if _ISO.fullmatch(text):
+    if re.fullmatch(_ISO, text):
         moment = _iso_moment(text)
         return Day(moment, moment)
-    for form in _DAYS:
-        match = form.fullmatch(text.strip())
+    for form in _DAY_FORMS:
+        match = re.fullmatch(form, text.strip(), re.IGNORECASE)
         if match:
             return _day(match.groupdict())
     return None
@@ -199,30 +198,30 @@ class Period(NamedTuple):
 def period_in(header: str, is_month_first: bool = False) -> Period:
     """Returns the period that a header names among its other words."""
     text = header.casefold()
-    iso = _ISO_IN_HEADER.search(text)
+    iso = re.search(_ISO_IN_HEADER, text)
     if iso:
         return Period(int(iso["year"]), int(iso["month"]), int(iso["day"] or 0))
-    numbers = _NUMBERS_IN_HEADER.search(text)
+    numbers = re.search(_NUMBERS_IN_HEADER, text)
     if numbers:
         month, day = numbers.group("first", "other") if is_month_first else numbers.group("other", "first")
         return Period(int(numbers["year"]), int(month), int(day))
 
     year = _year_in(text)
-    month_name = _MONTH_IN_HEADER.search(text)
+    month_name = re.search(_MONTH_IN_HEADER, text)
     if month_name:
-        day_number = _DAY_IN_HEADER.search(text)
+        day_number = re.search(_DAY_IN_HEADER, text)
         return Period(year, month_number(month_name[0]), int(day_number[1]) if day_number else 0)
-    quarter = _QUARTER_IN_HEADER.search(text)
+    quarter = re.search(_QUARTER_IN_HEADER, text)
     return Period(year, 3 * int(quarter[1] or quarter[2]) if quarter else 0, 0)
 
 
 def shows_month_first(text: str) -> bool:
     """Returns whether a text holds a date such as 1/31/2024, whose second number can be no month."""
-    return any(int(date["other"]) > len(MONTHS) for date in _NUMBERS_IN_HEADER.finditer(text))
+    return any(int(date["other"]) > len(MONTHS) for date in re.finditer(_NUMBERS_IN_HEADER, text))
 
 
 def _year_in(text: str) -> int:
-    year = _YEAR_IN_HEADER.search(text)
+    year = re.search(_YEAR_IN_HEADER, text)
     if not year:
         return 0
     return int(year["full"]) if year["full"] else 2000 + int(year["short"])
@@ -237,7 +236,7 @@ class Lag(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Lag | None":
         """Reads a text such as 2, 1y or "3 months", and returns None for any other."""
-        form = _LAG.fullmatch(text.strip().lower())
+        form = re.fullmatch(_LAG, text.strip().lower())
         return cls(int(form["steps"]), form["unit"][:1]) if form else None
 
     def __str__(self) -> str:

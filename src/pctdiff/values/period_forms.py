@@ -68,7 +68,7 @@ _FORMS = [
 ]
 # What says how firm a figure is, as in 2025E and "2023/24 [provisional]".
 _STATUS = r"[abefpr]|est\.?|estimated?|provisional|preliminary|revised|actuals?|budget|forecast|note \d+"
-_FOOTNOTE = re.compile(rf"(?:(?<=\d)[abefpr]| (?:{_STATUS})| ?[(\[](?:{_STATUS})[)\]]| ?[*†]+)$")
+_FOOTNOTE = rf"(?:(?<=\d)[abefpr]| (?:{_STATUS})| ?[(\[](?:{_STATUS})[)\]]| ?[*†]+)$"
 _PLAIN_MARKS = str.maketrans("‐‑‒–—−’‘", "------''")
 _LONGEST = 60
 
@@ -78,7 +78,7 @@ def written(text: str) -> Written | None:
     if len(text) > _LONGEST:
         return None
     plain = " ".join(unicodedata.normalize("NFKC", text).translate(_PLAIN_MARKS).casefold().split())
-    plain = _FOOTNOTE.sub("", plain)
+    plain = re.sub(_FOOTNOTE, "", plain)
     for grain, form in _FORMS:
         match = re.fullmatch(form, plain)
         period = _from_groups(grain, match.groupdict()) if match else None

@@ -20,47 +20,41 @@ class Meaning(Enum):
 # After a number, only codes that are no unit or currency: not U/L, USD, EUR or RH.
 _FIRST_CODE = r"(?:U[JBDEHQR]{0,2}|[JB]U|N?J[BDEHQ]?|B[JDE]?|[DE]J?|R|ND|BDL)[*+-]{0,2}"
 AFTER_A_NUMBER = rf"{_FIRST_CODE}(?:[ ,;]+(?:[A-Z][A-Z0-9]?[*+-]?|\*[+-]?))*"
-_NONDETECT = re.compile(r"[BJN]?U[B-FH-JL-NQTX-Z]{0,2}|<=?|≤|ND|BDL|BQL|LT")  # not USD, UK or "up"
-_REJECTED = re.compile(r"[BJNU]?R[BJ]?|REJ|REJECTED")
+_NONDETECT = r"[BJN]?U[B-FH-JL-NQTX-Z]{0,2}|<=?|≤|ND|BDL|BQL|LT"  # not USD, UK or "up"
+_REJECTED = r"[BJNU]?R[BJ]?|REJ|REJECTED"
 _OVER_RANGE = (">", "≥", "GT")
-_SPELT_OUT = re.compile(r"N\.D|(?:NOT|NON)[ -]?DETECT(?:ED)?")
+_SPELT_OUT = r"N\.D|(?:NOT|NON)[ -]?DETECT(?:ED)?"
 _A_LIMIT = r"(?:limit|detect|quanti|report|range|[lm]?(?:o[dq]|dl|rl|ql)\b)"
-_UNDER_A_LIMIT = re.compile(rf"\b(?:below|less than)\b.*\b{_A_LIMIT}|not quanti|undetected", re.IGNORECASE)
-_OVER_A_LIMIT = re.compile(
-    r"\b(?:above|greater than|over)\b.*\b(?:quanti|range|operating|upper)", re.IGNORECASE
-)
-_DETECTED = re.compile(r"detect(?:ed)?|present|quantified|estimated|not reported", re.IGNORECASE)
-_SIGN = re.compile(r"[<>]?=|[<>≤≥]")
-_UNMISTAKABLE = re.compile(r"ND|BDL|UJ.*|J[+-]")
-_A_UNIT = re.compile(r"U/(?:[MD]?L|[KM]?G)\b")
-_ASKS_IF_DETECTED = re.compile(r"(?P<negated>non[ _-]?)?detect", re.IGNORECASE)
+_UNDER_A_LIMIT = rf"(?i)\b(?:below|less than)\b.*\b{_A_LIMIT}|not quanti|undetected"
+_OVER_A_LIMIT = r"(?i)\b(?:above|greater than|over)\b.*\b(?:quanti|range|operating|upper)"
+_DETECTED = r"(?i)detect(?:ed)?|present|quantified|estimated|not reported"
+_SIGN = r"[<>]?=|[<>≤≥]"
+_UNMISTAKABLE = r"ND|BDL|UJ.*|J[+-]"
+_A_UNIT = r"U/(?:[MD]?L|[KM]?G)\b"
+_ASKS_IF_DETECTED = r"(?i)(?P<negated>non[ _-]?)?detect"
 _YES = ("y", "yes", "true")
 _NO = ("n", "no", "false")
 
 # The codes that are also symbols of units, each with the other units of the same quantity.
-_ENERGY = re.compile(r"[kmgtpμn]?(?:j|joules?|cal|calories?|w ?h|ev)|m*btu|therms?|ergs?", re.IGNORECASE)
+_ENERGY = r"(?i)[kmgtpμn]?(?:j|joules?|cal|calories?|w ?h|ev)|m*btu|therms?|ergs?"
 _OF_THE_SAME_QUANTITY = {
     "J": _ENERGY,
     "EJ": _ENERGY,
-    "B": re.compile(r"[kmgtp]i?b|[kmgt]?(?:bytes?|bits?)", re.IGNORECASE),
-    "D": re.compile(r"h|hrs?|hours?|wks?|weeks?|months?|yrs?|years?", re.IGNORECASE),
-    "H": re.compile(r"[mμnp]H|s|secs?|seconds?|mins?|minutes?|d|days?|wks?|weeks?", re.IGNORECASE),
-    "P": re.compile(r"[cm]P|m?Pa[ ·.]?s"),
-    "U": re.compile(r"[kmμ]u|[kmμ]?iu", re.IGNORECASE),
-    "E": re.compile(r"[mμ]E"),
+    "B": r"(?i)[kmgtp]i?b|[kmgt]?(?:bytes?|bits?)",
+    "D": r"(?i)h|hrs?|hours?|wks?|weeks?|months?|yrs?|years?",
+    "H": r"(?i)[mμnp]H|s|secs?|seconds?|mins?|minutes?|d|days?|wks?|weeks?",
+    "P": r"[cm]P|m?Pa[ ·.]?s",
+    "U": r"(?i)[kmμ]u|[kmμ]?iu",
+    "E": r"[mμ]E",
 }
-_LAB_UNIT = re.compile(
-    r"""(?!.?[jb]/).+?(?:/|\ per\ )(?!(?:s|h|hr|min)$).+   # mg/L and μS/cm, but not kJ/kg or km/h
+_LAB_UNIT = r"""(?ix)
+    (?!.?[jb]/).+?(?:/|\ per\ )(?!(?:s|h|hr|min)$).+   # mg/L and μS/cm, but not kJ/kg or km/h
     |(?:(?:mc|[mμunp])?g|[mμunp]?(?:mol|eq)|(?-i:[mμunp]?M)|[mμunp]?(?:bq|ci)|[mμu](?:s|mhos?)|mv|pp[mbt]v?
       |[nf][tn]u|cfu|mpn|p?cu|s\.?u\.?|ph|(?:std\.?\ |standard\ )?units?|percent|(?:°|deg\.?\ ?)[cf])(?:\ .*)?
-    |(?:wt\.?\ ?)?[%‰].*""",
-    re.IGNORECASE | re.VERBOSE,
-)
+    |(?:wt\.?\ ?)?[%‰].*"""
 
 
-_COUNTS = re.compile(
-    r"ea(?:ch)?|pcs?|pieces?|box(?:es)?|packs?|cases?|dozen|ph units?|litres?|liters?", re.IGNORECASE
-)
+_COUNTS = r"(?i)ea(?:ch)?|pcs?|pieces?|box(?:es)?|packs?|cases?|dozen|ph units?|litres?|liters?"
 _OVER_A_SLASH = (
     "#",
     "col",
@@ -82,18 +76,18 @@ _LONGEST_DIVISOR = 20
 @lru_cache(maxsize=1024)
 def meaning(text: str, header: str = "") -> Meaning:
     """Returns what some qualifiers mean. Under a header such as "Detected", they may be a yes or a no."""
-    question = _ASKS_IF_DETECTED.search(header)
+    question = re.search(_ASKS_IF_DETECTED, header)
     if question and text.strip().lower() in (_YES if question["negated"] else _NO):
         return Meaning.NONDETECT
-    if _UNDER_A_LIMIT.search(text):
+    if re.search(_UNDER_A_LIMIT, text):
         return Meaning.NONDETECT
-    if _OVER_A_LIMIT.search(text):
+    if re.search(_OVER_A_LIMIT, text):
         return Meaning.OVER_RANGE
-    abbreviated = _SPELT_OUT.sub("ND", text.upper())
-    codes = re.findall(r"[A-Z]+|[<>≤≥]", _A_UNIT.sub("", abbreviated))
-    if any(_REJECTED.fullmatch(code) for code in codes):
+    abbreviated = re.sub(_SPELT_OUT, "ND", text.upper())
+    codes = re.findall(r"[A-Z]+|[<>≤≥]", re.sub(_A_UNIT, "", abbreviated))
+    if any(re.fullmatch(_REJECTED, code) for code in codes):
         return Meaning.REJECTED
-    if any(_NONDETECT.fullmatch(code) for code in codes):
+    if any(re.fullmatch(_NONDETECT, code) for code in codes):
         return Meaning.NONDETECT
     if any(code in _OVER_RANGE for code in codes):
         return Meaning.OVER_RANGE
@@ -106,25 +100,25 @@ def is_codes(text: str) -> bool:
 
 
 def is_sign(text: str) -> bool:
-    return bool(_SIGN.fullmatch(text.strip()))
+    return bool(re.fullmatch(_SIGN, text.strip()))
 
 
 def is_unmistakable(code: str) -> bool:
     """Returns whether a lab code is no grade, compass point or sample type as well."""
-    return is_sign(code) or bool(_UNMISTAKABLE.fullmatch(code))
+    return is_sign(code) or bool(re.fullmatch(_UNMISTAKABLE, code))
 
 
 def is_detection_phrase(text: str) -> bool:
     """Returns whether a text says in words if a result was detected, as "Present Below Limit" does."""
     patterns = (_UNDER_A_LIMIT, _OVER_A_LIMIT)
-    is_spelt_out = _SPELT_OUT.fullmatch(text.strip().upper()) or _DETECTED.fullmatch(text.strip())
-    return bool(is_spelt_out) or any(pattern.search(text) for pattern in patterns)
+    is_spelt_out = re.fullmatch(_SPELT_OUT, text.strip().upper()) or re.fullmatch(_DETECTED, text.strip())
+    return bool(is_spelt_out) or any(re.search(pattern, text) for pattern in patterns)
 
 
 def is_unit(text: str) -> bool:
     """Returns whether a cell of a column that may be of anything holds a unit or a currency."""
     name = stated(text).name
-    if is_known(text) or _COUNTS.fullmatch(name):
+    if is_known(text) or re.fullmatch(_COUNTS, name):
         return True
     top, slash, bottom = name.partition("/")
     if slash:  # and not N/A, a date or Soil/Water
@@ -132,7 +126,7 @@ def is_unit(text: str) -> bool:
             is_known(top.lower()) and len(bottom) <= _LONGEST_DIVISOR
         )
     is_a_code = len(name) <= 2 and name.isalpha() and name.isupper()  # US and MS are no siemens
-    return not is_a_code and bool(_LAB_UNIT.fullmatch(name))
+    return not is_a_code and bool(re.fullmatch(_LAB_UNIT, name))
 
 
 def as_unit(code: str, typed: Iterable[Unit], in_sheet: Iterable[Unit]) -> Unit:
@@ -151,10 +145,10 @@ def as_unit(code: str, typed: Iterable[Unit], in_sheet: Iterable[Unit]) -> Unit:
     unit = Unit(name=code, after=f" {code}")
     if any(other != BARE and not _is_lab_unit(other) for other in typed):
         return unit
-    if any(clash(unit, other) and same_quantity.fullmatch(other.name) for other in in_sheet):
+    if any(clash(unit, other) and re.fullmatch(same_quantity, other.name) for other in in_sheet):
         return unit
     return BARE
 
 
 def _is_lab_unit(unit: Unit) -> bool:
-    return not unit.currency and bool(_LAB_UNIT.fullmatch(unit.name))
+    return not unit.currency and bool(re.fullmatch(_LAB_UNIT, unit.name))

@@ -46,12 +46,11 @@ DATE = Unreadable("a date or a time, not a quantity")
 
 _MISSING = {"", "-", "--", "n/a", "na", "n.a.", "n.a", "null", "none"}
 # A supplier's words for a line that it does not offer. "POA" and "Included" say otherwise.
-_NO_BID = re.compile(
-    r"(?:(?:no|not|non|did ?not|didn't|cannot|can't|won't|will not|unable to|declined? to)[ -]?"
+_NO_BID = (
+    r"(?i)(?:(?:no|not|non|did ?not|didn't|cannot|can't|won't|will not|unable to|declined? to)[ -]?"
     r"(?:bid|quot|offer|tender|pric|suppl|stock|carr|avail|respon|submi)[a-z]*"
     r"(?: (?:received|submitted|given))?"
-    r"|declined?|withdrawn|regret(?:s|ted)?|unavailable|out of stock|discontinued|n/?b|n/q|dnb)\.?",
-    re.IGNORECASE,
+    r"|declined?|withdrawn|regret(?:s|ted)?|unavailable|out of stock|discontinued|n/?b|n/q|dnb)\.?"
 )
 _SAME_AS = {
     **{code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)},  # full-width forms
@@ -59,74 +58,68 @@ _SAME_AS = {
     **dict.fromkeys(map(ord, "’ʼ"), ord("'")),
     **dict.fromkeys(map(ord, "\u200b\u200e\u200f\ufeff"), None),
 }
-_FORM = re.compile(
-    rf"""(?P<outer>[+-])?\ ?(?P<open>\()?\ ?(?P<before>{CURRENCY}\ ?)?(?P<inner>[+(-])?\ ?
+_FORM = rf"""(?x)(?P<outer>[+-])?\ ?(?P<open>\()?\ ?(?P<before>{CURRENCY}\ ?)?(?P<inner>[+(-])?\ ?
     (?P<digits>[0-9]++(?:[.,' ][0-9]++)*+\.?|[.,][0-9]++)(?P<exponent>[eE][+-]?[0-9]{{1,4}})?
-    (?P<after>.*)""",
-    re.VERBOSE,
-)
-_CURRENCY_AFTER = re.compile(CURRENCY)
+    (?P<after>.*)"""
+_CURRENCY_AFTER = CURRENCY
 # The commonest text: a bare number that only the decimal point explains.
-_USUAL = re.compile(r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})")
+_USUAL = r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})"
 _DIGITS_BY_KIND = str.maketrans("23456789", "1" * 8)  # all that matters to that pattern
 # For each decimal mark, the ways to group the digits before it.
 _NUMBER = {
-    mark: re.compile(
+    mark: (
         rf"(?:[0-9]*|[1-9][0-9]{{0,2}}([{other}' ])(?:[0-9]{{3}}\1)*[0-9]{{3}}"
         rf"|[1-9][0-9]?([{other}])(?:[0-9]{{2}}\2)+[0-9]{{3}})(?:[{mark}][0-9]*)?"  # lakh and crore
     )
     for mark, other in (".,", ",.")
 }
 # Digits belong in a unit only as a power (m2, s-1), in a formula (NO3) or as a divisor (CFU/100 mL).
-_UNIT = re.compile(
+_UNIT = (
     r"(?=[^\W\d]|[°%‰/\"])(?![²³¹⁰-⁹¼-¾⅐-⅞])"
     r"(?:[^\W\d]|[°%‰/·*.()\" ⁻-](?![0-9])"
     r"|(?<=[^\W\d])(?:\^-?|-)?[1-4](?![0-9a-z])|(?:/|per\ )10*(?![0-9]))+"
 )
-_REMARK = re.compile(r"\b(?:or|and|to|not?|than|less|more|max|approx|est|about|see)\b|(?: \S+){4}", re.I)
-_MULTIPLIER = re.compile(
+_REMARK = r"(?i)\b(?:or|and|to|not?|than|less|more|max|approx|est|about|see)\b|(?: \S+){4}"
+_MULTIPLIER = (
     rf"(?:(?i:thousands?|millions?|billions?|trillions?|lakhs?|crores?|mio|mrd|tsd|bn|mn|mln)|k)\b"
     rf"|[kKM](?={CURRENCY})|[万亿億千]"
 )
-_CALENDAR = re.compile(
-    rf"[ -]?(?:{MONTH_NAME}|am|a\.m|p\.m|(?-i:PM)|q[1-4])\b"
-    r"|(?:nd|rd|th)$|[-/.]\d+[-/.]\d|:\d\d",
-    re.IGNORECASE,
+_CALENDAR = (
+    rf"(?i)[ -]?(?:{MONTH_NAME}|am|a\.m|p\.m|(?-i:PM)|q[1-4])\b"
+    r"|(?:nd|rd|th)$|[-/.]\d+[-/.]\d|:\d\d"
 )
 _NOT_DETECTED = (
     r"n[./]? ?d\.?|n\.n\.|b\.?d\.?l\.?|bql|blq|blo[dq]|bmdl|lod|loq|mdl|u|uj|non-? ?detect(?:ed)?"
     r"|(?:not|none) detected|undetected|below (?:the )?(?:detection|reporting|lod|loq|mdl|rl|dl)[a-z ]*"
 )
-_NONDETECT = re.compile(
-    rf"(?:(?:{_NOT_DETECTED})(?![a-z0-9-]) ?\(? ?(?:<=?|≤)?|<=?|≤|less than) ?(?P<rest>.*?)\)?", re.IGNORECASE
-)
+_NONDETECT = rf"(?i)(?:(?:{_NOT_DETECTED})(?![a-z0-9-]) ?\(? ?(?:<=?|≤)?|<=?|≤|less than) ?(?P<rest>.*?)\)?"
 # More letters of labs, such as H for a holding time that was passed. After a unit, P and I are elements.
 # A, C, F, G, K, L, M, N, S, T, V, W and Y are codes of some labs too, but far more often units.
 _LAB_LETTER = r"(?:H[1-9JT]?|Q[1-9J]?|[XZ]|(?<=[0-9] )[IP])[*+-]?"
 _CODES = rf"(?:{AFTER_A_NUMBER}|{_LAB_LETTER}(?:[ ,;]+{_LAB_LETTER})*(?:[ ,;]+{AFTER_A_NUMBER})?)"
-_QUALIFIED = re.compile(rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{_CODES})\)?")
-_CODES_BEFORE_UNIT = re.compile(rf"(?<=[0-9]) (?![IP] )({_CODES}) ([mµμunp]?g/\w+|pp[mbt])$")
-_ACCOUNTING_ZERO = re.compile(rf"(?P<before>{CURRENCY} ?)-|-(?P<after> ?{CURRENCY})")
-_HOURS = re.compile(r"(?P<sign>-?)(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:[.,]\d+)?)")
-_MINUTES = re.compile(r"(?P<sign>-?)(?P<minutes>\d{1,4}):(?P<seconds>[0-5]\d[.,]\d+)")
-_DOTTED_DATE = re.compile(r"\d\d?\.\d\d?\.\d{4}")
-_DECIMALS = re.compile(r"[.,]([0-9]{1,2}|[0-9]{4,})$")  # three digits may be a group of thousands
+_QUALIFIED = rf"(?P<rest>.*?[0-9].*?)(?:(?<=[0-9])(?!B$)|\ )\(?(?P<codes>{_CODES})\)?"
+_CODES_BEFORE_UNIT = rf"(?<=[0-9]) (?![IP] )({_CODES}) ([mµμunp]?g/\w+|pp[mbt])$"
+_ACCOUNTING_ZERO = rf"(?P<before>{CURRENCY} ?)-|-(?P<after> ?{CURRENCY})"
+_HOURS = r"(?P<sign>-?)(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d):(?P<seconds>[0-5]\d(?:[.,]\d+)?)"
+_MINUTES = r"(?P<sign>-?)(?P<minutes>\d{1,4}):(?P<seconds>[0-5]\d[.,]\d+)"
+_DOTTED_DATE = r"\d\d?\.\d\d?\.\d{4}"
+_DECIMALS = r"[.,]([0-9]{1,2}|[0-9]{4,})$"  # three digits may be a group of thousands
 _LONGEST = 120
 
 
 @lru_cache(maxsize=1 << 16)
 def parse(text: str) -> Parsed:
     """Returns what a text says, whichever the decimal mark is."""
-    if _USUAL.fullmatch(text):
+    if re.fullmatch(_USUAL, text):
         decimals = len(text) - text.index(".") - 1
         return Quantity(float(text.replace(",", "")), None, BARE, decimals)
     if len(text) - text.count(" ") > _LONGEST:
         return WORDS
     text = _tidy(text)
-    if text.lower() in _MISSING or _NO_BID.fullmatch(text):
+    if text.lower() in _MISSING or re.fullmatch(_NO_BID, text):
         return None
-    text = _CODES_BEFORE_UNIT.sub(r" \2 \1", text)
-    if _ACCOUNTING_ZERO.fullmatch(text):
+    text = re.sub(_CODES_BEFORE_UNIT, r" \2 \1", text)
+    if re.fullmatch(_ACCOUNTING_ZERO, text):
         return _quantity(text.replace("-", "0"))
     if text[0] in ">≥":
         return Unreadable(Meaning.OVER_RANGE.value)
@@ -143,9 +136,9 @@ def are_usual(cells: Sequence[object]) -> list[bool]:
         # With their digits made alike, a column's texts have few forms, and each is matched once.
         forms = joined.translate(_DIGITS_BY_KIND).split("\0")
         if len(forms) == len(cells):
-            is_usual = {form: bool(_USUAL.fullmatch(form)) for form in set(forms)}
+            is_usual = {form: bool(re.fullmatch(_USUAL, form)) for form in set(forms)}
             return [is_usual[form] for form in forms]
-    return [type(cell) is str and bool(_USUAL.fullmatch(cell)) for cell in cells]
+    return [type(cell) is str and bool(re.fullmatch(_USUAL, cell)) for cell in cells]
 
 
 def as_typed(text: str, number: float) -> Decimal:
@@ -158,7 +151,7 @@ def as_typed(text: str, number: float) -> Decimal:
     if clock:
         fraction = re.split("[.,]", clock["seconds"] + ".")[1]
         return Decimal(f"{number * SECONDS_A_DAY:.{len(fraction)}f}")
-    form = _FORM.fullmatch(text.removeprefix("'"))
+    form = re.fullmatch(_FORM, text.removeprefix("'"))
     if form:
         sign = "-" if number < 0 else ""
         quantity = quantity_in(parse(text))
@@ -267,10 +260,10 @@ def _tidy(text: str) -> str:
 
 def _nondetect(text: str) -> Nondetect | Unreadable | None:
     """Reads a text such as <0.5 or ND (0.5), and returns None for any other."""
-    form = _NONDETECT.fullmatch(text)
+    form = re.fullmatch(_NONDETECT, text)
     if not form:
         return None
-    coded = _QUALIFIED.fullmatch(form["rest"])
+    coded = re.fullmatch(_QUALIFIED, form["rest"])
     if coded and meaning(coded["codes"]) is Meaning.REJECTED:
         return Unreadable(Meaning.REJECTED.value)
     limit = _quantity(coded["rest"] if coded else form["rest"])
@@ -282,7 +275,7 @@ def _nondetect(text: str) -> Nondetect | Unreadable | None:
 
 
 def _clock(text: str) -> re.Match[str] | None:
-    return _HOURS.fullmatch(text) or _MINUTES.fullmatch(text)
+    return re.fullmatch(_HOURS, text) or re.fullmatch(_MINUTES, text)
 
 
 def _duration(text: str) -> Quantity | None:
@@ -298,7 +291,7 @@ def _duration(text: str) -> Quantity | None:
 
 def _result(text: str) -> Parsed:
     """Reads a quantity that may have lab qualifiers after it."""
-    coded = _QUALIFIED.fullmatch(text)
+    coded = re.fullmatch(_QUALIFIED, text)
     if coded:
         quantity = _quantity(coded["rest"])
         if isinstance(quantity, Quantity) and not quantity.unit.currency:  # $5 B is five billion
@@ -308,7 +301,7 @@ def _result(text: str) -> Parsed:
 
 def _quantity(text: str) -> Quantity | Unreadable:
     """Reads a number with its sign and its unit."""
-    form = _FORM.fullmatch(text.removeprefix("'"))
+    form = re.fullmatch(_FORM, text.removeprefix("'"))
     if not form:
         return WORDS
     digits = form["digits"]
@@ -322,7 +315,7 @@ def _quantity(text: str) -> Quantity | Unreadable:
     if has_trailing_minus:
         signs.append("-")
 
-    if _CALENDAR.match(after) or _DOTTED_DATE.fullmatch(digits):
+    if re.match(_CALENDAR, after) or re.fullmatch(_DOTTED_DATE, digits):
         return DATE
     unit = _unit(form["before"] or "", after.rstrip())
     if isinstance(unit, Unreadable):
@@ -334,7 +327,7 @@ def _quantity(text: str) -> Quantity | Unreadable:
     with_comma = _number(sign, digits, ",", power)
     if len(signs) > 1 or (with_point is None and with_comma is None):
         return Unreadable("not a number in any usual form")
-    decimals = _DECIMALS.search(digits)
+    decimals = re.search(_DECIMALS, digits)
     return Quantity(with_point, with_comma, unit, len(decimals[1]) if decimals else 0)
 
 
@@ -362,7 +355,7 @@ def _power(form: re.Match[str], unit: Unit) -> int:
 
 def _plain_spelling(sign: str, digits: str, mark: str, power: int) -> str | None:
     """Returns the number as Python spells it, or None if its separators rule that decimal mark out."""
-    if not _NUMBER[mark].fullmatch(digits):
+    if not re.fullmatch(_NUMBER[mark], digits):
         return None
     whole, _, fraction = digits.partition(mark)
     return f"{sign}{re.sub('[^0-9]', '', whole)}.{fraction}e{power}"
@@ -381,15 +374,15 @@ def _unit(before: str, after: str) -> Unit | Unreadable:
     """Reads what stands before and after a number as a currency and a unit."""
     currency = before.strip()
     name = after.strip()
-    trailing_currency = None if currency else _CURRENCY_AFTER.match(name)
+    trailing_currency = None if currency else re.match(_CURRENCY_AFTER, name)
     if trailing_currency:
         currency = trailing_currency[0]
         name = name[trailing_currency.end() :].strip()
     # A letter that is a unit after a space (300 K, 0.5 M) multiplies when it is attached or follows money.
     letter = re.match(r"(?i:[kmbt]|mm)\b", name) if currency else re.match(r"(?:[KMB]|MM)\b", after)
-    if letter or _MULTIPLIER.match(name):
+    if letter or re.match(_MULTIPLIER, name):
         return Unreadable("a multiplier is not a unit; type the whole number")
-    if name and (not _UNIT.fullmatch(name) or _REMARK.search(name)):
+    if name and (not re.fullmatch(_UNIT, name) or re.search(_REMARK, name)):
         if any(character.isdigit() for character in name):
             return Unreadable("a range, a fraction or more than one number")
         return Unreadable("a number with other text")

@@ -10,7 +10,7 @@ _SCALES = {
     1e6: re.compile(r"millions|mm?|mn", re.IGNORECASE),
     1e9: re.compile(r"billions|bn?", re.IGNORECASE),
 }
-_LEADING_LETTER = re.compile(rf"([kKmM]) ?({CURRENCY})")
+_LEADING_LETTER = rf"([kKmM]) ?({CURRENCY})"
 
 
 def currency_of(unit: Unit) -> str:
@@ -18,7 +18,7 @@ def currency_of(unit: Unit) -> str:
     if unit.currency and not re.fullmatch(r"[KM]\W", unit.currency):
         return unit.currency
     spelt = str(unit)
-    leading = _LEADING_LETTER.fullmatch(spelt)
+    leading = re.fullmatch(_LEADING_LETTER, spelt)
     currency = re.search(CURRENCY, leading[2] if leading else spelt)
     return currency[0] if currency else ""
 

@@ -15,8 +15,8 @@ from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import Book, Name, Sheet, Value
 from pctdiff.xlsx.references import Area, letters, quoted
 
-_QUOTED = re.compile(r"""'(?:[^']|'')*'|"(?:[^"]|"")*\"""")
-_STATE = re.compile(
+_QUOTED = r"""'(?:[^']|'')*'|"(?:[^"]|"")*\""""
+_STATE = (
     r'"f=(?P<formulas>[0-9a-f.]*);h=(?P<header>[0-9a-f]+);v=(?P<values>[0-9a-f]+)'
     r'(?:;s=(?P<settings>[0-9a-f]+);n=(?P<roles>[\w ]*))?"'
 )
@@ -118,7 +118,7 @@ def _column_names(book: Book, sheet: Sheet) -> Iterator[tuple[Name, str, Marker 
 
 
 def _parse(name: Name, version: int, key: str) -> Marker | None:
-    state = _STATE.search(name.formula)
+    state = re.search(_STATE, name.formula)
     areas = _referenced_areas(name.formula)
     if not state or not areas:
         return None
@@ -149,7 +149,7 @@ def _parse(name: Name, version: int, key: str) -> Marker | None:
 def _referenced_areas(formula: str) -> list[Area]:
     """Returns the areas among a marker's arguments, or none if any is lost or wider than a column."""
     areas = []
-    for argument in _QUOTED.sub("", formula).split(",")[1:-1]:
+    for argument in re.sub(_QUOTED, "", formula).split(",")[1:-1]:
         area = Area.parse(argument.rpartition("!")[2])
         if "#REF" in argument or not area or area.left != area.right:
             return []

@@ -22,7 +22,7 @@ _MEASURE_COLUMN = 5
 _KEPT_ON_A_PAGE = (WORST_ROWS, LARGEST_CHANGES, MEANS, "Failed: ", "To review: ", "Unreadable: ")
 
 # In these patterns a row is its cells with tabs between, and # stands for a number.
-_FORMAT_1_ROW = re.compile(
+_FORMAT_1_ROW = (
     r"Comparison summary|Figures as of [^\t]*time\.|[^\t]*: [^\t]* against [^\t]*|[ab]\tcolumn [^\t]*"
     r"|(?:Column [A-Z]+|Passes when)\t[^\t]* [=≤] [^\t]*|Worst rows(?:, failures first)?"
     r"|(?:Rows computed|With [a-z ]+|Un[a-z]+|Not detected|Passed|Failed|To review)\t#"
@@ -30,7 +30,7 @@ _FORMAT_1_ROW = re.compile(
     r"|Row \d+\t[^\t]*\t#\t#\t(?:#|n/a)(?:\t(?:PASS|FAIL|REVIEW))?"
     r"|Unreadable cells|Cell\tHolds\tReason|[A-Z]+\d+\t[^\t]*\t[^\t]*|and [\d,]+ more"
 )
-_FRAME_ROW = re.compile(
+_FRAME_ROW = (
     r"Comparison summary|Figures as of the last run of pctdiff, which redraws this sheet each time\."
     r"|Comparison\tRows\t(?:Passed\tFailed\tTo review|Computed\tMissing\tUnreadable)"
     r"\tMedian\tLargest\tOf the rows"
@@ -43,23 +43,22 @@ _FRAME_ROW = re.compile(
     r"|The first [\d,]+ are listed\. The data's own sheet has them all\."
     r"|[^\t]*\tCell(?:\t[^\t]*){3}(?:\t[^\t]*(?:\t(?:Check)?\t(?:Note|Reason|Effect))?)?"
 )
-_ENTRY_ROW = re.compile(
+_ENTRY_ROW = (
     r"[^\t]*\t[A-Z]+\d+(?:\t[^\t]*){0,2}"
     r"(?:\t(?:#|n/a)?(?:\t(?:#|n/a|[≤≥] \S+|\S+ to \S+)?"
     r"(?:\t(?:PASS|FAIL|REVIEW)?(?:\t(?P<reason>[^\t]*))?)?)?)?"
 )
-_AROUND_A_REASON = re.compile(r"^(?:Favourable|Adverse)(?:: |$)|^Spike of .*| \(spike of .*\)$")
+_AROUND_A_REASON = r"^(?:Favourable|Adverse)(?:: |$)|^Spike of .*| \(spike of .*\)$"
 # Summaries give these reasons. A run adds those that it would give now.
-_REASON = re.compile(
-    r"\S+% is beyond the limit of \S+%|Differs by \S+, over the absolute limit of \S+|A change from zero"
+_REASON = (
+    r"(?i)\S+% is beyond the limit of \S+%|Differs by \S+, over the absolute limit of \S+|A change from zero"
     r"|The values differ, and their mean is zero|One value is (?:missing|not detected)|Only one value"
     r"|Not a number(?: in any usual form| with the decimal mark '.')?|No usable (?:limit|date)|No group"
     r"|Within the absolute limit|Both values are under the level|Only a (?:rise|fall) fails"
     r"|Rejected by the lab|\S+% is (?:over|under) the (?:low|high) limit of \S+%|A value is missing"
     r"|Differs by \S+, and over \S+ fails|Over the amount that fails|Only an adverse change fails"
     r"|The true value is not above zero|Nothing was added|Unspiked result is over 4 times the spike"
-    r"|A formula has no stored result|A zero among positive values|A date stands twice|Blanks are left out",
-    re.IGNORECASE,
+    r"|A formula has no stored result|A zero among positive values|A date stands twice|Blanks are left out"
 )
 
 # Each is a size, a colour and whether it is bold. Released remarks had 10 points.
@@ -70,12 +69,12 @@ _LINE_STYLES = {
     (10, palette.GREY, False),
 }
 _VERDICT_COLOURS = {*palette.VERDICTS.values(), palette.NOTABLE}
-_FIGURE_FORMAT = re.compile(r"General|0\.00|#,##0(?:\.00+)?|0\.00E\+00")
+_FIGURE_FORMAT = r"General|0\.00|#,##0(?:\.00+)?|0\.00E\+00"
 
 
 def has_only_format_1_rows(rows: Rows) -> bool:
     """Returns whether each row has a form that the first release drew."""
-    return all(_FORMAT_1_ROW.fullmatch(_as_text(row)) for row in rows.values())
+    return all(re.fullmatch(_FORMAT_1_ROW, _as_text(row)) for row in rows.values())
 
 
 def has_only_our_rows(rows: Rows, reasons: Collection[str]) -> bool:
@@ -83,13 +82,13 @@ def has_only_our_rows(rows: Rows, reasons: Collection[str]) -> bool:
     known = {_without_numbers(reason) for reason in reasons}
     for row in rows.values():
         text = _as_text(row)
-        if _FRAME_ROW.fullmatch(text):
+        if re.fullmatch(_FRAME_ROW, text):
             continue
-        entry = _ENTRY_ROW.fullmatch(text)
+        entry = re.fullmatch(_ENTRY_ROW, text)
         if not entry:
             return False
-        reason = _AROUND_A_REASON.sub("", entry["reason"] or "")
-        if reason and not (_REASON.fullmatch(reason) or _without_numbers(reason) in known):
+        reason = re.sub(_AROUND_A_REASON, "", entry["reason"] or "")
+        if reason and not (re.fullmatch(_REASON, reason) or _without_numbers(reason) in known):
             return False
     return True
 
@@ -125,7 +124,7 @@ def _without_numbers(text: str) -> str:
 
 
 def _is_entry(row: Sequence[Value]) -> bool:
-    return bool(_ENTRY_ROW.fullmatch(_as_text(row)))
+    return bool(re.fullmatch(_ENTRY_ROW, _as_text(row)))
 
 
 def _is_our_height(row: int, height: float, is_merged: bool) -> bool:
@@ -185,7 +184,7 @@ def _is_our_format(dressing: Dressing, cells: Sequence[Value], row: int, column:
     is_like_values = column == _MEASURE_COLUMN and any(
         value and value.number_format == code for value in values
     )
-    return is_like_values or bool(_FIGURE_FORMAT.fullmatch(code))
+    return is_like_values or bool(re.fullmatch(_FIGURE_FORMAT, code))
 
 
 def _is_our_table_cell(appearance: Appearance, row: Sequence[Value], column: int) -> bool:

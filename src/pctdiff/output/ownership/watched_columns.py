@@ -1,12 +1,11 @@
 """Notes, during the scan, what a column that may be ours holds."""
 
 import re
-from array import array
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from pctdiff.output.ownership.fingerprints import columns_read, fingerprint
-from pctdiff.regions.packed import extended
+from pctdiff.regions.packed import SmallNumbers, extended
 from pctdiff.regions.series import Series
 from pctdiff.xlsx.model import UNCACHED, ColumnCells, Formula, RowBatch
 from pctdiff.xlsx.quick_batch import QuickBatch
@@ -34,7 +33,7 @@ class WatchedColumn:
         self.cells = Series()
         self.forms: dict[Form, int] = {}  # numbered from FIRST_FORM on
         self.examples: dict[Form, str] = {}  # the shortest formula that was seen of each form
-        self.contents = array("B")  # for each position, NOTHING, CONSTANT or a form's number
+        self.contents: SmallNumbers = bytearray()  # for each position, NOTHING, CONSTANT or a form's number
         self._numbers_by_text: dict[tuple[str, bool, bool], int] = {}
 
     def observe(self, batch: RowBatch, start: int, columns: Mapping[int, ColumnCells]) -> None:
