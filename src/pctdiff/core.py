@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import lru_cache
 from math import inf, isfinite
 from numbers import Rational, Real
 from typing import Any, Literal, TypeAlias, TypeVar
@@ -144,7 +144,7 @@ def each_within(pairs: Sequence[PairWithLimits]) -> list[bool]:
     return _rule_with(tuple(limits)).passes(Values(first, last), limits)
 
 
-@cache
+@lru_cache(maxsize=4)
 def _rule_with(limits: tuple[str, ...]) -> Rule:
     return Rule(PERCENT_DIFFERENCE, limits)
 

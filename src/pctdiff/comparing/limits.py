@@ -10,6 +10,7 @@ from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.places import Location
 from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.uniform import distinct
 from pctdiff.values.units import BARE, Unit, shared_unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
@@ -71,7 +72,9 @@ class PerRow:
             return set()
         styles = self.operand.cells.styles[rows.start : rows.stop]
         book = self.operand.region.source.book
-        percent_styles = {style for style in set(styles) if formats.is_percent(book.number_format(style))}
+        percent_styles = {
+            style for style in distinct(styles) if formats.is_percent(book.number_format(style))
+        }
         if not percent_styles:
             return set()
         return {offset for offset, style in enumerate(styles) if style in percent_styles}

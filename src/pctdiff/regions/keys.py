@@ -6,6 +6,7 @@ import sys
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.region import Region
 from pctdiff.regions.series import Series, runs
+from pctdiff.values.uniform import distinct
 from pctdiff.xlsx.model import Book, Value
 
 _PROTECTED = re.compile(r'="(.*)"|\'(\d+)', re.DOTALL)  # how exports keep a spreadsheet from dropping zeros
@@ -44,7 +45,7 @@ def key_texts(book: Book, series: Series, rows: range) -> list[str]:
     values = series.values(rows.start, rows.stop)
     styles = series.styles[rows.start : rows.stop]
     texts = _each_key_text(values)
-    formats = {style: book.number_format(style).removesuffix(";@") for style in set(styles)}
+    formats = {style: book.number_format(style).removesuffix(";@") for style in distinct(styles)}
     widths = {style: len(code) for style, code in formats.items() if _PADDED_FORMAT.fullmatch(code)}
     if widths:
         for offset, (value, style) in enumerate(zip(values, styles, strict=True)):

@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeAlias, cast, overload
 
-from pctdiff.values.uniform import is_uniform
+from pctdiff.values.uniform import distinct, for_each_row, is_uniform
 from pctdiff.xlsx.model import DateSerial, Value
 
 _FEWEST_TO_PACK = 64
@@ -30,16 +30,16 @@ SmallNumbers: TypeAlias = "bytearray | array[int]"
 class _Repeated:
     """Values of which few differ, each stored as its index among those."""
 
-    def __init__(self, values: list[Value], distinct: list[Value]) -> None:
-        self.distinct = distinct
-        index_of = {value: index for index, value in enumerate(distinct)}
-        self._indexes = bytes(map(index_of.__getitem__, values))
+    def __init__(self, values: list[Value], each_once: list[Value]) -> None:
+        self.distinct = each_once
+        index_of = {value: index for index, value in enumerate(each_once)}
+        self._indexes = bytes(map(index_of.__getitem__, values) if len(each_once) > 1 else len(values))
 
     def __getitem__(self, part: slice) -> list[Value]:
-        distinct = self.distinct
-        if len(distinct) == 1:
-            return distinct * len(self._indexes[part])
-        return [distinct[index] for index in self._indexes[part]]
+        each_once = self.distinct
+        if len(each_once) == 1:
+            return each_once * len(self._indexes[part])
+        return [each_once[index] for index in self._indexes[part]]
 
 
 class _Texts:
@@ -75,12 +75,12 @@ def _packed(values: list[Value]) -> _Block:
     """Returns the values in the block that suits them."""
     if len(values) < _FEWEST_TO_PACK:
         return list(values)
-    if all(type(value) is DateSerial for value in values):
+    if type(values[0]) is DateSerial and set(map(type, values)) == {DateSerial}:
         return _Dates(cast(list[DateSerial], values))
-    distinct = list(dict.fromkeys(values))
-    if len(distinct) <= _BYTE_VALUES:
-        return _Repeated(values, distinct)
-    if set(map(type, distinct)) == {str}:
+    each_once = distinct(values)
+    if len(each_once) <= _BYTE_VALUES:
+        return _Repeated(values, each_once)
+    if set(map(type, each_once)) == {str}:
         texts = cast(list[str], values)
         if _SEPARATOR not in "".join(texts):
             return _Texts(texts)
@@ -167,11 +167,11 @@ class FilledColumns(Sequence[frozenset[int]]):
     def extend(self, rows: Sequence[frozenset[int]]) -> None:
         """Adds the filled columns of some more rows."""
         index_of = self._index_of
-        for columns in dict.fromkeys(rows):
+        for columns in distinct(rows):
             if columns not in index_of:
                 index_of[columns] = len(self.distinct)
                 self.distinct.append(columns)
-        self._indexes = extended(self._indexes, [index_of[columns] for columns in rows])
+        self._indexes = extended(self._indexes, for_each_row(index_of.__getitem__, rows))
 
     def counts(self, start: int, stop: int) -> dict[frozenset[int], int]:
         """Returns how many of the rows between two positions have each set of filled columns."""

@@ -12,6 +12,7 @@ from typing import Protocol
 from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
 from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.series import Series
+from pctdiff.values.uniform import distinct
 from pctdiff.xlsx.model import UNCACHED, Book, ColumnCells, Formula, Row, RowBatch, Sheet
 from pctdiff.xlsx.references import Area, letters
 from pctdiff.xlsx.row_numbers import continued
@@ -118,7 +119,7 @@ class SheetScan:
         start = 0
         for batch in self.sheet.batches():
             if every:
-                for column in set[int]().union(*set(batch.filled)).difference(readers):
+                for column in set[int]().union(*distinct(batch.filled)).difference(readers):
                     readers[column] = _ColumnReader(empty_rows=start)
             cells = {column: batch.column(column) for column in readers}
             for observer in observers:

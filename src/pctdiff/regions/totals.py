@@ -22,6 +22,7 @@ from typing import NamedTuple
 from pctdiff.regions.headers import label, normalise_name
 from pctdiff.regions.scan import SheetScan
 from pctdiff.values import units
+from pctdiff.values.uniform import distinct
 from pctdiff.xlsx.model import ColumnCells, RowBatch, Value
 
 _WORDS = r"totals?|totale|totaal|sum|summe|gesamt|suma|average|mean|合计|合計"
@@ -51,7 +52,7 @@ class TotalLabels:
 
     def observe(self, batch: RowBatch, start: int, columns: Mapping[int, ColumnCells]) -> None:
         """Notes such labels in one batch of rows, whose first has the position `start`."""
-        label_columns = {filled: self.label_columns(filled) for filled in set(batch.filled)}
+        label_columns = {filled: self.label_columns(filled) for filled in distinct(batch.filled)}
         for column in {column for own in label_columns.values() for column in own}:
             offsets = [
                 offset for offset, filled in enumerate(batch.filled) if column in label_columns[filled]

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import TypeVar
 
+_Item = TypeVar("_Item", bound=Hashable)
 _Result = TypeVar("_Result")
 
 
@@ -12,8 +13,13 @@ def is_uniform(column: Sequence[object]) -> bool:
     return column.count(column[0]) == len(column)
 
 
+def distinct(column: Sequence[_Item]) -> list[_Item]:
+    """Returns each of a column's items once, in the order in which they come."""
+    return [column[0]] if column and is_uniform(column) else list(dict.fromkeys(column))
+
+
 def for_each_row(function: Callable[..., _Result], *columns: Sequence[Hashable]) -> list[_Result]:
     """Returns the function's result for each row of the columns, and calls it once for like rows."""
-    if all(map(is_uniform, columns)):
+    if columns[0] and all(map(is_uniform, columns)):
         return [function(*(column[0] for column in columns))] * len(columns[0])
     return list(map(cache(function), *columns))

@@ -1,17 +1,22 @@
 """Writes new cells as XML."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from typing import TypeAlias, cast
 
 from pctdiff.errors import refusal
 from pctdiff.values.cells import CellError
+from pctdiff.values.uniform import is_uniform
 from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.digits import digits, each_as_digits
 from pctdiff.xlsx.layers import Layer, as_lists
 from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, NewFormula, Patch, SharedFormula, Value
 from pctdiff.xlsx.references import letters
 from pctdiff.xlsx.strings import NewStrings
+
+_Fills: TypeAlias = Mapping[bytes, Sequence[bytes]]  # by a mark, the digits that it stands for in each row
 
 _ROW = ROW.encode()
 _LONGEST_REMEMBERED = 200  # thousands of long notes would fill the memory
@@ -56,7 +61,7 @@ class CellWriter:
             odd = _unlike(patch, patch.styles[usual])
             if 2 * len(odd) < len(numbers):
                 return self._mostly_uniform_layers(patch, numbers, usual, odd)
-        cells = zip(numbers, patch.values, patch.styles, patch.formulas, strict=True)
+        cells = zip(numbers, patch.values, patch.styles, patch.each_formula(), strict=True)
         return [[self.cell(patch.column, *cell) for cell in cells]]
 
     def _uniform_layers(self, patch: Patch, numbers: Sequence[bytes]) -> list[Layer]:
@@ -66,42 +71,49 @@ class CellWriter:
         kind, _ = self._content(values[0], is_result)
         before, after = self._start_tag(patch.column, patch.styles[0], kind).split(_ROW)
         if type(values[0]) is float:
-            formulas = self._formula_layers(after, patch.formulas, self._value_start, numbers)
+            formulas = self._formula_layers(after, patch, self._value_start, numbers)
             return [before, list(numbers), *formulas, each_as_digits(values), self._value_end]
         # In order, so that new strings get the same numbers in every run.
         contents = {text: self._content(text, is_result)[1] for text in dict.fromkeys(values)}
-        formulas = self._formula_layers(after, patch.formulas, b"", numbers)
+        formulas = self._formula_layers(after, patch, b"", numbers)
         return [before, list(numbers), *formulas, [contents[text] for text in values]]
 
     def _mostly_uniform_layers(
         self, patch: Patch, numbers: Sequence[bytes], usual: int, odd: list[int]
     ) -> list[Layer]:
         """Returns the layers of numbers with a few `odd` cells, which start as copies of the `usual` one."""
-        uniform = Patch(patch.column, list(patch.values), [patch.styles[usual]], list(patch.formulas))
+        uniform = replace(
+            patch, values=list(patch.values), styles=[patch.styles[usual]], formulas=list(patch.formulas)
+        )
         for position in odd:
             uniform.set(position, patch.values[usual], patch.formulas[usual])
         first, *others = as_lists(self._uniform_layers(uniform, numbers), len(numbers))
         for position in odd:
-            cell = numbers[position], patch.values[position], patch.styles[position], patch.formulas[position]
+            cell = (
+                numbers[position],
+                patch.values[position],
+                patch.styles[position],
+                patch.formula_at(position),
+            )
             first[position] = self.cell(patch.column, *cell)
             for layer in others:
                 layer[position] = b""
         return [first, *others]
 
     def _formula_layers(
-        self, before: bytes, formulas: list[NewFormula], after: bytes, numbers: Sequence[bytes]
+        self, before: bytes, patch: Patch, after: bytes, numbers: Sequence[bytes]
     ) -> list[Layer]:
         """Returns the formulas together with what stands on either side, since each layer costs time."""
-        if formulas.count(formulas[0]) == len(formulas):
-            pieces = (before + self._formula(formulas[0]) + after).split(_ROW)
-            if len(pieces) == 1:
-                return [pieces[0]]
-            return [[number.join(pieces) for number in numbers]]
+        formulas = patch.formulas
+        fills = {mark.encode(): each_as_digits(list(rows)) for mark, rows in patch.other_rows.items()}
+        fills[_ROW] = list(numbers)
+        if is_uniform(formulas):
+            return _with_gaps_filled(before + self._formula(formulas[0]) + after, fills)
         if set(map(type, formulas)) == {str} and all(formulas):  # these may differ in every row
-            texts = _with_numbers(markup.escape_each(cast(list[str], formulas)), numbers)
+            texts = _with_numbers(markup.escape_each(cast(list[str], formulas)), fills)
             return [b"%s<%sf>" % (before, self.prefix), texts, b"</%sf>%s" % (self.prefix, after)]
         elements = {formula: before + self._formula(formula) + after for formula in set(formulas)}
-        return [_with_numbers([elements[formula] for formula in formulas], numbers)]
+        return [_with_numbers([elements[formula] for formula in formulas], fills)]
 
     def _make_start_tag(self, column: int, style: CellStyle, kind: bytes) -> bytes:
         tag = b'<%sc r="%s%s"' % (self.prefix, letters(column).encode(), _ROW)
@@ -162,7 +174,7 @@ WriterFor: TypeAlias = Callable[[bytes], CellWriter]  # by the prefix of the tag
 
 def _is_uniform(patch: Patch) -> bool:
     """Tells whether the cells have one style, and are all numbers, all texts, or all texts of formulas."""
-    if patch.styles.count(patch.styles[0]) < len(patch.styles):
+    if not is_uniform(patch.styles):
         return False
     types = set(map(type, patch.values))
     if types == {str}:
@@ -184,11 +196,19 @@ def _unlike(patch: Patch, style: CellStyle) -> list[int]:
     return sorted({*odd, *(position for position, own in enumerate(patch.styles) if own != style)})
 
 
-def _with_numbers(pieces: list[bytes], numbers: Sequence[bytes]) -> list[bytes]:
-    """Returns the pieces, each with its row's number in the places for one."""
-    if _ROW not in b"".join(pieces):
-        return pieces
-    return [piece.replace(_ROW, number) for piece, number in zip(pieces, numbers, strict=True)]
+def _with_gaps_filled(piece: bytes, fills: _Fills) -> list[Layer]:
+    """Returns the layers of a piece that is the same in all rows but for the numbers at its marks."""
+    parts = re.split(b"(%s)" % b"|".join(map(re.escape, fills)), piece)
+    return [list(fills[part]) if part in fills else part for part in parts]
+
+
+def _with_numbers(pieces: list[bytes], fills: _Fills) -> list[bytes]:
+    """Returns the pieces, each with its row's numbers at the marks."""
+    joined = b"".join(pieces)
+    for mark, numbers in fills.items():
+        if mark in joined:
+            pieces = [piece.replace(mark, number) for piece, number in zip(pieces, numbers, strict=True)]
+    return pieces
 
 
 def _check_length(text: str) -> None:

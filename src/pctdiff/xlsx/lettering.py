@@ -9,6 +9,7 @@ _WIDTHS = {
     **dict.fromkeys("frt!()[]-/", 0.7),
     **dict.fromkeys("mwMW%@", 1.6),
 }
+_DIGITS_AS_ZEROS = str.maketrans("123456789", "0" * 9)  # then most rows of a list have the same texts
 _CAPITAL = 1.2
 _EAST_ASIAN = 2.0
 BOLD = 1.05  # how much wider bold text is
@@ -20,9 +21,13 @@ def width(text: str) -> float:
     return sum(map(_letter_width, text))
 
 
-@lru_cache(maxsize=4096)
 def lines(text: str, room: float) -> int:
     """Returns the number of lines that the text takes in a column of that width."""
+    return _lines(text.translate(_DIGITS_AS_ZEROS), room)
+
+
+@lru_cache(maxsize=4096)
+def _lines(text: str, room: float) -> int:
     count = 1
     used = 0.0
     for word in text.split():

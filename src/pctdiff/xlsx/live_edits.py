@@ -37,7 +37,7 @@ def apply(sheet: Any, row_numbers: Sequence[int], edit: Edit) -> None:
 def _write_cells(sheet: Any, row_numbers: Sequence[int], edit: Edit) -> None:
     styles = LiveStyles(sheet)
     for patch in edit.patches(0, len(row_numbers)):
-        cells = zip(row_numbers, patch.values, patch.styles, patch.formulas, strict=True)
+        cells = zip(row_numbers, patch.values, patch.styles, patch.each_formula(), strict=True)
         for number, value, style, formula in cells:
             if value is UNTOUCHED:
                 continue

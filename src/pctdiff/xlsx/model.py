@@ -144,6 +144,20 @@ class Patch:
     values: list[Value]
     styles: list[CellStyle]
     formulas: list[NewFormula]
+    # For each further mark that stands in the formulas as ROW does, the number that it means in each row.
+    other_rows: Mapping[str, Sequence[int]] = field(default_factory=dict)
+
+    def formula_at(self, position: int) -> NewFormula:
+        """Returns a row's formula, in which no mark is left but ROW."""
+        formula = self.formulas[position]
+        if isinstance(formula, str):
+            for mark, numbers in self.other_rows.items():
+                formula = formula.replace(mark, str(numbers[position]))
+        return formula
+
+    def each_formula(self) -> list[NewFormula]:
+        """Returns `formula_at` of each row."""
+        return list(map(self.formula_at, range(len(self.formulas)))) if self.other_rows else self.formulas
 
     @classmethod
     def untouched(cls, column: int, size: int) -> Patch:
@@ -159,11 +173,11 @@ class Patch:
             rows = slice(start, start + len(other.values))
             self.values[rows] = other.values
             self.styles[rows] = other.styles
-            self.formulas[rows] = other.formulas
+            self.formulas[rows] = other.each_formula()
             return
         for position, value in enumerate(other.values, start):
             if value is not UNTOUCHED:
-                self.set(position, value, other.formulas[position - start])
+                self.set(position, value, other.formula_at(position - start))
                 self.styles[position] = other.styles[position - start]
 
 

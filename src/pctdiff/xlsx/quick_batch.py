@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, compress
+from operator import sub
 from typing import Any, NamedTuple
 
 from pctdiff.xlsx.decoding import Decoder
@@ -16,6 +17,8 @@ from pctdiff.xlsx.references import column_number, letters
 
 _SAMPLED_CELLS = 5
 _MOST_SEARCHES = 40  # of one batch. Each passes over all of it, so then it is cut into cells.
+_LONG_CELL = 96  # bytes
+_LEAP_STEP = 64  # each length of leap has its own patterns
 _PLAIN_FORMULA = rb"<~f>([^<]++)</~f>"
 _VALUE = rb"<~v>([^<]++)</~v></"
 
@@ -46,6 +49,7 @@ class _ColumnText(NamedTuple):
     data: bytes
     column: int  # the one that they are said to be in there
     starts: Sequence[int] | Mapping[int, int]  # where to search from, by a row's position
+    leap: int = 0  # so many bytes after a cell are unlikely to hold the next
 
 
 class QuickBatch:
@@ -79,7 +83,7 @@ class QuickBatch:
         text = self._text_of(column)
         reader = QuickCells(self._decoder, column)
         attributes, formula_tag = self._usual_tags(text, positions)
-        formulas, stored = self._values_alike(text, attributes, formula_tag)
+        formulas, stored = self._values_alike(text, attributes, formula_tag, len(positions))
         usual = reader.uniform(
             attributes, formula_tag, list(filter(None, formulas)), list(filter(None, stored))
         )
@@ -103,8 +107,8 @@ class QuickBatch:
         formula_tag = pieces[1]
         if not formula_tag.endswith(b"/"):  # it has a text of its own, or no formula
             return None
-        sharing = self._grammar.column(text.column, rb"[^>]*+><~%s>()" % re.escape(formula_tag))
-        if len(sharing.findall(text.data)) < len(self.row_numbers):
+        size = len(self.row_numbers)
+        if len(self._search(text, rb"[^>]*+><~%s>()" % re.escape(formula_tag), size)) < size:
             return None
         return QuickCells(self._decoder, column).one(pieces).formula
 
@@ -126,11 +130,18 @@ class QuickBatch:
         """Returns the whole batch or, once many columns were asked for, only this column's cells."""
         self._searches += 1
         if self._searches <= _MOST_SEARCHES:
-            return _ColumnText(self._data, column, self.layout.edges)
+            return _ColumnText(self._data, column, self.layout.edges, self._leap)
         opening = self._grammar.cell_opening + b"A"  # so that all columns share their patterns
         cells = [opening + rest for rest in self._cells_by_letters.get(letters(column).encode(), ())]
         starts = accumulate(map(len, cells), initial=0)
         return _ColumnText(b"".join(cells), 1, dict(zip(self._positions(column), starts, strict=False)))
+
+    @cached_property
+    def _leap(self) -> int:
+        """Returns most of the length of a row. To pass over that unread saves `match` a twentieth."""
+        edges = self.layout.edges
+        spare = max(min(map(sub, edges[1:], edges)) - _LONG_CELL, 0)
+        return spare - spare % _LEAP_STEP
 
     @cached_property
     def _cells_by_letters(self) -> Mapping[bytes, list[bytes]]:
@@ -152,14 +163,20 @@ class QuickBatch:
         tags = [self._pieces(text, position)[:2] for position in sampled]
         return max(tags, key=tags.count)
 
+    def _search(self, text: _ColumnText, rest: bytes, count: int) -> list[Any]:
+        """Returns the groups of `rest` in each cell that goes on so. There are at most `count`."""
+        cells = self._grammar.column(text.column, rest + b"(?s:.{0,%d})" % text.leap).findall(text.data)
+        if len(cells) < count:  # a leap may have gone over one
+            return self._grammar.column(text.column, rest).findall(text.data)
+        return cells
+
     def _values_alike(
-        self, text: _ColumnText, attributes: bytes, formula_tag: bytes
+        self, text: _ColumnText, attributes: bytes, formula_tag: bytes, count: int
     ) -> tuple[Sequence[bytes], Sequence[bytes]]:
-        """Returns each cell's plain formula and its value. Both are empty for a cell with other tags."""
+        """Returns the plain formulas and the values of `count` cells. Both are empty for other tags."""
 
         def search(formula: bytes) -> list[Any]:
-            rest = b"(?:%s>%s%s|)" % (re.escape(attributes), formula, _VALUE)
-            return self._grammar.column(text.column, rest).findall(text.data)
+            return self._search(text, b"(?:%s>%s%s|)" % (re.escape(attributes), formula, _VALUE), count)
 
         if formula_tag == b"f":
             formulas, stored = zip(*search(_PLAIN_FORMULA), strict=True)

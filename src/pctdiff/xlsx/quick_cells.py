@@ -7,6 +7,7 @@ from itertools import repeat
 from math import isfinite
 from typing import TypeAlias, cast
 
+from pctdiff.values.uniform import distinct
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.decoding import Decoder
 from pctdiff.xlsx.digits import floats
@@ -88,12 +89,16 @@ class QuickCells:
         if not self._decoder.is_date(style):
             return cast(list[Value], numbers)
         as_date = self._decoder.date if all(numbers) else DateSerial
-        return [as_date(number) for number in numbers]
+        return list(map(as_date, numbers))
 
     def _shared_strings(self, stored: Sequence[bytes]) -> list[Value] | None:
-        if not b"".join(stored).isdigit() or max(map(len, stored)) > markup.MOST_DIGITS:
+        indexes = distinct(stored)
+        if not b"".join(indexes).isdigit() or max(map(len, indexes)) > markup.MOST_DIGITS:
             return None
-        return cast(list[Value], self._decoder.strings(list(map(int, stored))))
+        texts: list[Value] = [*self._decoder.strings(list(map(int, indexes)))]
+        if len(indexes) == len(stored):
+            return texts
+        return list(map(dict(zip(indexes, texts, strict=True)).__getitem__, stored))
 
     def _result_texts(self, stored: Sequence[bytes]) -> list[Value]:
         values = {

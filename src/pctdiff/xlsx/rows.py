@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from pctdiff.values.uniform import distinct
 from pctdiff.xlsx import markup
 from pctdiff.xlsx.cell_xml import WriterFor
 from pctdiff.xlsx.decoding import Decoder
@@ -123,7 +124,7 @@ class SheetRows:
 
 def _extended(extent: Area | None, batch: RowBatch) -> Area | None:
     """Returns the area that also takes in the filled cells of the next batch."""
-    columns = set[int]().union(*set(batch.filled))
+    columns = set[int]().union(*distinct(batch.filled))
     if not columns:
         return extent
     positions = range(len(batch.filled))

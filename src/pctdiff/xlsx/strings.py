@@ -37,19 +37,15 @@ class SharedStrings:
         self._edges = array("I", [0])  # where each string starts, and where the last one ends
 
     def at(self, indexes: list[int]) -> list[str]:
-        """Returns the strings at these indexes. Equal ones are one object."""
+        """Returns the strings at these indexes."""
         if not (self.has(min(indexes)) and self.has(max(indexes))):
             raise size_caps.damaged("a cell refers to a shared string that does not exist")
-        distinct = list(dict.fromkeys(indexes))
-        pieces = [self._text[self._edges[index] : self._edges[index + 1]] for index in distinct]
+        pieces = [self._text[self._edges[index] : self._edges[index + 1]] for index in indexes]
         joined = b"\0".join(pieces).decode()  # XML cannot hold that character
         texts = joined.split("\0")
         if "_x" in joined:
-            texts = [markup.decode_text(text) for text in texts]
-        if len(distinct) == len(indexes):
-            return texts
-        by_index = dict(zip(distinct, texts, strict=True))
-        return [by_index[index] for index in indexes]
+            return [markup.decode_text(text) for text in texts]
+        return texts
 
     def has(self, index: int) -> bool:
         """Tells whether there is a string at this index, and reads on as far as that."""

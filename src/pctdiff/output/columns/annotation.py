@@ -9,6 +9,7 @@ from pctdiff.comparing.evaluation import Evaluation
 from pctdiff.comparing.inputs import Inputs, read_inputs
 from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.output.columns.row_formulas import Formulas
+from pctdiff.output.columns.series_formulas import other_rows
 from pctdiff.output.columns.styles import CellStyles
 from pctdiff.output.ownership.candidates import CellKind
 from pctdiff.output.ownership.earlier_columns import EarlierColumn, UsersCells
@@ -75,11 +76,14 @@ def fill_cells(annotation: Annotation, start: int, stop: int) -> list[Patch]:
         return []
     inputs = read_inputs(annotation.plan, start, stop)
     formulas = annotation.formulas.by_row(inputs)
+    pointed_at = other_rows(annotation.plan, inputs)
     patches = []
     for new in annotation.columns:
         values = _values(annotation, new.key, inputs, formulas[new.key])
         styles = annotation.styles.by_row(new.key, inputs)
-        patch = Patch(new.column, values, styles, _sharing(annotation, new.key, formulas[new.key]))
+        patch = Patch(
+            new.column, values, styles, _sharing(annotation, new.key, formulas[new.key]), pointed_at
+        )
         _mend_rows_without_values(patch, annotation, new, inputs)
         if new.kept:
             for position in rows:

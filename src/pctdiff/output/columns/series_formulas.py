@@ -7,7 +7,7 @@ Sorting moves a formula, and leaves it pointing at whichever row is then as far 
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 from pctdiff.comparing.earlier_rows import Earlier, Withheld
 from pctdiff.comparing.inputs import Inputs
@@ -16,10 +16,9 @@ from pctdiff.comparing.plan import ComparisonPlan
 from pctdiff.measures.verdicts import CHECK, NOTE, REVIEW
 from pctdiff.output.columns.guards import CHANGED, MOVED, guarded, same_test
 from pctdiff.output.columns.terms import ABOVE, PARTNER, reference, unchanged_test
-from pctdiff.output.columns.text_numbers import filled
 from pctdiff.pass_rule.interface import all_of
-from pctdiff.regions.region import RowKind
-from pctdiff.xlsx.digits import each_as_text
+from pctdiff.regions.region import Region, RowKind
+from pctdiff.values.uniform import for_each_row
 from pctdiff.xlsx.model import ROW, UNCACHED
 from pctdiff.xlsx.references import letters
 
@@ -39,6 +38,39 @@ def with_partners(
             column[:] = run.by_order(key, column, columns.get(NOTE, columns[key]))
 
 
+def other_rows(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[int]]:
+    """Returns the row numbers that PARTNER and ABOVE stand for in each row. Only a series has those marks."""
+    if not plan.settings.lag:
+        return {}
+    numbers = plan.target.scan.row_numbers
+    positions = {PARTNER: _partners(plan, inputs.rows), ABOVE: _data_rows_above(plan.target, inputs)}
+    return {mark: list(map(numbers.__getitem__, each)) for mark, each in positions.items()}
+
+
+def _partners(plan: ComparisonPlan, rows: range) -> Sequence[int]:
+    row_map = plan.operands[0].row_map
+    assert isinstance(row_map, Earlier)
+    return row_map.positions[rows.start : rows.stop]
+
+
+def _data_rows_above(region: Region, inputs: Inputs) -> Sequence[int]:
+    """Returns the position of the data row above each row. The first has its own."""
+    last = _data_row_before(region, inputs.rows.start)
+    if last is not None and not inputs.kinds:
+        return [last, *inputs.rows[:-1]]
+    above = []
+    for offset, position in enumerate(inputs.rows):
+        above.append(position if last is None else last)
+        if offset not in inputs.kinds:
+            last = position
+    return above
+
+
+def _data_row_before(region: Region, position: int) -> int | None:
+    offset = region.kinds.rfind(RowKind.DATA, 0, position - region.span.start)
+    return region.span.start + offset if offset >= 0 else None
+
+
 def withheld_forms(plan: ComparisonPlan, key: str) -> list[str]:
     """Returns the formulas that a row with no partner may have, without their guards."""
     kinds = Withheld(), Withheld(column=1)
@@ -47,21 +79,14 @@ def withheld_forms(plan: ComparisonPlan, key: str) -> list[str]:
 
 class _SeriesRun:
     def __init__(self, plan: ComparisonPlan, inputs: Inputs) -> None:
-        row_map = plan.operands[0].row_map
-        assert isinstance(row_map, Earlier)
         self._plan = plan
         self._inputs = inputs
-        self._partners = row_map.positions[inputs.rows.start : inputs.rows.stop]
-        self._fills = {ROW: self._numbers_of(inputs.rows), PARTNER: self._numbers_of(self._partners)}
-
-    def _numbers_of(self, positions: Sequence[int]) -> Sequence[str]:
-        numbers = self._plan.target.scan.row_numbers
-        return each_as_text([numbers[position] for position in positions])
 
     def by_date(self, key: str, patterns: Sequence[str | None]) -> list[str | None]:
-        column: list[str | None] = []
-        for test, pattern, partner in zip(self._date_tests, patterns, self._fills[PARTNER], strict=True):
-            column.append(guarded(self._plan, key, test, CHANGED, pattern).replace(PARTNER, partner))
+        rows = zip(self._date_tests, patterns, strict=True)
+        column: list[str | None] = [
+            guarded(self._plan, key, test, CHANGED, pattern) for test, pattern in rows
+        ]
         for offset, withheld in self._inputs.withheld.items():
             formula = _withheld_formula(self._plan, key, withheld)
             if formula and not withheld.column:  # with another date or group, it may have an earlier row
@@ -74,10 +99,11 @@ class _SeriesRun:
         """Returns for each row a test that it and its partner still have their dates and groups."""
         resolved = self._plan.resolved
         tests: list[list[str]] = [[] for _ in self._inputs.rows]
+        partners = _partners(self._plan, self._inputs.rows)
         for column in filter(None, (resolved.date, *resolved.groups)):
             series = self._plan.target.scan.columns[column]
             own_cells = series.values(self._inputs.rows.start, self._inputs.rows.stop)
-            rows = zip(self._inputs.rows, tests, own_cells, self._partners, strict=True)
+            rows = zip(self._inputs.rows, tests, own_cells, partners, strict=True)
             for position, row_tests, own, partner in rows:
                 cells = {ROW: own} if partner == position else {ROW: own, PARTNER: series[partner]}
                 for row, cell in cells.items():
@@ -91,40 +117,16 @@ class _SeriesRun:
         # The row above has a formula of ours, which does not say so.
         tests = [in_place, f'COUNTA({above})>COUNTIF({above},"{MOVED}")']
         paired_test = all_of(tests + self._group_tests)
-        fills = self._fills | {ABOVE: self._rows_above}
-
-        usual = patterns[len(patterns) // 2]
         column: list[str | None] = [
-            *filled(guarded(self._plan, key, paired_test, MOVED, usual), fills, len(patterns))
+            *for_each_row(partial(guarded, self._plan, key, paired_test, MOVED), patterns)
         ]
-        for offset, pattern in enumerate(patterns):
-            if pattern != usual:
-                column[offset] = _filled_in(
-                    guarded(self._plan, key, paired_test, MOVED, pattern), fills, offset
-                )
         for offset, withheld in self._inputs.withheld.items():
-            is_first = fills[ABOVE][offset] == fills[ROW][offset]
+            is_first = _data_row_before(self._plan.target, self._inputs.rows[offset]) is None
             formula = _withheld_formula(self._plan, key, withheld) or _NOTHING
-            test = in_place if is_first else all_of(tests)
-            column[offset] = _filled_in(guarded(self._plan, key, test, MOVED, formula), fills, offset)
+            column[offset] = guarded(self._plan, key, in_place if is_first else all_of(tests), MOVED, formula)
         for offset in self._inputs.kinds:
             column[offset] = None
         return column
-
-    @cached_property
-    def _rows_above(self) -> Sequence[str]:
-        """Returns the number of the data row above each row. The first has its own."""
-        region, rows = self._plan.target, self._inputs.rows
-        before = region.kinds.rfind(RowKind.DATA, 0, rows.start - region.span.start)
-        last = region.span.start + before if before >= 0 else None
-        if last is not None and not self._inputs.kinds:
-            return [*self._numbers_of([last]), *self._fills[ROW][:-1]]
-        above = []
-        for offset, position in enumerate(rows):
-            above.append(position if last is None else last)
-            if offset not in self._inputs.kinds:
-                last = position
-        return self._numbers_of(above)
 
     @cached_property
     def _group_tests(self) -> list[str]:
@@ -140,12 +142,6 @@ class _SeriesRun:
             if own == partners or all(offset in self._inputs.withheld for offset in differing):
                 tests.append(f"{reference(column)}={letters(column)}{PARTNER}")
         return tests
-
-
-def _filled_in(pattern: str, fills: Mapping[str, Sequence[str]], offset: int) -> str:
-    for gap, numbers in fills.items():
-        pattern = pattern.replace(gap, numbers[offset])
-    return pattern
 
 
 def _withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:

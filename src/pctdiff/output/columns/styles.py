@@ -8,7 +8,7 @@ from pctdiff.measures.effect import EFFECT, FAVOURABLE
 from pctdiff.measures.of_several import LOWEST_OF
 from pctdiff.measures.verdicts import CHECK, NOTE
 from pctdiff.output.columns.noise import format_without_noise
-from pctdiff.values.uniform import for_each_row
+from pctdiff.values.uniform import distinct, for_each_row
 from pctdiff.values.units import DURATION, Unit
 from pctdiff.xlsx import formats, lettering
 from pctdiff.xlsx.model import CellStyle
@@ -130,7 +130,7 @@ class CellStyles:
 
     def _formats_in(self, rows: slice) -> set[str]:
         """Returns the number formats that the compared values have in these rows."""
-        styles = {*self._a.styles[rows], *self._b.styles[rows]}
+        styles = distinct(self._a.styles[rows]) + distinct(self._b.styles[rows])
         return {self._book.number_format(style) for style in styles}
 
     def _fixed_format(self, key: str) -> str | None:

@@ -6,12 +6,12 @@ from itertools import repeat
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.functions import formulas
-from pctdiff.output.columns.terms import ABOVE, LONGEST_CONVERTIBLE, PARTNER, Term, Terms, swapped
+from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Term, Terms, swapped
 from pctdiff.xlsx.digits import digits, each_as_text
 from pctdiff.xlsx.model import ROW
 
 _OPEN, _CLOSE = "\1", "\2"  # no formula holds a control character, so these can mark gaps in one
-_GAP = re.compile(f"({_OPEN}[0-9]+{_CLOSE}|{ROW}|{PARTNER}|{ABOVE})")
+_GAP = re.compile(f"({_OPEN}[0-9]+{_CLOSE}|{ROW})")
 _NEEDS_NO_ESCAPE = re.compile("[-+0-9., ]*")
 
 
@@ -37,10 +37,10 @@ class TextNumbers:
 
     def formulas(self, pattern: str) -> Iterable[tuple[int, str]]:
         """Returns each row's offset with its formula, from one that was spelt with `terms`."""
-        return zip(self.offsets, filled(pattern, self._fills, len(self.offsets)), strict=True)
+        return zip(self.offsets, _filled(pattern, self._fills, len(self.offsets)), strict=True)
 
 
-def filled(pattern: str, fills: Mapping[str, Sequence[str]], size: int) -> Iterable[str]:
+def _filled(pattern: str, fills: Mapping[str, Sequence[str]], size: int) -> Iterable[str]:
     """Returns a formula for each row, with that row's texts in the pattern's gaps."""
     pieces = (fills.get(piece) or repeat(piece, size) for piece in _GAP.split(pattern))
     return map("".join, zip(*pieces, strict=True))

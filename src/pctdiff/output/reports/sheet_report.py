@@ -26,6 +26,7 @@ from pctdiff.output.reports.users_cells import cell_warnings
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.report import Finding, SheetReport
+from pctdiff.values.uniform import distinct
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.references import letters
 
@@ -156,7 +157,7 @@ def _sheet_warnings(annotation: Annotation) -> Iterator[Message]:
 
 def _shown_units(region: Region, column: int) -> set[str]:
     """Returns the currencies and units that a column's number formats show."""
-    styles = set(region.scan.columns[column].styles[region.body.start : region.body.stop])
+    styles = distinct(region.scan.columns[column].styles[region.body.start : region.body.stop])
     codes = [region.source.book.number_format(style) for style in styles]
     return {formats.shown_unit(code) for code in codes if not formats.is_date(code)} - {""}
 
