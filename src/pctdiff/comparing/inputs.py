@@ -120,7 +120,9 @@ def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
         withheld = {offset: plan.withheld[row] for offset, row in enumerate(rows) if row in plan.withheld}
     return Inputs(
         rows=rows,
-        kinds={offset: kind for offset, kind in enumerate(kinds) if kind} if any(kinds) else {},
+        kinds={offset: kind for offset, kind in enumerate(kinds) if kind}
+        if kinds.count(RowKind.DATA) < len(kinds)
+        else {},
         numbers=[operand.cells.numbers[rows.start : rows.stop].tolist() for operand in plan.operands],
         others=[operand.cells.non_numeric_in(rows.start, rows.stop) for operand in plan.operands],
         stated=stated,

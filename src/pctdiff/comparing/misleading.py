@@ -1,6 +1,9 @@
 """Finds the rows whose results are right, and may yet mislead a reader."""
 
 import re
+from itertools import compress, count
+from math import hypot
+from operator import ne
 
 from pctdiff import core
 from pctdiff.comparing.inputs import Inputs
@@ -32,11 +35,11 @@ def contradicted(plan: ComparisonPlan, results: Results) -> list[int]:
     limits = results.limits.under(Rule(PERCENT_CHANGE, plan.limits))
     on_the_change = limits.verdicts(results.numbers.values)
     changes = results.columns[PCT_CHANGE.key]
+    verdicts = results.columns[CHECK]
     return [
         offset
-        for offset, verdict in enumerate(results.columns[CHECK])
-        if verdict != on_the_change[offset]
-        and verdict in (PASS, FAIL)
+        for offset in compress(count(), map(ne, verdicts, on_the_change))
+        if verdicts[offset] in (PASS, FAIL)
         and offset not in results.inputs.kinds
         and isinstance(changes[offset], float)
     ]
@@ -91,8 +94,8 @@ def doubtful_arithmetic(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[
         return {}
     typical = typical_size(plan)
     smallest = min(map(min, inputs.numbers))
-    largest = max(typical, *map(max, inputs.numbers))
-    if smallest > 2 * _RESIDUE * largest:  # all are positive, and of a kind
+    at_most = max(typical, *(hypot(*numbers) for numbers in inputs.numbers))
+    if smallest > 2 * _RESIDUE * at_most:  # all are positive, and of a kind
         return {}
     measures = list(plan.settings.measures)
     if plan.rule:

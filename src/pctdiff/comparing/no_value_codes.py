@@ -59,12 +59,15 @@ def _may_hold_codes(plan: ComparisonPlan, operand: Operand, is_assay: bool) -> b
     """
     lowest = highest = 0.0
     negatives: set[float] = set()
-    for numbers in _runs_of_numbers(plan, operand):
-        lowest_of_run = min(numbers)
+    for run in runs(plan.target.span):
+        numbers = operand.cells.extremes(run)
+        if _typed_numbers(operand, run) or not _is_all_data(plan, run):
+            numbers = _data_numbers(plan, operand, run)
+        lowest_of_run = min(numbers, default=0.0)
         lowest = min(lowest, lowest_of_run)
-        highest = max(highest, max(numbers))
+        highest = max(highest, max(numbers, default=0.0))
         if is_assay and lowest_of_run < 0 and len(negatives) <= _MOST_LEVELS:
-            negatives.update(number for number in numbers if number < 0)
+            negatives.update(number for number in _data_numbers(plan, operand, run) if number < 0)
     if 0 < len(negatives) <= _MOST_LEVELS:
         return True
     if lowest in _CODES and not _has_number_between(plan, operand, lowest, lowest / _APART):
@@ -74,24 +77,23 @@ def _may_hold_codes(plan: ComparisonPlan, operand: Operand, is_assay: bool) -> b
 
 def _has_number_between(plan: ComparisonPlan, operand: Operand, low: float, high: float) -> bool:
     """Returns whether a number that is no code lies between the two."""
-    for numbers in _runs_of_numbers(plan, operand):
-        if any(low < number < high and number not in _CODES for number in numbers):
+    for run in runs(plan.target.span):
+        if any(low < number < high and number not in _CODES for number in _data_numbers(plan, operand, run)):
             return True
     return False
 
 
-def _runs_of_numbers(plan: ComparisonPlan, operand: Operand) -> Iterator[list[float]]:
-    """Yields a number for each row, some rows at a time. It is 0 where a row has none, or is no data."""
-    for run in runs(plan.target.span):
-        numbers = operand.cells.numbers[run.start : run.stop].tolist()
-        for offset, number in _typed_numbers(operand, run).items():
-            numbers[offset] = number
-        kinds = plan.target.kinds_in(run.start, run.stop)
-        if kinds.count(RowKind.DATA) < len(kinds):
-            numbers = [
-                number if kind == RowKind.DATA else 0.0 for number, kind in zip(numbers, kinds, strict=True)
-            ]
-        yield numbers
+def _is_all_data(plan: ComparisonPlan, run: range) -> bool:
+    return plan.target.kinds_in(run.start, run.stop).count(RowKind.DATA) == len(run)
+
+
+def _data_numbers(plan: ComparisonPlan, operand: Operand, run: range) -> list[float]:
+    """Returns a number for each data row of a run. It is 0 where a row has none."""
+    numbers = operand.cells.numbers[run.start : run.stop].tolist()
+    for offset, number in _typed_numbers(operand, run).items():
+        numbers[offset] = number
+    kinds = plan.target.kinds_in(run.start, run.stop)
+    return [number for number, kind in zip(numbers, kinds, strict=True) if kind == RowKind.DATA]
 
 
 def _typed_numbers(operand: Operand, rows: range) -> dict[int, float]:

@@ -35,7 +35,7 @@ class Series:
         self._numbers = array("d")
         self._positions = array("I")  # of the listed values; they take no room until there is a number
         self._is_odd = bytearray()  # for each listed value, once that was asked
-        self._extremes: tuple[float, float] | None = None
+        self._extremes: dict[range, list[float]] = {}
 
     @property
     def non_numeric(self) -> Sequence[int]:
@@ -48,17 +48,16 @@ class Series:
         self._read_new_texts()
         return self._padded_numbers()
 
-    @property
-    def extremes(self) -> tuple[float, float]:
-        """Returns the lowest and the highest of the `numbers` other than 0. Both are 0 if there is none."""
-        if self._extremes is None:
-            numbers = list(filter(None, self.numbers))
-            self._extremes = min(numbers, default=0.0), max(numbers, default=0.0)
-        return self._extremes
+    def extremes(self, run: range) -> list[float]:
+        """Returns the lowest and the highest of a run's `numbers` other than 0, if it has any."""
+        if run not in self._extremes:
+            numbers = list(filter(None, self.numbers[run.start : run.stop]))
+            self._extremes[run] = [min(numbers), max(numbers)] if numbers else []
+        return self._extremes[run]
 
     def extend(self, values: list[Value], styles: Sequence[int] = ()) -> None:
         """Adds the cells of some more rows."""
-        self._extremes = None
+        self._extremes.clear()
         number_count = countOf(map(type, values), float)
         if number_count:
             self._add_with_numbers(values, are_all_numbers=number_count == len(values))

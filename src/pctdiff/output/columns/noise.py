@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from itertools import islice
 from math import floor, log10
 
-from pctdiff.regions.series import Series
+from pctdiff.regions.series import Series, runs
 from pctdiff.values.quantities import parse, quantity_in
 from pctdiff.xlsx.formats import GENERAL
 
@@ -45,8 +45,12 @@ def _extreme_sizes(series: Series) -> list[float]:
     """Returns the smallest and the largest size in a column, with those of its first typed numbers."""
     texts = (cell for _, cell in series.odd_cells(0, series.size) if isinstance(cell, str))
     typed = filter(None, (quantity_in(parse(text)) for text in islice(texts, _SAMPLED_ROWS)))
-    lowest, highest = series.extremes
-    sizes = list(filter(None, map(abs, series.numbers if lowest < 0 < highest else (lowest, highest))))
+    sizes: list[float] = []
+    for run in runs(range(series.size)):
+        extremes = series.extremes(run)
+        sizes += map(abs, extremes)
+        if extremes and extremes[0] < 0 < extremes[-1]:  # then the smallest lies between them
+            sizes.append(min(filter(None, map(abs, series.numbers[run.start : run.stop]))))
     sizes += filter(None, (abs(quantity.with_point or quantity.with_comma or 0) for quantity in typed))
     return [min(sizes), max(sizes)] if sizes else []
 
