@@ -1,6 +1,7 @@
 """Works out the measures, verdicts and notes of a run of rows."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from pctdiff.comparing.inputs import Inputs, bid_totals_in, read_inputs
@@ -64,7 +65,7 @@ def _numbers(plan: ComparisonPlan, inputs: Inputs) -> Numbers:
             present[offset] = operands
     values = plan.settings.shape.values(inputs.numbers, present)
     if plan.costs:
-        values = values._replace(is_cost=plan.costs.in_rows(inputs.rows))
+        values = replace(values, is_cost=plan.costs.in_rows(inputs.rows))
     return Numbers(values, plan.labels, present)
 
 

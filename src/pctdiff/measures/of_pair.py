@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from math import hypot, isfinite
+from operator import truediv
 from typing import Any
 
 from pctdiff import core
@@ -14,7 +15,7 @@ from pctdiff.functions.formulas import Ratio
 from pctdiff.measures.effect import EFFECT
 from pctdiff.measures.measure import Measure, Numbers, References
 from pctdiff.measures.recovery import RECOVERY
-from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR
+from pctdiff.pass_rule.amounts import PERCENT_CHANGE, PERCENT_DIFFERENCE, PERCENT_ERROR, Values
 from pctdiff.pass_rule.rounding import are_equal
 from pctdiff.values.cells import NUM, Cell
 
@@ -24,13 +25,13 @@ class PairMeasure(Measure):
     of_pair: Callable[[float, float], Cell]
     formula_of_pair: Callable[[str, str], str | Ratio]
     # The core's direct route, without a call for each row. It saves a tenth of a default run.
-    in_bulk: Callable[[Any], list[Any]] | None = None
+    in_bulk: Callable[[Values], list[Any]] | None = None
 
     def values(self, numbers: Numbers) -> list[Cell]:
         first, last = numbers.values.first, numbers.values.last
         if self.in_bulk and isfinite(hypot(*first) + hypot(*last)):
             with suppress(ZeroDivisionError):
-                results = self.in_bulk(zip(first, last, strict=True))
+                results = self.in_bulk(numbers.values)
                 if isfinite(sum(results)):
                     return results
         return list(map(self._unless_too_large, first, last))
@@ -57,6 +58,10 @@ def _from_catalog(key: str, **facts: Any) -> PairMeasure:
     return replace(measure, of_pair=none_if_undefined, is_percent=True, number_format="0.00")
 
 
+def _ratios(tops: list[float], bottoms: list[float], factor: float) -> list[float]:
+    return [ratio * factor for ratio in map(truediv, tops, bottoms)]
+
+
 def _relative(base: str, words: str) -> PairMeasure:
     """Returns the relative difference over one base."""
     return PairMeasure(
@@ -76,13 +81,13 @@ ABS_DIFF = _from_catalog(
     "absdiff",
     header="Abs diff{unit}",
     formula_of_pair=formulas.abs_diff,
-    in_bulk=lambda rows: [abs(a - b) for a, b in rows],
+    in_bulk=lambda values: values.differences,
 )
 PCT_DIFF = _from_catalog(
     "pctdiff",
     header="Pct diff (% of mean)",
     formula_of_pair=cell_formulas.pct_diff,
-    in_bulk=lambda rows: [abs(a - b) / abs(a + b) * 200.0 for a, b in rows],
+    in_bulk=lambda values: _ratios(values.differences, values.sizes_of_sum, 200.0),
     base="mean",
     percentage=PERCENT_DIFFERENCE,
 )
@@ -91,7 +96,7 @@ PCT_CHANGE = _from_catalog(
     "pctchange",
     header="Pct change (% of {a})",
     formula_of_pair=formulas.pct_change,
-    in_bulk=lambda rows: [(b - a) / abs(a) * 100.0 for a, b in rows],
+    in_bulk=lambda values: _ratios(values.changes, values.sizes_of_first, 100.0),
     base="first",
     percentage=PERCENT_CHANGE,
 )

@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from operator import add, sub
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import add, attrgetter, sub
 from typing import NamedTuple
 
 
-class Values(NamedTuple):
-    """These are the numbers of some rows. Of several, the first is the lowest and the last the highest."""
+@dataclass(frozen=True)
+class Values:
+    """These are the numbers of some rows. Of several, the first is the lowest and the last the highest.
+
+    The measures and the rule are made of the same few amounts, so each of those is worked out once.
+    """
 
     first: Sequence[float]
     last: Sequence[float]
@@ -16,13 +22,33 @@ class Values(NamedTuple):
     added: Sequence[float] = ()  # the amount of each row's spike
     is_cost: Sequence[bool] = ()  # whether a rise is adverse in each row
 
+    @cached_property
+    def changes(self) -> list[float]:
+        """Returns b − a for each row."""
+        return list(map(sub, self.last, self.first))
+
+    @cached_property
+    def differences(self) -> list[float]:
+        """Returns |a − b| for each row."""
+        return list(map(abs, self.changes))
+
+    @cached_property
+    def sizes_of_first(self) -> list[float]:
+        """Returns |a| for each row."""
+        return list(map(abs, self.first))
+
+    @cached_property
+    def sizes_of_sum(self) -> list[float]:
+        """Returns |a + b| for each row."""
+        return list(map(abs, map(add, self.first, self.last)))
+
     def times(self, scales: Sequence[float]) -> Values:
         """Returns the values with each row multiplied by its scale."""
         first = [number * scale for number, scale in zip(self.first, scales, strict=True)]
         last = [number * scale for number, scale in zip(self.last, scales, strict=True)]
         rows = [[number * scale for number in row] for row, scale in zip(self.rows, scales, strict=False)]
         added = [number * scale for number, scale in zip(self.added, scales, strict=False)]
-        return self._replace(first=first, last=last, rows=rows, added=added)
+        return replace(self, first=first, last=last, rows=rows, added=added)
 
 
 class Cells(NamedTuple):
@@ -56,26 +82,14 @@ class Percentage(NamedTuple):
     is_a_difference: bool = True  # so that 0 is best, and an amount can be held against its gap
 
 
-def _differences(values: Values) -> list[float]:
-    return list(map(abs, _changes(values)))
-
-
-def _changes(values: Values) -> list[float]:
-    return list(map(sub, values.last, values.first))
-
-
 def _means(values: Values) -> list[float]:
-    return [abs(total) / 2 for total in map(add, values.first, values.last)]
+    return [size / 2 for size in values.sizes_of_sum]
 
 
-def _firsts(values: Values) -> list[float]:
-    return list(map(abs, values.first))
-
-
-DIFFERENCE = Amount("abs diff", _differences, lambda cells: f"ABS({cells.first}-{cells.last})")
-CHANGE = Amount("pct change", _changes, lambda cells: f"{cells.last}-{cells.first}")
+DIFFERENCE = Amount("abs diff", attrgetter("differences"), lambda cells: f"ABS({cells.first}-{cells.last})")
+CHANGE = Amount("pct change", attrgetter("changes"), lambda cells: f"{cells.last}-{cells.first}")
 MEAN = Amount("mean", _means, lambda cells: f"ABS(({cells.first}+{cells.last})/2)")
-FIRST = Amount("first", _firsts, lambda cells: f"ABS({cells.first})")
+FIRST = Amount("first", attrgetter("sizes_of_first"), lambda cells: f"ABS({cells.first})")
 
 MEAN_IS_ZERO = "The values differ, and their mean is zero"
 PERCENT_DIFFERENCE = Percentage("pct diff", DIFFERENCE, MEAN, MEAN_IS_ZERO)
