@@ -35,6 +35,21 @@ def test_settings_may_be_ranges_too():
     assert call(FUNCTIONS["PCTWITHIN"], 48.0, 52.0, limits) == [[True], [False], [""], [NUM], [VALUE]]
 
 
+def test_rows_that_are_judged_together_each_go_by_their_own_limits():
+    rows = [
+        (1.0, 2.0, 10.0, None, None, False),
+        (1.0, 2.0, 10.0, 1.0, None, True),
+        ("x", 2.0, 10.0, 1.0, None, VALUE),
+        (1.0, 2.0, 10.0, None, 5.0, True),
+        (1.0, 2.0, 10.0, -1.0, None, VALUE),
+        (10.0, 20.0, 10.0, 15.0, 5.0, False),
+        (48.0, 52.0, 8.0, None, None, True),
+    ]
+    *arguments, expected = ([[cell] for cell in column] for column in zip(*rows, strict=True))
+    assert call(FUNCTIONS["PCTWITHIN"], *arguments) == expected
+    assert call(FUNCTIONS["PCTWITHIN"], [["x"], [None]], 1.0, 10.0) == [[VALUE], [""]]
+
+
 def test_the_two_values_are_judged_before_the_settings():
     assert call(FUNCTIONS["PCTWITHIN"], [[None, "x", NA, 1.0]], 1.0, NUM) == [["", VALUE, NA, NUM]]
 
