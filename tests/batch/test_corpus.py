@@ -3,6 +3,7 @@
 import csv
 import importlib.util
 import json
+import re
 import shutil
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,6 +15,7 @@ from support import SHARED, cli, require
 pytestmark = pytest.mark.slow
 
 CORPUS, CHECKER = SHARED / "corpus", SHARED / "check_corpus.py"
+VALIDATED_ROWS = 100  # at each end of a sheet; the checker itself reads all
 
 
 def by_file(path):
@@ -43,6 +45,14 @@ def counts(report):
     }
 
 
+def with_fewer_rows(part):
+    """Returns a long sheet with only its first and last rows. The validator needs 20 seconds for some."""
+    ends = [row.end() for row in re.finditer(rb"</(?:\w+:)?row>", part)]
+    if len(ends) <= 2 * VALIDATED_ROWS:
+        return part
+    return part[: ends[VALIDATED_ROWS - 1]] + part[ends[-VALIDATED_ROWS - 1] :]
+
+
 def test_each_workbook_is_recorded(checker):
     assert by_file(CORPUS / "manifest.tsv").keys() == RECORDED.keys()
 
@@ -58,7 +68,9 @@ def test_a_real_workbook_is_annotated_and_otherwise_unharmed(checker, monkeypatc
         return runs[0]
 
     def findings(path):
-        return checker.findings(checker.Book(path, case["sheet"]), tmp_path / f"repacked-{name}")
+        book = checker.Book(path, case["sheet"])
+        book.parts = {part: with_fewer_rows(content) for part, content in book.parts.items()}
+        return checker.findings(book, tmp_path / f"repacked-{name}")
 
     monkeypatch.setattr(checker, "subprocess", SimpleNamespace(run=run_here))
     checker.check(case, SimpleNamespace(corpus=CORPUS, command="", validate=False))

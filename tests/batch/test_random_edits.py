@@ -9,27 +9,16 @@ from openpyxl.utils import column_index_from_string, get_column_letter
 
 import pctdiff
 from pctdiff import WorkbookError
-from support import annotated, edits, script_editor, seeds
+from support import annotated, edits, libreoffice, script_editor, seeds
 from support.books import annotate
-from support.calc_user import scratch_user
 from support.ownership import delete_hidden_names
 
 FORMAT_1_SHARE = 0.2
 INSPECTED_SHARE = 0.25  # of the workbooks, whose hidden names are deleted after the edits
 
 
-@pytest.fixture(scope="module")
-def calc():
-    with scratch_user() as user, user.calc() as ask:
-
-        def edit(path, steps, output):
-            # LibreOffice runs as a user who may not enter pytest's folder.
-            source, saved = shutil.copyfile(path, user.home / "in.xlsx"), user.home / "out.xlsx"
-            source.chmod(0o666)  # Calc ignores edits to a file that it may not write
-            ask("edit", path=str(source), steps=steps, output=str(saved))
-            shutil.copyfile(saved, output)
-
-        yield edit
+def calc(path, steps, output):
+    libreoffice.edit(path, steps, output, recalculate=False)
 
 
 def cells(path):
@@ -165,7 +154,7 @@ def test_nothing_of_the_users_is_lost_after_edits_by_a_script(tmp_path, seed):
 
 @pytest.mark.engine
 @pytest.mark.parametrize("seed", range(25))
-def test_nothing_of_the_users_is_lost_after_edits_in_libreoffice(tmp_path, calc, seed):
+def test_nothing_of_the_users_is_lost_after_edits_in_libreoffice(tmp_path, seed):
     check_nothing_is_lost(Case(tmp_path, seed, calc, any_edits))
 
 
@@ -191,7 +180,7 @@ def check_refreshed_in_place(case, run):
 
 @pytest.mark.engine
 @pytest.mark.parametrize("seed", range(20))
-def test_our_columns_are_refreshed_where_libreoffice_left_them(tmp_path, calc, seed):
+def test_our_columns_are_refreshed_where_libreoffice_left_them(tmp_path, seed):
     case = Case(tmp_path, seed, calc, harmless_edits, inspected=0)
     check_refreshed_in_place(case, case.run)
 
@@ -205,7 +194,7 @@ def test_our_columns_are_refreshed_where_a_script_left_them(tmp_path, seed):
 
 @pytest.mark.engine
 @pytest.mark.parametrize("seed", range(0, 120, 5))
-def test_our_columns_and_summary_are_renewed_after_a_sort_and_without_their_names(tmp_path, calc, seed):
+def test_our_columns_and_summary_are_renewed_after_a_sort_and_without_their_names(tmp_path, seed):
     case = Case(tmp_path, seed, calc, edits_of_rows, format_1=0, inspected=1)
     check_refreshed_in_place(case, case.run)
     assert openpyxl.load_workbook(case.path).sheetnames == openpyxl.load_workbook(case.edited).sheetnames

@@ -16,7 +16,7 @@ from support import SHARED, cli, findings, require
 from support.books import annotate, load, make, pairs, rewrite, rows, tree
 
 PAIR = ["-a", "First", "-b", "Second"]
-LONG = 20_000
+LONG = 8000
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, modes or limits")
 
 

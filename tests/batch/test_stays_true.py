@@ -7,9 +7,8 @@ import pytest
 from openpyxl.utils import get_column_letter
 
 import pctdiff
-from support import seeds
+from support import libreoffice, seeds
 from support.books import differences, load, make
-from support.calc_user import scratch_user
 from support.cases import DATA, same
 from support.live_sheets import ROWS, SHAPES, drawn_sheet
 from support.trade_sheets import TRADES, trade_sheet
@@ -18,19 +17,9 @@ pytestmark = pytest.mark.engine
 FILES = DATA / "faults" / "files"
 
 
-@pytest.fixture(scope="module")
-def calc():
-    """Returns a function that edits and recalculates in LibreOffice, and gives the saved copy's path."""
-    with scratch_user() as user, user.calc() as ask:
-
-        def edit(path, steps):
-            # LibreOffice runs as a user who may not enter pytest's folder.
-            source, saved = shutil.copyfile(path, user.home / "in.xlsx"), user.home / "out.xlsx"
-            source.chmod(0o666)
-            ask("edit", path=str(source), steps=steps, output=str(saved), recalculate=True)
-            return shutil.copyfile(saved, f"{path}.edited.xlsx")
-
-        yield edit
+def calc(path, steps):
+    """Returns the path of a copy that LibreOffice has edited and recalculated."""
+    return libreoffice.edit(path, steps, f"{path}.edited.xlsx")
 
 
 def run(sheet, source, output):
@@ -63,18 +52,18 @@ def cells_of(sheet, report, keys):
 
 
 @pytest.mark.parametrize("seed", seeds(96))
-def test_after_edits_and_a_sort_each_verdict_is_a_refreshs_or_says_to_refresh(tmp_path, calc, seed):
+def test_after_edits_and_a_sort_each_verdict_is_a_refreshs_or_says_to_refresh(tmp_path, seed):
     random = Random(seed)
-    check_edited(tmp_path, calc, random, drawn_sheet(random, SHAPES[seed % len(SHAPES)]))
+    check_edited(tmp_path, random, drawn_sheet(random, SHAPES[seed % len(SHAPES)]))
 
 
 @pytest.mark.parametrize("seed", seeds(40))
-def test_so_it_is_under_the_rules_of_labs_and_finance_teams(tmp_path, calc, seed):
+def test_so_it_is_under_the_rules_of_labs_and_finance_teams(tmp_path, seed):
     random = Random(seed)
-    check_edited(tmp_path, calc, random, trade_sheet(random, TRADES[seed % len(TRADES)]))
+    check_edited(tmp_path, random, trade_sheet(random, TRADES[seed % len(TRADES)]))
 
 
-def check_edited(tmp_path, calc, random, sheet):
+def check_edited(tmp_path, random, sheet):
     output = tmp_path / "out.xlsx"
     reports, look_again = run(sheet, sheet.write(tmp_path / "in.xlsx", random), output)
     stored = load(output)
@@ -108,7 +97,7 @@ def _agree(live, fresh):
     return same(*(float(x) if type(x) is int else x for x in (live, fresh)))
 
 
-def verdicts_after(calc, source, edits, **options):
+def verdicts_after(source, edits, **options):
     """Returns the verdicts that are stored, and those that LibreOffice gives after typing."""
     file = pctdiff.annotate(source, **options).files[0]
     sheets = load(file.output), load(calc(file.output, [[file.sheets[0].sheet, "put", edits]]))
@@ -122,28 +111,28 @@ def copied(name, folder):
 PAIR = {"a": "First", "b": "Second", "limit": 20}
 
 
-def test_a_qualifier_or_a_unit_typed_later(tmp_path, calc):
+def test_a_qualifier_or_a_unit_typed_later(tmp_path):
     edits = {"F5": "R", "G6": "ug/L", "C7": "J", "F2": "", "G4": "mg/L"}
-    stored, live = verdicts_after(calc, copied("qualified.xlsx", tmp_path), edits, **PAIR)
+    stored, live = verdicts_after(copied("qualified.xlsx", tmp_path), edits, **PAIR)
     assert stored == ["REVIEW", "REVIEW", "REVIEW", "PASS", "PASS", "PASS"]
     assert live == ["FAIL", "REVIEW", "FAIL", "REVIEW", "REVIEW", "PASS"]
 
 
-def test_a_qualifier_changed_to_another_non_detect(tmp_path, calc):
+def test_a_qualifier_changed_to_another_non_detect(tmp_path):
     options = {"a": "Result", "b": "Dup result", "preset": "duplicates", "limit": 20}
-    stored, live = verdicts_after(calc, copied("late.csv", tmp_path), {"C3": "UJ"}, **options)
+    stored, live = verdicts_after(copied("late.csv", tmp_path), {"C3": "UJ"}, **options)
     assert stored == live == ["PASS", "REVIEW"]
 
 
-def test_units_in_the_headers_count_beside_a_column_of_units(tmp_path, calc):
+def test_units_in_the_headers_count_beside_a_column_of_units(tmp_path):
     options = {"a": "Price (USD)", "b": "Price (EUR)", "limit": 20}
-    stored, live = verdicts_after(calc, copied("usd_eur.xlsx", tmp_path), {}, **options)
+    stored, live = verdicts_after(copied("usd_eur.xlsx", tmp_path), {}, **options)
     assert stored == live == ["REVIEW"] * 3
 
 
-def test_a_value_within_15_digits_of_the_level_is_not_under_it(tmp_path, calc):
+def test_a_value_within_15_digits_of_the_level_is_not_under_it(tmp_path):
     options = PAIR | {"preset": "duplicates", "abs_limit": 0.1, "below": 0.5}
-    stored, live = verdicts_after(calc, copied("bl.csv", tmp_path), {}, **options)
+    stored, live = verdicts_after(copied("bl.csv", tmp_path), {}, **options)
     assert stored == live == ["PASS", "PASS"]
 
 
@@ -154,23 +143,23 @@ def test_a_value_within_15_digits_of_the_level_is_not_under_it(tmp_path, calc):
         ({"among": "Acme:Crane"}, "lowest_of", "Acme, Bolt"),
     ],
 )
-def test_values_that_agree_to_15_digits_are_equal(tmp_path, calc, options, key, expected):
+def test_values_that_agree_to_15_digits_are_equal(tmp_path, options, key, expected):
     file = pctdiff.annotate(copied("ulp.csv", tmp_path), **options).files[0]
     for path in (file.output, calc(file.output, [])):
         assert [cell.value for cell in load(path)[file.sheets[0].columns[key]][1:]] == [expected] * 3
 
 
-def test_a_cleared_cell_counts_as_zero_if_missing_ones_do(tmp_path, calc):
+def test_a_cleared_cell_counts_as_zero_if_missing_ones_do(tmp_path):
     source = make(
         tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, 100], ["b", 90, 100], ["c", 0, 1]]
     )
     edits = {"B2": "", "B3": "", "C3": "", "C4": ""}
-    assert verdicts_after(calc, source, edits, missing="zero", **PAIR)[1] == ["FAIL", None, "PASS"]
+    assert verdicts_after(source, edits, missing="zero", **PAIR)[1] == ["FAIL", None, "PASS"]
 
 
 @pytest.mark.parametrize("options", [{}, {"group": "Site"}, {"group": "Site", "date": "Year"}])
 @pytest.mark.parametrize("by", [2, 4, 6])
-def test_a_sorted_series_without_a_note_has_its_own_numbers_or_says_to_refresh(tmp_path, calc, options, by):
+def test_a_sorted_series_without_a_note_has_its_own_numbers_or_says_to_refresh(tmp_path, options, by):
     sales = [100, 50, 130, 45, 90, 80, 95, 200]
     rows = [[f"r{n}", "NS"[n % 2], 2020 + n // 2, amount] for n, amount in enumerate(sales)]
     source = make(tmp_path / "q.xlsx", [["ID", "Site", "Year", "Sales"], *rows])
@@ -183,7 +172,7 @@ def test_a_sorted_series_without_a_note_has_its_own_numbers_or_says_to_refresh(t
     assert all("refresh" in cell for cells in changed.values() for cell in cells)
 
 
-def test_a_series_follows_a_row_inserted_above_it_and_a_new_value(tmp_path, calc):
+def test_a_series_follows_a_row_inserted_above_it_and_a_new_value(tmp_path):
     source = make(tmp_path / "q.xlsx", [["ID", "Sales"], ["a", 100], ["b", 110], ["c", 120]])
     output = pctdiff.annotate(source, b="Sales", lag=1, add="change").files[0].output
     edited = calc(

@@ -6,29 +6,13 @@ from random import Random
 import pytest
 
 import pctdiff
-from support import SHARED, require, seeds
-from support.calc_user import scratch_user
+from support import SHARED, libreoffice, require, seeds
 from support.version_corpus import edit_public, public_sheets
 from support.version_models import Model
 from support.versions import expected, reported
 
 CORPUS = sorted((SHARED / "corpus").glob("*.xls[xm]"))
 CLOSES_CALC = ("ClosedXML-SampleSparklines.xlsx", "poi-49609.xlsx")
-
-
-@pytest.fixture(scope="module")
-def in_calc():
-    """Returns a function that makes some edits in LibreOffice, and returns the path of what it saves."""
-    with scratch_user() as user, user.calc() as ask:
-
-        def edit(path, steps, name):
-            output = user.home / f"{name}.xlsx"
-            copy = shutil.copyfile(path, user.home / f"input{path.suffix}")
-            copy.chmod(0o666)  # Calc runs as another user, and edits nothing that is read-only
-            ask("edit", path=str(copy), steps=steps, output=str(output), recalculate=True)
-            return output
-
-        yield edit
 
 
 @pytest.mark.parametrize("seed", seeds(120, quick=10))
@@ -44,14 +28,14 @@ def test_a_model_that_is_written_anew(tmp_path, seed):
 
 @pytest.mark.engine
 @pytest.mark.parametrize("seed", range(1000, 1024))
-def test_a_model_that_is_edited_in_libreoffice(tmp_path, in_calc, seed):
+def test_a_model_that_is_edited_in_libreoffice(tmp_path, seed):
     model = Model(Random(seed))
     old = model.write(tmp_path / "old.xlsx")
     steps = model.edit()
     for step in steps:
         if step[1] == "put":  # Calc's own formulas have a point after a sheet's name
             step[2] = {address: str(content).replace("'!", "'.") for address, content in step[2].items()}
-    new = in_calc(old, steps, "new")
+    new = libreoffice.edit(old, steps, tmp_path / "new.xlsx")
     report = pctdiff.diff(old, new, dry_run=True)
     assert reported(report) == expected(old, new, model.sheets)
     assert report.warnings == ()
@@ -74,15 +58,15 @@ def test_a_public_workbook_does_not_differ_from_itself(tmp_path, path):
 @pytest.mark.engine
 @pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize("path", CORPUS or [None], ids=lambda path: path and path.name)
-def test_a_public_workbook_that_is_edited_in_libreoffice(in_calc, monkeypatch, path):
+def test_a_public_workbook_that_is_edited_in_libreoffice(tmp_path, monkeypatch, path):
     corpus()
     monkeypatch.setattr("openpyxl.reader.drawings.PILImage", None)  # Pillow fails on some of the pictures
     if path.name in CLOSES_CALC:
         pytest.skip("LibreOffice cannot open it")
-    old = in_calc(path, [], "old")
+    old = libreoffice.edit(path, [], tmp_path / "old.xlsx")
     sheets = public_sheets(old)
     steps = edit_public(sheets, Random(path.name))
     if not steps:
         pytest.skip("it has pivot tables, or no sheet that can be edited")
-    new = in_calc(old, steps, "new")
+    new = libreoffice.edit(old, steps, tmp_path / "new.xlsx")
     assert reported(pctdiff.diff(old, new, dry_run=True)) == expected(old, new, sheets)

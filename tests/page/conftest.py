@@ -12,12 +12,14 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 
 
 @pytest.fixture(scope="session")
-def built(tmp_path_factory):
+def built(tmp_path_factory, worker_id):
     require(shutil.which("node") and shutil.which("npm"), "building the page needs Node.js and npm")
-    path = tmp_path_factory.mktemp("page") / "pctdiff.html"
-    run = cli("page", "-o", path)
-    require("could not fetch" not in run.stderr, run.stderr)
-    assert run.returncode == 0, run.stderr
+    folder = tmp_path_factory.getbasetemp()
+    path = (folder if worker_id == "master" else folder.parent) / "pctdiff.html"  # for all of a run's workers
+    if not path.exists():
+        run = cli("page", "-o", path, "--overwrite")
+        require("could not fetch" not in run.stderr, run.stderr)
+        assert run.returncode == 0, run.stderr
     return path
 
 

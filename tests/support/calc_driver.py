@@ -15,6 +15,7 @@ from com.sun.star.sheet.CellInsertMode import RIGHT
 from com.sun.star.table import TableSortField
 
 ERROR_FORMULAS = {"#DIV/0!": "=1/0", "#N/A": "=NA()", "#REF!": "=#REF!", "#NUM!": "=1E308*10"}
+FILTERS = {"xlsx": "Calc MS Excel 2007 XML", "xls": "MS Excel 97", "ods": "calc8", "pdf": "calc_pdf_Export"}
 TEXT_RESULT = 2
 WIZARD = "com.sun.star.sheet.FunctionDescriptions"
 
@@ -50,7 +51,7 @@ class Editor:
 
     def put(self, cells):
         for address, value in cells.items():
-            self.sheet[address].Formula = str(value)
+            self.sheet.getCellRangeByName(address).setFormula(str(value))
 
     def insert_column(self, column):
         self.sheet.Columns.insertByIndex(column - 1, 1)
@@ -144,7 +145,8 @@ class Calc:
             getattr(Editor(document.Sheets, sheet), action)(*details)
         if recalculate:
             document.calculateAll()
-        document.storeToURL(uno.systemPathToFileUrl(output), settings(FilterName="Calc MS Excel 2007 XML"))
+        kind = FILTERS[output.rpartition(".")[2]]
+        document.storeToURL(uno.systemPathToFileUrl(output), settings(FilterName=kind))
         document.close(True)
 
     def wizard(self):

@@ -1,18 +1,16 @@
-"""A real spreadsheet engine: headless LibreOffice, told to recalculate everything on loading."""
+"""A real spreadsheet engine: one headless LibreOffice for each process, since it takes seconds to start."""
 
+import atexit
 import functools
 import shutil
-import subprocess
-import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from support import require
+from support.calc_user import scratch_user
 
-ALWAYS_RECALCULATE = """<?xml version="1.0"?>
-<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
-<prop oor:name="OOXMLRecalcMode" oor:op="fuse"><value>0</value></prop></item>
-</oor:items>"""
+_running = ExitStack()
+atexit.register(_running.close)
 
 
 def soffice():
@@ -22,18 +20,30 @@ def soffice():
 
 
 def recalculate(paths, folder, to="xlsx"):
-    """Opens, recalculates and saves each workbook into `folder`. One start-up serves them all."""
-    command = [soffice(), f"-env:UserInstallation={Path(_profile().name).as_uri()}", "--headless"]
-    command += ["--convert-to", to, "--outdir", folder, *paths]
-    subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, timeout=600, check=True)
-    return [Path(folder, f"{Path(path).stem}.{to}") for path in paths]
+    """Opens, recalculates and saves each workbook into `folder`, and returns the new paths."""
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    return [edit(path, [], Path(folder, f"{Path(path).stem}.{to}")) for path in paths]
+
+
+def edit(path, steps, output, recalculate=True):
+    """Takes the steps of `support.edits` in a workbook, and returns `output`, whose suffix is its format."""
+    user, ask = _calc()
+    # LibreOffice runs as a user who may not enter pytest's folder, and edits nothing that is read-only.
+    source = shutil.copyfile(path, user.home / Path(path).name)
+    source.chmod(0o666)
+    saved = user.home / f"saved as{Path(output).suffix}"
+    try:
+        ask("edit", path=str(source), steps=steps, output=str(saved), recalculate=recalculate)
+    except BaseException:  # it has ended, so the next test gets a new one
+        _calc.cache_clear()
+        raise
+    finally:
+        source.unlink()
+    shutil.copyfile(saved, output)
+    return Path(output)
 
 
 @functools.cache
-def _profile():
-    """Returns this process's profile. LibreOffice takes seconds to fill a new one."""
-    profile = tempfile.TemporaryDirectory()
-    settings = Path(profile.name, "user", "registrymodifications.xcu")
-    settings.parent.mkdir()
-    settings.write_text(ALWAYS_RECALCULATE)
-    return profile
+def _calc():
+    user = _running.enter_context(scratch_user())
+    return user, _running.enter_context(user.calc())

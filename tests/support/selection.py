@@ -44,7 +44,8 @@ def pytest_collection_modifyitems(config, items):
     for item in items:
         (kept if _is_wanted(item, config) else left_out).append(item)
     config.hook.pytest_deselected(items=left_out)
-    items[:] = kept
+    # Wine's tests are the longest piece. Meanwhile another core builds the page, which all then use.
+    items[:] = sorted(kept, key=lambda item: [not item.get_closest_marker(x) for x in ("wine", "browser")])
 
 
 def _is_wanted(item, config):
