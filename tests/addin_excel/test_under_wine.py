@@ -5,14 +5,13 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support import ROOT, wine
+from support import wine
 
 pytestmark = [
     pytest.mark.wine,
     pytest.mark.skipif(sys.platform == "win32", reason="on Windows these tests run directly"),
 ]
 
-WINDOWS_TESTS = sorted(path.name for path in (ROOT / "tests/addin_excel/windows").glob("test_*.py"))
 DIFFERENT_ON_WINDOWS = [
     "tests/batch/test_safety.py",  # locks and read-only files
     "tests/batch/test_replacing.py",  # which paths are one file
@@ -60,19 +59,18 @@ def run_pytest(python, folder, *arguments):
     return len(results.findall(".//testcase")) - len(skips), {skip.get("message") for skip in skips}
 
 
-@pytest.mark.parametrize("name", WINDOWS_TESTS)
-def test_the_addin(python, tmp_path, name):
-    passed, reasons_to_skip = run_pytest(python, tmp_path, "--all", f"tests/addin_excel/windows/{name}")
-    assert passed
-    assert not reasons_to_skip
-
-
 def test_install_as_the_first_program_to_use_com(python, tmp_path):
     """Under pytest, COM's own processes are already running."""
     code = "import os, sys; os.environ['APPDATA'] = sys.argv.pop(); from pctdiff.cli.main import run; run()"
     done = wine.run(python, "-c", code, "addin", "install", wine.windows_path(tmp_path), timeout=120)
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "Microsoft/Excel/XLSTART/pctdiff.xlam").is_file()
+
+
+def test_the_addin(python, tmp_path):
+    passed, reasons_to_skip = run_pytest(python, tmp_path, "--all", "tests/addin_excel/windows")
+    assert passed
+    assert not reasons_to_skip
 
 
 def test_what_windows_does_differently(python, tmp_path):

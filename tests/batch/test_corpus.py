@@ -46,7 +46,7 @@ def counts(report):
 
 
 def with_fewer_rows(part):
-    """Returns a long sheet with only its first and last rows. The validator needs 20 seconds for some."""
+    """Returns a long sheet with only its first and last rows. The others are written alike."""
     ends = [row.end() for row in re.finditer(rb"</(?:\w+:)?row>", part)]
     if len(ends) <= 2 * VALIDATED_ROWS:
         return part
@@ -72,6 +72,8 @@ def test_a_real_workbook_is_annotated_and_otherwise_unharmed(checker, monkeypatc
         book.parts = {part: with_fewer_rows(content) for part, content in book.parts.items()}
         return checker.findings(book, tmp_path / f"repacked-{name}")
 
+    # The validator counts each element's siblings, only to say where a finding is. That is most of its time.
+    monkeypatch.setattr("openxml_audit.context._sibling_position", lambda element: 1, raising=False)
     monkeypatch.setattr(checker, "subprocess", SimpleNamespace(run=run_here))
     checker.check(case, SimpleNamespace(corpus=CORPUS, command="", validate=False))
     assert {"file": name, **counts(runs[0].stdout)} == RECORDED[name]

@@ -1,16 +1,14 @@
 """`refresh` repeats what a workbook remembers."""
 
 import io
-import shutil
 from pathlib import Path
 
 import pytest
 
 import pctdiff
 from pctdiff import WorkbookError
-from support import cli
+from support import cli, libreoffice
 from support.books import annotate, column, edit, load, make, parts, rows
-from support.calc_user import scratch_user
 
 DATA = [
     ["ID", "Kind", "First", "Second", "RL"],
@@ -86,11 +84,7 @@ def test_it_follows_what_a_spreadsheet_moved_or_renamed(book):
         ["Data", "insert_column", 1],
     ]
     steps += [["Data", "insert_row", 1], ["Settings", "insert_row", 1]]
-    with scratch_user() as user:
-        Path(given := shutil.copy(book, user.home)).chmod(0o666)
-        with user.calc() as ask:
-            ask("edit", path=given, steps=steps, output=str(user.home / "moved.xlsx"))
-        shutil.copy(user.home / "moved.xlsx", book)
+    libreoffice.edit(book, steps, book, recalculate=False)
     (sheet,) = pctdiff.refresh(book).files[0].sheets
     assert (sheet.header_row, sheet.a, sheet.b, sheet.columns["check"], load(book).max_column) == (
         2,

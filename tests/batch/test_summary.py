@@ -1,6 +1,4 @@
 import re
-import shutil
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -13,9 +11,8 @@ from openpyxl.worksheet.hyperlink import Hyperlink
 from openpyxl.worksheet.pagebreak import Break
 
 import pctdiff
-from support import findings
+from support import findings, libreoffice
 from support.books import CLEAN, annotate, load, make, pairs, parts, rewrite, rows
-from support.calc_user import scratch_user
 from support.ownership import codes, delete_hidden_names, fault
 
 
@@ -205,10 +202,7 @@ def test_a_long_summary_that_libreoffice_saved_is_still_ours(tmp_path, keeps_nam
     book = make(tmp_path / "q.xlsx", table)
     pctdiff.annotate(book, in_place=True, **options)
     assert load(book, "Summary").row_breaks.brk
-    with scratch_user() as user, user.calc() as ask:
-        Path(given := shutil.copy(book, user.home)).chmod(0o666)
-        ask("edit", path=given, steps=[["Data", "put", {"B2": 11}]], output=str(user.home / "saved.xlsx"))
-        shutil.copyfile(user.home / "saved.xlsx", book)
+    libreoffice.edit(book, [["Data", "put", {"B2": 11}]], book, recalculate=False)
     if not keeps_names:
         delete_hidden_names(book)
     pctdiff.annotate(book, in_place=True, **options)

@@ -4,13 +4,11 @@ import os
 import re
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
 from support import ROOT, require
-from support.calc_user import scratch_user
-from support.libreoffice import recalculate
+from support.libreoffice import edit, recalculate
 
 SAMPLES, ADDED, FIRST_FREE = 14, 60, 22
 NEW_ROWS = range(FIRST_FREE, FIRST_FREE + ADDED)
@@ -32,14 +30,9 @@ EDITS = {
 def printed(tmp_path_factory):
     """The text of each page of lab-duplicates, after each edit."""
     require(shutil.which("pdftotext"), "poppler (pdftotext) is not installed")
-    with scratch_user() as user:
-        source = shutil.copy(ROOT / "workbook_templates" / "lab-duplicates.xlsx", user.home)
-        Path(source).chmod(0o666)  # LibreOffice may run as another user, and would open it read-only
-        edited = [str(user.home / f"{name}.xlsx") for name in EDITS]
-        with user.calc() as ask:
-            for steps, output in zip(EDITS.values(), edited, strict=True):
-                ask("edit", path=source, steps=steps, output=output)
-        files = recalculate(edited, tmp_path_factory.mktemp("printed"), to="pdf")
+    source, folder = ROOT / "workbook_templates" / "lab-duplicates.xlsx", tmp_path_factory.mktemp("printed")
+    edited = [edit(source, steps, folder / f"{name}.xlsx") for name, steps in EDITS.items()]
+    files = recalculate(edited, folder, to="pdf")
     texts = {x.stem: subprocess.check_output(["pdftotext", "-layout", x, "-"], text=True) for x in files}
     return {name: text.split("\f")[:-1] for name, text in texts.items()}
 
