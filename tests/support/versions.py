@@ -6,6 +6,7 @@ Each row and column has an identity that it keeps through all edits. Nothing her
 import datetime
 import itertools
 import math
+from contextlib import closing
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -162,15 +163,21 @@ def reported(report):
 
 def _filled_cells(path):
     """Returns the value of each cell that has one or a formula, by sheet and then by row and column."""
-    values, formulas = (openpyxl.load_workbook(path, data_only=flag) for flag in (True, False))
+    values, formulas = (_contents(path, data_only=flag) for flag in (True, False))
     return {
-        sheet.title: {
-            place: values[sheet.title].cell(*place).value
-            for place, cell in sheet._cells.items()
-            if cell.value not in (None, "")
-        }
-        for sheet in formulas.worksheets
+        title: {place: values[title].get(place) for place, content in cells.items() if content != ""}
+        for title, cells in formulas.items()
     }
+
+
+def _contents(path, data_only):
+    contents = {}
+    with closing(openpyxl.load_workbook(path, read_only=True, data_only=data_only)) as book:
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()
+            cells = (cell for row in sheet.iter_rows() for cell in row if cell.value is not None)
+            contents[sheet.title] = {(cell.row, cell.column): cell.value for cell in cells}
+    return contents
 
 
 def _by_identity(cells, rows, columns):
