@@ -4,6 +4,7 @@ import openpyxl
 import pytest
 from openpyxl.chart.label import DataLabelList
 from openpyxl.comments import Comment
+from openpyxl.drawing.text import Font as Typeface
 from openpyxl.formatting.rule import CellIsRule
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -158,6 +159,14 @@ def test_what_is_set_for_the_whole_sheet_survives_a_redraw(tmp_path, is_live):
     assert "Failed: 2" not in sections(path)
 
 
+def title_font(sheet):
+    return sheet._charts[0].title.tx.rich.p[0].r[0].rPr
+
+
+def axis_font(sheet):
+    return sheet._charts[0].x_axis.txPr.p[0].pPr.defRPr
+
+
 TIED_TO_ROWS = {
     "comment": lambda sheet: setattr(sheet["A12"], "comment", Comment("Ask the lab", "Kim")),
     "fill": lambda sheet: setattr(sheet["A12"], "fill", PatternFill("solid", "FFFFFF00")),
@@ -174,6 +183,10 @@ TIED_TO_ROWS = {
     "chart labels": lambda sheet: setattr(sheet._charts[0].series[0], "dLbls", DataLabelList(showVal=True)),
     "chart scale": lambda sheet: setattr(sheet._charts[0].y_axis.scaling, "max", 50),
     "chart moved": lambda sheet: setattr(sheet._charts[0], "anchor", "K2"),
+    "chart title's size": lambda sheet: setattr(title_font(sheet), "sz", 1800),
+    "chart title's slant": lambda sheet: setattr(title_font(sheet), "i", True),
+    "chart axis's typeface": lambda sheet: setattr(axis_font(sheet), "latin", Typeface("Georgia")),
+    "chart axis's colour": lambda sheet: setattr(axis_font(sheet), "solidFill", "FF0000"),
 }
 
 

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from pctdiff.values.cells import Cell
 from pctdiff.xlsx import markup, palette
-from pctdiff.xlsx.drawn import Chart, Plot
+from pctdiff.xlsx.drawn import FONT, Chart, Plot
 from pctdiff.xlsx.references import Area, letters, sheet_prefix
 
 ValueAt: TypeAlias = Callable[[int, int], Cell]  # by row and column
@@ -147,7 +147,7 @@ def _lettering(chart: Chart) -> str:
 
 
 def _font(tag: str, size: int, colour: str, *, bold: bool = False) -> str:
-    return f'<a:{tag} sz="{size * 100}" b="{bold:d}">{_fill(colour)}</a:{tag}>'
+    return f'<a:{tag} sz="{size * 100}" b="{bold:d}">{_fill(colour)}<a:latin typeface="{FONT}"/></a:{tag}>'
 
 
 def _stroke(colour: str) -> str:

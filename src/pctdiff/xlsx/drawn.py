@@ -99,6 +99,16 @@ class Appearance(NamedTuple):
     number_format: str
 
 
+class ChartFont(NamedTuple):
+    """A chart's title or axis is set in this font."""
+
+    name: str
+    size: float
+    colour: str
+    bold: bool = False
+    is_slanted_or_underlined: bool = False
+
+
 class ChartOutline(NamedTuple):
     """An outline holds what stays the same in a chart, whichever program saves it."""
 
@@ -106,6 +116,7 @@ class ChartOutline(NamedTuple):
     bar_colours: Sequence[str]  # one for each series of bars
     anchor: Area | None
     has_extras: bool  # a legend, a title of an axis, labels on the bars, a trend line or a fixed scale
+    fonts: set[ChartFont]
 
 
 @dataclass

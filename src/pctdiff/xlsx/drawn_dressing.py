@@ -5,6 +5,7 @@ from functools import cache
 
 from pctdiff.values.cells import as_number
 from pctdiff.xlsx import markup
+from pctdiff.xlsx.chart_fonts import fonts_of
 from pctdiff.xlsx.drawn import Appearance, ChartOutline, Dressing
 from pctdiff.xlsx.markup import Element
 from pctdiff.xlsx.package import Package
@@ -109,7 +110,8 @@ def _chart_outlines(package: Package, drawing: str) -> list[ChartOutline]:
         title = "".join(text.text or "" for text in chart.iterfind("{*}chart/{*}title//{*}t"))
         bars = chart.iterfind(".//{*}barChart/{*}ser")
         colours = [_attribute(bar, "srgbClr", "val").upper() for bar in bars]
-        outlines.append(ChartOutline(title, colours, anchor, _has_extras(chart)))
+        fonts = fonts_of(markup.descendants(chart, "title", "catAx", "valAx"))
+        outlines.append(ChartOutline(title, colours, anchor, _has_extras(chart), fonts))
     return outlines
 
 

@@ -16,12 +16,14 @@ from openpyxl.xml.functions import fromstring
 from pctdiff.values.cells import CellError
 from pctdiff.xlsx import live_insides, markup
 from pctdiff.xlsx.chart import ValueAt, chart_xml
+from pctdiff.xlsx.chart_fonts import fonts_of
 from pctdiff.xlsx.drawn import (
     FONT,
     FOOTER,
     MARGINS,
     Appearance,
     Chart,
+    ChartFont,
     ChartOutline,
     DrawnSheet,
     Dressing,
@@ -174,9 +176,13 @@ def _outline(chart: Any) -> ChartOutline:
         corners: Any = chart.anchor
         start = live_insides.first_corner(corners)
         anchor = Area(start.row + 1, start.col + 1, corners.to.row + 1, corners.to.col + 1)
-    return ChartOutline(
-        title, [_bar_colour(series) for series in bars], anchor, bool(bars) and _has_extras(chart)
-    )
+    colours = [_bar_colour(series) for series in bars]
+    fonts = _fonts(chart) if bars else set()
+    return ChartOutline(title, colours, anchor, bool(bars) and _has_extras(chart), fonts)
+
+
+def _fonts(chart: Any) -> set[ChartFont]:
+    return fonts_of(part.to_tree() for part in (chart.title, chart.x_axis, chart.y_axis) if part)
 
 
 def _has_extras(chart: Any) -> bool:

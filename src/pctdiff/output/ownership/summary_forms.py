@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from pctdiff.regions.headers import label
 from pctdiff.xlsx import palette
-from pctdiff.xlsx.drawn import FONT, Appearance, ChartOutline, Dressing
+from pctdiff.xlsx.drawn import FONT, Appearance, ChartFont, ChartOutline, Dressing
 from pctdiff.xlsx.model import Value
 
 Rows: TypeAlias = Mapping[int, Sequence[Value]]  # by number, each from column A to its last filled cell
@@ -68,6 +68,8 @@ _LINE_STYLES = {
     (11, palette.GREY, False),
     (10, palette.GREY, False),
 }
+_CHART_FONTS = {ChartFont(FONT, 12, palette.NAVY, bold=True), ChartFont(FONT, 11, palette.INK)}
+_RELEASED_CHART_FONTS = {ChartFont("", 12, palette.NAVY, bold=True), ChartFont("", 9, palette.INK)}
 _VERDICT_COLOURS = {*palette.VERDICTS.values(), palette.NOTABLE}
 _FIGURE_FORMAT = r"General|0\.00|#,##0(?:\.00+)?|0\.00E\+00"
 
@@ -139,17 +141,23 @@ def _is_our_chart(charts: Sequence[ChartOutline], rows: Rows) -> bool:
     """Returns whether there is no chart, or ours as we drew it: in the gap below the worst rows."""
     if not charts:
         return True
-    title, bar_colours, anchor, has_extras = charts[0]
+    title, bar_colours, anchor, has_extras, fonts = charts[0]
     has_our_title = title.startswith((f"{WORST_ROWS}: ", f"{LARGEST_CHANGES}: "))
     if len(charts) > 1 or not has_our_title or list(bar_colours) != [palette.NAVY]:
         return False
-    if anchor is None or has_extras:
+    if anchor is None or has_extras or not _are_our_fonts(fonts):
         return False
     # A corner on the edge of a cell may be stored in that cell or in the one before.
     is_in_gap = any(anchor.top - gap in rows for gap in (1, 2))
     heights = (CHART_HEIGHT, _RELEASED_CHART_HEIGHT)
     has_our_height = any(abs(anchor.bottom - anchor.top - height) <= 1 for height in heights)
     return anchor.left == 1 and is_in_gap and has_our_height and abs(anchor.right - COLUMNS) <= 1
+
+
+def _are_our_fonts(fonts: set[ChartFont]) -> bool:
+    """Returns whether a chart has our fonts. A released chart names none, so LibreOffice picks one."""
+    without_names = {font._replace(name="") for font in fonts}
+    return fonts <= _CHART_FONTS or without_names == _RELEASED_CHART_FONTS
 
 
 def _is_our_appearance(appearance: Appearance, row: Sequence[Value], column: int) -> bool:
