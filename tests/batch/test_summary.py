@@ -223,6 +223,16 @@ def test_a_long_summary_that_libreoffice_saved_is_still_ours(tmp_path, keeps_nam
     assert len(load(book, "Summary")._charts) == 1
 
 
+@pytest.mark.engine
+@pytest.mark.parametrize("word", ["合計", "합계", "مجموع", "סכום", "รวม", "योग", "Сумма", "Tổng"])
+def test_a_summary_in_any_script_is_still_ours_after_libreoffice_saved_it(tmp_path, word):
+    book = make(tmp_path / "q.xlsx", [[word, f"{word} 1", f"{word} 2"], [word, 90, 110], ["b", 48, 52]])
+    pctdiff.annotate(book, a="B", b="C", limit=10, summary=True, in_place=True)
+    libreoffice.edit(book, [], book, recalculate=False)
+    assert codes(pctdiff.refresh(book).files[0]) == []
+    assert load(book).parent.sheetnames == ["Data", "Summary"]
+
+
 def test_a_summary_whose_xml_has_a_prefix_is_redrawn(tmp_path):
     book, _ = annotate(make(tmp_path / "q.xlsx"), limit=10, summary=True)
 

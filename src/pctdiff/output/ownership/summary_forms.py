@@ -70,6 +70,8 @@ _LINE_STYLES = {
 }
 _CHART_FONTS = {ChartFont(FONT, 12, palette.NAVY, bold=True), ChartFont(FONT, 11, palette.INK)}
 _RELEASED_CHART_FONTS = {ChartFont("", 12, palette.NAVY, bold=True), ChartFont("", 9, palette.INK)}
+# LibreOffice saves a font of its own for a cell with letters past the Latin, Greek, Cyrillic and Armenian.
+_OTHER_SCRIPT = r"[^\W\x00-\u058f]"
 _VERDICT_COLOURS = {*palette.VERDICTS.values(), palette.NOTABLE}
 _FIGURE_FORMAT = r"General|0\.00|#,##0(?:\.00+)?|0\.00E\+00"
 
@@ -167,7 +169,8 @@ def _is_our_appearance(appearance: Appearance, row: Sequence[Value], column: int
     is_header = row[1:2] in (["Rows"], ["Cell"])
     if column > len(row) or row[column - 1] is None:
         return appearance.fill is None or (is_header and appearance.fill == palette.MIST)
-    if appearance.is_slanted_or_struck or appearance.font != FONT:
+    has_our_font = appearance.font == FONT or re.search(_OTHER_SCRIPT, label(row[column - 1]))
+    if appearance.is_slanted_or_struck or not has_our_font:
         return False
     is_text_column = column in (1, COLUMNS)
     if len(row) > 1 and appearance.horizontal != ("left" if is_text_column else "right"):
