@@ -93,6 +93,31 @@ def test_a_table_without_a_header_and_each_block_are_renewed(tmp_path, write):
         assert content(book) == before
 
 
+# The header is that of other columns, and the compared ones have none.
+BESIDE_A_TABLE = [
+    ["Item", "Count", "Price", None, 90, 110],
+    ["Pens", 3, 4, None, 48, 52],
+    ["Ink", 1, 2, None, 7, 8],
+]
+
+
+@pytest.mark.parametrize("write", WRITE_MODES)
+def test_columns_without_a_header_are_renewed_beside_a_table_that_has_one(tmp_path, write):
+    options = {"a": "E", "b": "F", "limit": 10, "write": write}
+    book = inspected(tmp_path, BESIDE_A_TABLE, **options)
+    before = content(book)
+    file = run(book, **options)
+    assert (file.sheets[0].header_row, content(book)) == (None, before)
+    assert "recognised" in codes(file)
+
+
+@pytest.mark.parametrize("table", [CLEAN[1:], [*CLEAN, [], ["ID", "Before", "After"], *CLEAN[1:]]])
+def test_a_refresh_does_not_guess_at_columns_that_were_given_by_letter(tmp_path, table):
+    book = inspected(tmp_path, table, a="B", b="C", limit=10)
+    with pytest.raises(WorkbookError, match="hidden names with its settings are gone"):
+        pctdiff.refresh(book, limit=20)
+
+
 @pytest.mark.parametrize("write", ["formulas", "values"])
 def test_what_was_typed_over_is_still_kept(tmp_path, write):
     book = inspected(tmp_path, **PAIR, limit=10, write=write)

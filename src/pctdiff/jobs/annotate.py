@@ -167,8 +167,7 @@ def _lay_out(
         return _resolve(resolved.settings, match, earlier.columns)
 
     asked = [_resolve(settings, match, earlier.columns) for settings, match in requests]
-    last_operand = max(max(resolved.values) for resolved in asked)
-    observers = earlier.observers(last_operand, any(settings.write == "values" for settings, _ in requests))
+    observers = earlier.observers(asked)
     regions = RegionFinder(source, sheet, resolve_again, earlier.columns).find(asked, observers)
     unmarked = earlier.unmarked()
     layout = SheetLayout(sheet)

@@ -7,6 +7,7 @@ from pctdiff.output.ownership import markers
 from pctdiff.output.ownership.candidates import Block, Candidates, Watch, places
 from pctdiff.output.ownership.marked_runs import marked_runs
 from pctdiff.output.ownership.suspects import Suspect, find_suspects, likely_columns, unheaded_suspects
+from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.scan import Observer
 from pctdiff.regions.top_rows import WHOLE_SHEET, TopRows
 from pctdiff.sources.source import Source
@@ -32,15 +33,19 @@ class EarlierOutput:
         self._suspects: list[Suspect] = [] if source.fields else find_suspects(top, self._marked)
         self.columns = self._watch.ours | likely_columns(self._suspects)  # these are no part of the data
 
-    def observers(self, last_operand: int, writes_values: bool) -> Sequence[Observer]:
-        """Returns what has to look at the scan, for comparisons that end at this column.
+    def observers(self, comparisons: Sequence[ResolvedColumns]) -> Sequence[Observer]:
+        """Returns what has to look at the scan for these comparisons.
 
-        Without a header, any constants could be ours. They are looked at only by a run that writes such.
+        Columns that were given by letter may prove to have no header. Then any constants could be ours,
+        and they are looked at only by a run that writes such.
         """
-        if self._top.header is None and self._top.rows and not self._source.fields:
+        may_lack_header = any(resolved.match.header is None for resolved in comparisons)
+        if may_lack_header and self._top.rows and not self._source.fields:
+            last_operand = max(max(resolved.values) for resolved in comparisons)
+            writes_values = any(resolved.settings.write == "values" for resolved in comparisons)
             beyond = range(last_operand + 1, last_operand + 1 + _MOST_UNHEADED)
             suspects = unheaded_suspects(self._top, beyond, self._marked)
-            self._suspects = [suspect for suspect in suspects if suspect.formula or writes_values]
+            self._suspects += [suspect for suspect in suspects if suspect.formula or writes_values]
         for suspect in self._suspects:
             self._watch.watch(suspect.column)
         return list(self._watch.columns.values())

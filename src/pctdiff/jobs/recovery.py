@@ -24,7 +24,7 @@ from pctdiff.output.columns.titles import rule_in
 from pctdiff.output.ownership.fingerprints import columns_read, crc, fingerprint
 from pctdiff.output.ownership.handwriting import has_our_guard, unwrapped
 from pctdiff.output.ownership.markers import Marker
-from pctdiff.output.ownership.suspects import Suspect, find_suspects
+from pctdiff.output.ownership.suspects import Suspect, find_suspects, unheaded_suspects
 from pctdiff.output.ownership.title_forms import RPD, Title, parse_title, rule_options
 from pctdiff.pass_rule.direction import ADVERSE
 from pctdiff.pass_rule.rule import LIMITS
@@ -33,7 +33,7 @@ from pctdiff.regions.choices import spelling
 from pctdiff.regions.top_rows import TopRows
 from pctdiff.sources.source import Source
 from pctdiff.xlsx import formats
-from pctdiff.xlsx.model import EMPTY, ROW, Book, RowBatch, Sheet, StoredCell
+from pctdiff.xlsx.model import EMPTY, ROW, Book, RowBatch, Sheet, StoredCell, Value
 from pctdiff.xlsx.references import column_number, letters
 
 _UNDEFINED = re.compile(r"""=0,"((?:[^"]|"")*)",|^PCT[A-Z]+\(.*,"((?:[^"]|"")*)"\)$""")
@@ -84,6 +84,8 @@ def unmarked_options(source: Source, sheet: Sheet) -> list[dict[str, Any]]:
     top = TopRows.of(sheet)
     suspects = [suspect for suspect in find_suspects(top, ()) if suspect.is_likely]
     if not any(_is_surely_ours(top, suspect) for suspect in suspects):
+        if _has_unheaded_measure(top):
+            raise _needs_annotate({})
         return []
     if sheet.name == PAIRS and UNMATCHED in source.book.sheet_names:
         raise refusal("no-settings", "it was written by match, from other files.", "Run match again.")
@@ -142,6 +144,18 @@ def _is_surely_ours(top: TopRows, suspect: Suspect) -> bool:
     following = [text for column, text in top.labels(suspect.row).items() if column > suspect.column]
     ends_table = title.key == CHECK or all(parse_title(text) for text in following)
     return title.is_telling and ends_table and _holds_constants(top, suspect)
+
+
+def _has_unheaded_measure(top: TopRows) -> bool:
+    """Returns whether a column that nothing heads has a measure's formula, as in a table without a header."""
+    columns = top.columns_in(frozenset(top.rows))
+    for suspect in unheaded_suspects(top, range(1, max(columns, default=0) + 1), ()):
+        above = (
+            row.get(suspect.column, EMPTY) for number, row in top.rows.items() if number < suspect.formula_row
+        )
+        if _operands(suspect) and all(cell.value is None for cell in above):
+            return True
+    return False
 
 
 def _holds_constants(top: TopRows, suspect: Suspect) -> bool:
@@ -239,6 +253,7 @@ def _is_uniform(sheet: Sheet, comparisons: Mapping[_Operands, Sequence[Suspect]]
     """Returns whether each column has one formula throughout, and no row of numbers above its last lacks it.
 
     A row with a formula of its own shows an option such as --nondetect, and a gap one such as --where.
+    Blocks under other headers show that the columns were given by letter.
     """
     checks = [_Uniformity(suspect, operands) for operands, own in comparisons.items() for suspect in own]
     return all(check.holds_in(batch) for batch in sheet.batches() for check in checks)
@@ -253,6 +268,7 @@ class _Uniformity:
         self._usual = _without_row(suspect.formula, suspect.formula_row)
         self._is_measure = is_measure(_title(suspect).key)  # other columns leave out the totals
         self._has_gap = False
+        self._headers: set[tuple[Value, ...]] = set()  # of the operands, in each block
 
     def holds_in(self, batch: RowBatch) -> bool:
         """Returns whether the next batch of rows keeps to the column's usual formula."""
@@ -267,7 +283,9 @@ class _Uniformity:
                     return False
             elif cells.values[offset] is None and number > self._suspect.row and self._is_measure:
                 self._has_gap |= all(type(values[offset]) is float for values in operands)
-        return True
+            elif cells.values[offset] == _title(self._suspect).text:
+                self._headers.add(tuple(values[offset] for values in operands))
+        return len(self._headers) <= 1
 
 
 def _needs_annotate(options: Mapping[str, Any]) -> WorkbookError:

@@ -46,12 +46,12 @@ def find_suspects(top: TopRows, marked: Collection[int]) -> list[Suspect]:
 
 
 def unheaded_suspects(top: TopRows, columns: range, marked: Collection[int]) -> list[Suspect]:
-    """Returns the unmarked ones among these columns of a table without a header, if they hold anything."""
-    filled = top.columns_in(frozenset(top.rows))
+    """Returns the unmarked ones among these columns that hold something, but no header of ours."""
+    untitled = top.columns_in(frozenset(top.rows)) - {suspect.column for suspect in _titled(top)}
     return [
         Suspect(column, 0, None, *_guarded_formula(top, min(top.rows) - 1, column))
         for column in columns
-        if column in filled and column not in marked
+        if column in untitled and column not in marked
     ]
 
 
