@@ -115,6 +115,15 @@ def test_an_average_leaves_nobody_out(tmp_path):
     )
 
 
+@pytest.mark.parametrize("write", ["formulas", "values"])
+@pytest.mark.parametrize("place", [0, 3, 4])
+def test_a_refresh_knows_the_note_beside_an_average_or_a_total_on_top(tmp_path, write, place):
+    body = [*LINES, ["Total", 8400, 4950, 7980]]
+    body.insert(place, ["Average", 2800, 2475, 2660] if place else body.pop())
+    file = annotated(tmp_path / "q.xlsx", *body, write=write)
+    assert pctdiff.refresh(file.output).files[0].sheets == file.sheets
+
+
 @pytest.mark.parametrize("write", ["formulas", "functions", "values"])
 def test_of_two_quotes_an_incomplete_total_is_not_called_the_smaller(tmp_path, write):
     two = {"among": None, "a": "Alder", "preset": "quotes", "write": write}

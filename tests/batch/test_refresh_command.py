@@ -52,6 +52,26 @@ def test_with_nothing_changed_the_cells_stay(book, options):
     assert {name: rows(book, name, stored=False) for name in load(book).parent.sheetnames} == before
 
 
+LINES = [["S1", 90, 110], ["S2", 48, 52], ["S3", 7, 8]]
+BY_LETTER = {
+    "no header": LINES,
+    "other headers in each block": [["ID", "Old", "New"], *LINES, [], ["ID", "Then", "Now"], *LINES],
+}
+
+
+@pytest.mark.engine
+@pytest.mark.parametrize("columns", [{"a": "B", "b": "C"}, {"a": "B:B", "b": "C:C"}, {"b": "C", "lag": 1}])
+@pytest.mark.parametrize("table", BY_LETTER)
+def test_columns_that_were_given_by_letter_are_followed_by_letter(tmp_path, table, columns):
+    book = make(tmp_path / "q.xlsx", BY_LETTER[table])
+    (first,) = pctdiff.annotate(book, in_place=True, **columns).files
+    libreoffice.edit(book, [["Data", "insert_column", 1]], book)
+    before = rows(book)
+    (file,) = pctdiff.refresh(book).files
+    assert [(sheet.b, sheet.rows) for sheet in file.sheets] == [("D", sheet.rows) for sheet in first.sheets]
+    assert [len(row) for row in rows(book)] == [len(row) for row in before]
+
+
 def test_a_flag_changes_only_its_part(book):
     annotate(book, in_place=True, **RULE)
     run = cli("refresh", book, "--limit", 15)

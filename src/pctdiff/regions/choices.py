@@ -15,6 +15,7 @@ from pctdiff.regions.contents import Kind, contents_of
 from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.top_rows import WHOLE_COLUMN, TopRows, listed, whole_column
 from pctdiff.values.quantities import Nondetect, parse
+from pctdiff.xlsx.references import letters
 
 # A name for each column, by the text that a * stands for, or else by its place in a range.
 Names: TypeAlias = dict[int | str, str]
@@ -61,8 +62,14 @@ def named(top: TopRows, spec: str, ours: Collection[int] = ()) -> Names:
 
 
 def spelling(top: TopRows, header: int | None, column: int, typed: str = "") -> str:
-    """Returns what names this column and no other: `typed` if it does, or its header, or its letter."""
-    for spec in (typed, top.names(header).get(column, "")):
+    """Returns what names this column and no other: `typed` if it does, or its header, or its letter.
+
+    A typed letter stays a letter, since the column may have no header, or another one in each block.
+    """
+    other = top.names(header).get(column, "")
+    if top.is_letter(typed, header):
+        other = whole_column(column) if WHOLE_COLUMN.fullmatch(typed) else letters(column)
+    for spec in (typed, other):
         if spec and top.means_only(spec, header, column):
             return spec
     return whole_column(column)

@@ -111,6 +111,10 @@ class TopRows:
             return named == [column]
         return self._by_letter(spec) == column
 
+    def is_letter(self, spec: str, header: int | None) -> bool:
+        """Returns whether a text is taken for a column's letter, and not for a name."""
+        return not self._headed(spec, header) and self._by_letter(spec) is not None
+
     def is_header(self, name: str) -> bool:
         """Returns whether the name stands in any row that may be the header."""
         for number in self.header_rows or self.rows:

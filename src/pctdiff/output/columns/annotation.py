@@ -1,6 +1,6 @@
 """Describes one comparison as it will stand on its sheet, and makes the cells that put it there."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -112,7 +112,9 @@ def _is_idle(annotation: Annotation, rows: range) -> bool:
 def _values(annotation: Annotation, key: str, inputs: Inputs, formulas: Sequence[str | None]) -> list[Value]:
     """Returns a column's values. An empty text is stored only as the result of a formula."""
     values = annotation.evaluation.values(key, inputs.rows.start, inputs.rows.stop)
-    may_lack_formula = range(len(values)) if annotation.plan.settings.write == "values" else inputs.withheld
+    may_lack_formula: Iterable[int] = (*inputs.withheld, *inputs.kinds)
+    if annotation.plan.settings.write == "values":
+        may_lack_formula = range(len(values))
     for offset in may_lack_formula:
         if values[offset] == "" and not formulas[offset]:
             values[offset] = None

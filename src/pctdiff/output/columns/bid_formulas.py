@@ -24,9 +24,11 @@ def total_formulas(
     terms: Sequence[Term],
     limits: Mapping[str, LimitTerm],
 ) -> dict[str, str]:
-    """Returns, by key, those formulas of a total's row that are not the usual ones."""
+    """Returns, by key, those formulas of a total's row that are not the usual ones. An empty one is none."""
     total = plan.bid_totals[position]
-    note = {NOTE: formulas.text(total.note(plan.labels))} if NOTE in columns else {}
+    # With no lines there is no guard, and a formula that reads no cell could not be known as ours.
+    text = formulas.text(total.note(plan.labels)) if total.lines else ""
+    note = {NOTE: text} if NOTE in columns else {}
     if not total.gaps:
         return {} if position in plan.target.judged_totals else note
     keys = [key for key in columns if key == CHECK or key in plan.settings.known_measures]

@@ -85,7 +85,8 @@ class Formulas:
     @cached_property
     def _bid_forms(self) -> dict[str, list[str]]:
         """Returns, by key, the forms in the totals of bids. They differ by how many bids are left out."""
-        one_of_each = {len(total.gaps): position for position, total in self._plan.bid_totals.items()}
+        totals = self._plan.bid_totals.items()
+        one_of_each = {len(total.gaps): position for position, total in totals if total.lines}
         forms = defaultdict(list)
         for position in list(one_of_each.values())[:_MOST_BID_FORMS]:
             own = total_formulas(self._plan, position, self._columns, self._terms.usual, self._limits.usual)
@@ -133,7 +134,7 @@ class Formulas:
             own = total_formulas(self._plan, position, self._columns, terms, limits)
             test = same_lines_test(self._plan, position)
             for key, column in columns.items():
-                column[offset] = self._guarded(key, test, own.get(key, column[offset]))
+                column[offset] = self._guarded(key, test, own.get(key, column[offset])) or None
 
     def _enter_guards(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         tests = self._guards.of_rows(inputs)
