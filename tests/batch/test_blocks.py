@@ -194,3 +194,15 @@ def test_whole_columns_give_one_entry_and_each_block_its_header(tmp_path):
             "Pct change (% of Old)",
             "Pct change (% of Last)",
         ]
+
+
+PIVOT = [["Sales", "Country"], ["Year", "North", "South"], ["2023", 90, 110], ["2024", 48, 52]]
+WITH_A_LONE_WORD = [["Item", "North", "South"], ["Bolt", 80, 100], [], [None, None, "South"], ["Nut", 10, 11]]
+
+
+@pytest.mark.parametrize("columns", [{"b": "C", "lag": 1}, {"a": "B", "b": "South"}])
+@pytest.mark.parametrize("table", [[*PIVOT, [], *PIVOT], WITH_A_LONE_WORD])
+def test_what_the_first_run_wrote_starts_no_block_in_the_second(tmp_path, table, columns):
+    book = make(tmp_path / "q.xlsx", table)
+    first, second = (pctdiff.annotate(book, in_place=True, limit=10, **columns).files[0] for _ in range(2))
+    assert second.sheets == first.sheets

@@ -25,7 +25,7 @@ class Block(NamedTuple):
     matches: Sequence[ColumnMatch | None]  # for each that was asked for; None where the block lacks it
 
 
-def blocks(scan: SheetScan, first: Block, stop: int) -> list[Block]:
+def blocks(scan: SheetScan, first: Block, stop: int, ours: frozenset[int]) -> list[Block]:
     """Returns the first block, and those below it that end before the position `stop`.
 
     Item  Old  New
@@ -37,10 +37,12 @@ def blocks(scan: SheetScan, first: Block, stop: int) -> list[Block]:
     Bolt  80   100
 
     Depot Area Staff    another block, which lacks them. Columns given by letter go on.
+
+    What earlier runs wrote in the columns `ours` does not count, so that a second run finds the same blocks.
     """
     asked = [match for match in first.matches if match]
     columns = sorted({column for match in asked for column in match.values})
-    candidates = _candidates(scan, first, columns, stop)
+    candidates = _candidates(scan, first, columns, stop, ours)
     scan.fetch(near for position in candidates for near in _around(position))
 
     stacked = [first]
@@ -54,8 +56,8 @@ def blocks(scan: SheetScan, first: Block, stop: int) -> list[Block]:
         top = TopRows({below: row for below, row in rows.items() if below >= number}, range(number, last + 1))
         block = Block(position, last, top, [_match_again(top, match) for match in asked])
         has_the_names = any(match and not match.is_by_letter for match in block.matches)
-        is_header = has_the_names or _looks_like_header(scan, block, columns)
-        if is_header and not _repeats(block, current, columns):
+        is_header = has_the_names or _looks_like_header(scan, block, columns, ours)
+        if is_header and not _repeats(block, current, columns, ours):
             stacked.append(block)
     return stacked
 
@@ -64,18 +66,20 @@ def _around(position: int) -> range:
     return range(position - _ROWS_BEFORE, position + _ROWS_FROM)
 
 
-def _candidates(scan: SheetScan, first: Block, columns: Sequence[int], stop: int) -> list[int]:
+def _candidates(
+    scan: SheetScan, first: Block, columns: Sequence[int], stop: int, ours: frozenset[int]
+) -> list[int]:
     """Returns the positions of the rows that could be a header, going by the compared columns alone."""
     candidates = []
     for position in sorted(_without_amounts(scan, first, columns, stop)):
-        if len(scan.filled[position]) < _FEWEST_HEADER_CELLS:
+        if len(scan.filled[position] - ours) < _FEWEST_HEADER_CELLS:
             continue
         cells = [scan.columns[column][position] for column in columns]
         if not all(cell is None or headers.could_head(cell) for cell in cells):
             continue
         are_distinct = None not in cells and len(set(cells)) == len(cells)
         are_names = are_distinct and not any(map(headers.is_remark, cells))
-        if are_names or _follows_break(scan, position):
+        if are_names or _follows_break(scan, position, ours):
             candidates.append(position)
     return candidates
 
@@ -118,10 +122,10 @@ def _labels_in(rows: headers.Rows, number: int | None, columns: Sequence[int]) -
     return {column: text for column, text in headers.labels(rows, number).items() if column in columns}
 
 
-def _follows_break(scan: SheetScan, position: int) -> bool:
+def _follows_break(scan: SheetScan, position: int, ours: frozenset[int]) -> bool:
     """Returns whether the row above is empty or a heading."""
     is_adjacent = scan.row_numbers[position - 1] == scan.row_numbers[position] - 1
-    return not is_adjacent or len(scan.filled[position - 1]) < _FEWEST_HEADER_CELLS
+    return not is_adjacent or len(scan.filled[position - 1] - ours) < _FEWEST_HEADER_CELLS
 
 
 def _match_again(top: TopRows, match: ColumnMatch) -> ColumnMatch | None:
@@ -135,7 +139,7 @@ def _match_again(top: TopRows, match: ColumnMatch) -> ColumnMatch | None:
     return None
 
 
-def _looks_like_header(scan: SheetScan, block: Block, columns: Sequence[int]) -> bool:
+def _looks_like_header(scan: SheetScan, block: Block, columns: Sequence[int], ours: frozenset[int]) -> bool:
     """Returns whether other names head the columns. In doubt, "S9, broken, lost" is data and gets REVIEW."""
     rows = block.top.rows
     first, last = block.top.header_rows[0], block.top.header_rows[-1]
@@ -152,10 +156,10 @@ def _looks_like_header(scan: SheetScan, block: Block, columns: Sequence[int]) ->
         return False
     has_values = any(headers.is_quantity(headers.value_at(rows, last + 1, column)) for column in columns)
     tells_columns_apart = len(set(cells)) == len(cells) or last > first
-    return has_values and tells_columns_apart and _follows_break(scan, block.start)
+    return has_values and tells_columns_apart and _follows_break(scan, block.start, ours)
 
 
-def _repeats(block: Block, current: Block, columns: Sequence[int]) -> bool:
+def _repeats(block: Block, current: Block, columns: Sequence[int], ours: frozenset[int]) -> bool:
     """Returns whether a header only repeats the current one.
 
     The columns on the left may differ: they often hold the group's name.
@@ -167,10 +171,10 @@ def _repeats(block: Block, current: Block, columns: Sequence[int]) -> bool:
             (up, column, headers.normalise_name(text))
             for up in range(depth)
             for column, text in headers.labels(rows, last - up).items()
-            if column >= columns[0]
+            if column >= columns[0] and column not in ours
         }
 
     own = names(block.top.rows, block.header or 0)
-    # Our own headers stand only in the first of them, and a row of units may not be repeated.
+    # A row of units may not be repeated.
     ends = [(current.header or 0) - up for up in range(headers.MOST_HEADER_ROWS)]
     return any(own <= names(current.top.rows, last) for last in ends)

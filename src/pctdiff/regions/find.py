@@ -113,7 +113,7 @@ class RegionFinder:
         matches = [comparison.match for comparison in comparisons]
         first = Block(scan.position(header or top.area.top), header, top, matches)
         stop = scan.position(top.area.bottom + 1)
-        stacked = blocks(scan, first, stop)
+        stacked = blocks(scan, first, stop, self._ours.difference(_value_columns(comparisons)))
         ends = [*(block.start for block in stacked[1:]), stop]
 
         tables = []
