@@ -113,6 +113,11 @@ def test_a_range_may_be_a_table_or_a_name(tmp_path, area):
     assert (report.header_row, report.rows) == (1 if area == "upper" else 7, RowCounts(computed=2))
 
 
+def test_a_filter_is_not_blamed_where_there_are_no_rows(tmp_path):
+    with pytest.raises(WorkbookError, match="hold no data"):
+        annotate(make(tmp_path / "q.xlsx", CLEAN[:1]), where="ID=S1")
+
+
 @pytest.mark.parametrize(
     ("options", "words"),
     [

@@ -5,6 +5,7 @@ import pytest
 import pctdiff
 from pctdiff import WorkbookError
 from support.books import edit, make, rows
+from support.judging import Calculated, Sheet
 from support.matched import Match
 from support.told import checked, fault, text_file, told
 
@@ -51,6 +52,20 @@ def adverse(path, **options):
     """Returns the labels of the rows whose effect is adverse."""
     file = pctdiff.annotate(path, overwrite=True, **BUDGET, **options).files[0]
     return [row[0] for row in rows(file.output) if "Adverse" in row]
+
+
+@pytest.mark.parametrize("costs", ["Expenses", "Staff", "Cost of Goods Sold"])
+@pytest.mark.parametrize("nothing", [" ", "   ", Calculated('=" "', " ")], ids=["space", "spaces", "formula"])
+def test_a_heading_is_one_though_the_cells_beside_it_only_look_empty(tmp_path, nothing, costs):
+    clean = statement(tmp_path, ".xlsx")
+    table = [[nothing if cell is None else cell for cell in row] for row in rows(clean)]
+    padded = Sheet(*([*row, None] for row in table), costs=costs, **BUDGET).annotate(tmp_path / "padded.xlsx")
+    assert [row[0] for row in rows(padded.output) if "Adverse" in row] == adverse(clean, costs=costs)
+
+
+def test_so_it_is_in_text_with_a_space_after_each_comma(tmp_path):
+    expected = adverse(statement(tmp_path), costs="Expenses")
+    assert adverse(text_file(tmp_path, STATEMENT.replace(",", ", ")), costs="Expenses") == expected
 
 
 @pytest.mark.parametrize("write", ["formulas", "functions", "values"])

@@ -12,6 +12,7 @@ from typing import Protocol
 from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
 from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.series import Series
+from pctdiff.values.cells import is_blank
 from pctdiff.values.uniform import distinct
 from pctdiff.xlsx.model import UNCACHED, Book, ColumnCells, Formula, Row, RowBatch, Sheet
 from pctdiff.xlsx.references import Area, letters
@@ -100,6 +101,10 @@ class SheetScan:
         """Returns whether the sheet stores a row of that number."""
         position = self.position(number)
         return position < len(self.row_numbers) and self.row_numbers[position] == number
+
+    def are_blank(self, position: int, columns: Iterable[int]) -> bool:
+        """Returns whether a row shows nothing in some kept columns. A cell of spaces is filled, but blank."""
+        return all(is_blank(self.columns[column][position]) for column in columns)
 
     @property
     def used_columns(self) -> frozenset[int]:

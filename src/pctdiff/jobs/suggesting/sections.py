@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from pctdiff.regions import headers
 from pctdiff.regions.totals import heading_name, says_total, subject_of
+from pctdiff.values.cells import is_blank
 from pctdiff.xlsx.model import Row
 
 
@@ -23,7 +24,7 @@ class Section(NamedTuple):
 
 def is_data(row: Row) -> bool:
     """Returns whether a row is no heading or note, which has one cell and no number."""
-    filled = [cell.value for cell in row.values() if cell.value not in (None, "")]
+    filled = [cell.value for cell in row.values() if not is_blank(cell.value)]
     return len(filled) > 1 or any(map(headers.is_quantity, filled))
 
 
