@@ -55,7 +55,7 @@ def adverse(path, **options):
 
 
 @pytest.mark.parametrize("costs", ["Expenses", "Staff", "Cost of Goods Sold"])
-@pytest.mark.parametrize("nothing", [" ", "   ", Calculated('=" "', " ")], ids=["space", "spaces", "formula"])
+@pytest.mark.parametrize("nothing", [" ", "   ", "\N{NO-BREAK SPACE}", Calculated('=" "', " ")])
 def test_a_heading_is_one_though_the_cells_beside_it_only_look_empty(tmp_path, nothing, costs):
     clean = statement(tmp_path, ".xlsx")
     table = [[nothing if cell is None else cell for cell in row] for row in rows(clean)]

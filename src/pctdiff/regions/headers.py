@@ -81,6 +81,11 @@ def table_at(tables: Iterable[Table], number: int, columns: Sequence[int]) -> Ta
     return None
 
 
+def looks_empty(cell: Value) -> bool:
+    """Returns whether a cell shows nothing. Tables from the web have a no-break space in each such cell."""
+    return cell is None or (isinstance(cell, str) and not cell.strip())
+
+
 def label(value: Value) -> str:
     """Returns a cell as one line of text, which is empty unless it holds text, a number or a date."""
     if isinstance(value, str):

@@ -9,10 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
-from pctdiff.regions.headers import MOST_HEADER_ROWS, with_usual_dates
+from pctdiff.regions.headers import MOST_HEADER_ROWS, looks_empty, with_usual_dates
 from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.series import Series
-from pctdiff.values.cells import is_blank
 from pctdiff.values.uniform import distinct
 from pctdiff.xlsx.model import UNCACHED, Book, ColumnCells, Formula, Row, RowBatch, Sheet
 from pctdiff.xlsx.references import Area, letters
@@ -102,9 +101,9 @@ class SheetScan:
         position = self.position(number)
         return position < len(self.row_numbers) and self.row_numbers[position] == number
 
-    def are_blank(self, position: int, columns: Iterable[int]) -> bool:
-        """Returns whether a row shows nothing in some kept columns. A cell of spaces is filled, but blank."""
-        return all(is_blank(self.columns[column][position]) for column in columns)
+    def look_empty(self, position: int, columns: Iterable[int]) -> bool:
+        """Returns whether a row shows nothing in some kept columns, though it may fill them."""
+        return all(looks_empty(self.columns[column][position]) for column in columns)
 
     @property
     def used_columns(self) -> frozenset[int]:

@@ -56,7 +56,7 @@ class Outline:
         """Returns the positions of the rows that hold a value and are no total, filtered or not."""
         scan = self.region.scan
         rows = self.region.each_position(RowKind.DATA, RowKind.FILTERED)
-        return [row for row in rows if row not in self._totals and not scan.are_blank(row, self._values)]
+        return [row for row in rows if row not in self._totals and not scan.look_empty(row, self._values)]
 
     @cached_property
     def headings(self) -> list[Heading]:
@@ -66,7 +66,7 @@ class Outline:
         with_values = {*self.lines, *self.totals}
         headings = []
         for position in range(first, span.stop):
-            is_title = position >= span.start or scan.are_blank(position, self._values)
+            is_title = position >= span.start or scan.look_empty(position, self._values)
             if is_title and position not in with_values:
                 headings += [Heading(position, *named) for named in self.labels(position).items()]
         return headings

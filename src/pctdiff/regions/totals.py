@@ -116,7 +116,7 @@ def find_totals(
         names = [heading_name(label(scan.columns[column][position])) for column in name_columns]
         numbers = numbers_at(position) if position in span else None
         has_one_label = len(labels.label_columns(scan.filled[position])) == 1
-        if numbers is None or (has_one_label and scan.are_blank(position, columns)):
+        if numbers is None or (has_one_label and scan.look_empty(position, columns)):
             walk.add_heading(position, names)
         if numbers is not None:
             walk.add_row(position, names, numbers, has_one_label)

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from pctdiff.regions import headers
 from pctdiff.regions.totals import heading_name, says_total, subject_of
-from pctdiff.values.cells import is_blank
 from pctdiff.xlsx.model import Row
 
 
@@ -24,7 +23,7 @@ class Section(NamedTuple):
 
 def is_data(row: Row) -> bool:
     """Returns whether a row is no heading or note, which has one cell and no number."""
-    filled = [cell.value for cell in row.values() if not is_blank(cell.value)]
+    filled = [cell.value for cell in row.values() if not headers.looks_empty(cell.value)]
     return len(filled) > 1 or any(map(headers.is_quantity, filled))
 
 
