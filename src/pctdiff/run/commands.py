@@ -93,11 +93,7 @@ def match_files(
     meter = Meter(progress)
     with ExitStack() as stack:
         inputs = [stack.enter_context(streams.held(file)) for file in files]
-        sources = []
-        for opened in inputs:
-            with streams.reading(opened.name):
-                source, _ = open_source(opened.file, opened.name, settings.encoding)
-            sources.append(source)
+        sources = [streams.read_source(opened, settings.encoding)[0] for opened in inputs]
         with streams.reading(None):
             book, report, outcome = matching.run(sources, output, meter)
         if not settings.dry_run:

@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 
 from pctdiff.errors import located, refusal
 from pctdiff.run import files, web_mark
+from pctdiff.sources.source import Source, open_source
 from pctdiff.xlsx.workbook import FileBook
 
 NO_MEMORY = "there is not enough memory for it."
@@ -82,6 +83,12 @@ def reading(name: str | None) -> Iterator[None]:
         except MemoryError:
             way_out = "Close other programs, or split the data."
             raise refusal("too-large", NO_MEMORY, way_out) from None
+
+
+def read_source(given: Input, encoding: str | None) -> tuple[Source, FileBook]:
+    """Returns the source and the book of one of several inputs, whose faults name it."""
+    with reading(given.name):
+        return open_source(given.file, given.name, encoding)
 
 
 def save(book: FileBook, target: Any, sources: Sequence[Input], *, overwrite: bool) -> None:

@@ -14,7 +14,6 @@ from pctdiff.options.settings import Settings
 from pctdiff.run import claims, paths, streams
 from pctdiff.run.files import check_writable
 from pctdiff.run.streams import is_file_object, name_of
-from pctdiff.sources.source import open_source
 
 
 def diff_files(old: Any, new: Any, given: Mapping[str, Any], progress: Progress | None) -> DiffReport:
@@ -25,11 +24,8 @@ def diff_files(old: Any, new: Any, given: Mapping[str, Any], progress: Progress 
     with ExitStack() as stack:
         files = [new] if _is_one_file(old, new) else [old, new]
         inputs = [stack.enter_context(streams.held(file)) for file in files]
-        sources = []
-        for opened in inputs:
-            with streams.reading(opened.name):
-                source, book = open_source(opened.file, opened.name, settings.encoding)
-            sources.append(source)
+        sources, books = zip(*(streams.read_source(each, settings.encoding) for each in inputs), strict=True)
+        book = books[-1]
         target = None if settings.dry_run else _target(old, new, book.package.fitting_suffix, settings)
         output = None if target is None else name_of(target)
         with streams.reading(None):
