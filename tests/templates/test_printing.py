@@ -1,4 +1,4 @@
-"""Adds and deletes rows in LibreOffice, as the manual says to, and reads what is then printed."""
+"""Edits templates in LibreOffice, as the manual says to, and reads what is then printed."""
 
 import os
 import re
@@ -59,3 +59,15 @@ def test_rows_with_no_formulas_print_under_a_warning(printed):
     assert len(re.findall(r"W-\d+", "".join(results))) == SAMPLES + ADDED
     assert "rows with no formulas are not counted" in results[0]
     assert "rows with no formulas are not counted" in summary
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "shown"),
+    [(1800, 1800.1, "0.10"), (90, 110, "20"), (1.5, 1.625, "0.125"), (0.01, 0.0101, "0.0001")],
+)
+def test_the_calculator_prints_a_difference_as_a_person_writes_it(tmp_path, first, second, shown):
+    require(shutil.which("pdftotext"), "poppler (pdftotext) is not installed")
+    steps = [["Calculator", "put", {"B4": first, "B5": second}]]
+    pdf = edit(ROOT / "workbook_templates" / "calculator.xlsx", steps, tmp_path / "calculator.pdf")
+    text = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], text=True)
+    assert re.search(r"Absolute difference +(\S+)", text)[1] == shown

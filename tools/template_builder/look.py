@@ -11,6 +11,7 @@ from openpyxl.cell.text import InlineFont
 from openpyxl.formatting.rule import Rule
 from openpyxl.styles import Alignment, Border, Color, Font, PatternFill, Side
 from openpyxl.styles.differential import DifferentialStyle
+from openpyxl.styles.numbers import BUILTIN_FORMATS_REVERSE, NumberFormat
 from openpyxl.styles.styleable import StyleableObject
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.page import PageMargins
@@ -59,6 +60,7 @@ SIGNED = Format("+#,##0.00;-#,##0.00;0.00")
 MONEY = Format("#,##0.00")
 PRICE = Format("#,##0.00##")
 FRACTION = Format("0.0%")
+_CENTS = "0.00"
 
 
 @dataclass(frozen=True)
@@ -173,6 +175,13 @@ def hide_lines(sheet: Worksheet, cells: str, when: str) -> None:
     """Takes the line from under each of the cells while the formula `when` holds."""
     style = DifferentialStyle(border=Border(bottom=Side("thin", _opaque(WHITE))))
     sheet.conditional_formatting.add(cells, Rule("expression", dxf=style, formula=[when]))
+
+
+def show_tenths_as_cents(sheet: Worksheet, cell: str) -> None:
+    """Shows a result of 0.1 as 0.10. A cell does not keep the zero that was typed at the end of 1800.10."""
+    style = DifferentialStyle(numFmt=NumberFormat(BUILTIN_FORMATS_REVERSE[_CENTS], _CENTS))
+    in_tenths = f"AND({cell}<>INT({cell}),{cell}=ROUND({cell},1))"
+    sheet.conditional_formatting.add(cell, Rule("expression", dxf=style, formula=[in_tenths]))
 
 
 def new_sheet(book: Workbook, name: str, title: str, instructions: str, *, landscape: bool) -> Worksheet:

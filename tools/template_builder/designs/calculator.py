@@ -96,6 +96,7 @@ def _write_answers(sheet: Worksheet) -> None:
         steps = f"={pair.measure(working)}".format_map(_CELLS)
         look.put_across(sheet, row, 3, _LAST_COLUMN, steps, look.PROSE)
         look.set_heights(sheet, {row: 21})
+    look.show_tenths_as_cents(sheet, "B8")
 
 
 def _write_guide(sheet: Worksheet, top: int) -> None:
