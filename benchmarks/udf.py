@@ -79,7 +79,7 @@ def measure(rows, folder):
         ("range", "numbers", columns(), 9),
         ("range", "untidy", columns(None, "12.5", "n/a", 0.0, com.cverr(2042)), 9),
     ]
-    print(f"{'function':11}{'load':9}{'idle ms':>9}{'ours ms':>9}{'ratio':>7}{'target':>8}")
+    print(f"{'function':12}{'load':9}{'idle ms':>9}{'ours ms':>9}{'ratio':>7}{'target':>8}")
     with com.xlwings_server() as server:
         server.call("Exec", f"import sys; sys.path.append({folder!r})")
         for kind, label, pair, rounds in loads:
@@ -88,7 +88,7 @@ def measure(rows, folder):
                 ratio = ours / idle
                 figures = f"{idle * 1000:9.2f}{ours * 1000:9.2f}{ratio:7.2f}{TARGETS[kind]:8}"
                 verdict = "  MISSED" if ratio > TARGETS[kind] else ""
-                print(f"{function.name:11}{label:9}{figures}{verdict}")
+                print(f"{function.name:12}{label:9}{figures}{verdict}")
 
 
 def main():
