@@ -157,9 +157,9 @@ def check_filters(regions: dict[ResolvedColumns, Region]) -> None:
     comparison, first = next(iter(regions.items()))
     if not comparison.filters or any(RowKind.DATA in region.kinds for region in regions.values()):
         return
-    positions = first.positions(RowKind.FILTERED)
     if not any(RowKind.FILTERED in region.kinds for region in regions.values()):
         return  # there are no rows at all, which is told later
+    positions = first.positions(RowKind.FILTERED)
     columns = [first.scan.columns[where.column] for where in comparison.filters]
     held = list(
         dict.fromkeys(headers.label(series[position]) for series in columns for position in positions)

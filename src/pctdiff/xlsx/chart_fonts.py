@@ -17,12 +17,10 @@ def fonts_of(lettered: Iterable[Element]) -> set[ChartFont]:
 
 
 def _font(properties: Element) -> ChartFont:
-    name = next((latin.get("typeface", "") for latin in markup.find_all(properties, "latin")), "")
-    colour = next((rgb.get("val", "") for rgb in markup.descendants(properties, "srgbClr")), "")
     return ChartFont(
-        name=name,
+        name=markup.attribute_of(properties, "latin", "typeface"),
         size=markup.integer(properties.get("sz")) / 100,
-        colour=colour.upper(),
+        colour=markup.attribute_of(properties, "srgbClr", "val").upper(),
         bold=markup.is_set(properties, "b"),
         is_slanted_or_underlined=markup.is_set(properties, "i") or properties.get("u", "none") != "none",
     )

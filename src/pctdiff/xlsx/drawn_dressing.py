@@ -75,26 +75,22 @@ def _appearance(styles: Element, style: int, number_format: str) -> Appearance:
     font = item("fonts", markup.integer(cell_format.get("fontId")))
     fill = item("fills", markup.integer(cell_format.get("fillId")))
     border = item("borders", markup.integer(cell_format.get("borderId")))
-    is_filled = _attribute(fill, "patternFill", "patternType") not in ("", "none")
+    is_filled = markup.attribute_of(fill, "patternFill", "patternType") not in ("", "none")
     return Appearance(
-        font=_attribute(font, "name", "val"),
-        size=as_number(_attribute(font, "sz", "val")) or 0.0,
-        colour=_attribute(font, "color", "rgb")[-6:].upper(),
-        fill=_attribute(fill, "fgColor", "rgb")[-6:].upper() if is_filled else None,
+        font=markup.attribute_of(font, "name", "val"),
+        size=as_number(markup.attribute_of(font, "sz", "val")) or 0.0,
+        colour=markup.attribute_of(font, "color", "rgb")[-6:].upper(),
+        fill=markup.attribute_of(fill, "fgColor", "rgb")[-6:].upper() if is_filled else None,
         bold=_is_on(font, "b"),
         underlined=_is_on(font, "u"),
         is_slanted_or_struck=_is_on(font, "i") or _is_on(font, "strike"),
         is_boxed=any(
-            _attribute(border, side, "style") not in ("", "none") for side in ("left", "right", "top")
+            markup.attribute_of(border, side, "style") not in ("", "none")
+            for side in ("left", "right", "top")
         ),
-        horizontal=_attribute(cell_format, "alignment", "horizontal"),
+        horizontal=markup.attribute_of(cell_format, "alignment", "horizontal"),
         number_format=number_format,
     )
-
-
-def _attribute(parent: Element, name: str, attribute: str) -> str:
-    """Returns an attribute of the first descendant of that name, or an empty text."""
-    return next((element.get(attribute, "") for element in markup.descendants(parent, name)), "")
 
 
 def _is_on(font: Element, name: str) -> bool:
@@ -109,7 +105,7 @@ def _chart_outlines(package: Package, drawing: str) -> list[ChartOutline]:
         chart = package.tree(part)
         title = "".join(text.text or "" for text in chart.iterfind("{*}chart/{*}title//{*}t"))
         bars = chart.iterfind(".//{*}barChart/{*}ser")
-        colours = [_attribute(bar, "srgbClr", "val").upper() for bar in bars]
+        colours = [markup.attribute_of(bar, "srgbClr", "val").upper() for bar in bars]
         fonts = fonts_of(markup.descendants(chart, "title", "catAx", "valAx"))
         outlines.append(ChartOutline(title, colours, anchor, _has_extras(chart), fonts))
     return outlines

@@ -160,6 +160,11 @@ def descendants(root: Element, *names: str) -> list[Element]:
     return [element for element in root.iter() if local_name(element) in names]
 
 
+def attribute_of(root: Element, name: str, attribute: str) -> str:
+    """Returns an attribute of the first descendant of that name, or an empty text."""
+    return next((element.get(attribute, "") for element in descendants(root, name)), "")
+
+
 def append(parent: Element, tag: str, /, **attributes: object) -> Element:
     """Adds a last child in the parent's namespace, and returns it."""
     texts = {key: str(value) for key, value in attributes.items()}
