@@ -1,15 +1,12 @@
 """How the result looks, on the screen and on paper."""
 
 import re
-import shutil
-import subprocess
 
 import pytest
 
 import pctdiff
-from support import require
 from support.books import CLEAN, annotate, load, make, pairs
-from support.libreoffice import recalculate
+from support.libreoffice import pdf_text, recalculate
 
 LONG = ["ID", "Result of the first laboratory", "Result of the second laboratory"]
 
@@ -35,14 +32,13 @@ def test_the_blue_of_inputs_is_not_inherited(tmp_path, colour, is_kept):
 
 @pytest.mark.engine
 def test_everything_prints_one_page_wide(tmp_path):
-    require(shutil.which("pdftotext"), "poppler (pdftotext) is not installed")
     plain, _ = annotate(
         make(tmp_path / "plain.xlsx", then=lambda _, sheet: sheet.set_column("A:C", 25)), limit=10
     )
     source, report = pairs(tmp_path / "long.xlsx", [(100, 200)] * 70), tmp_path / "report.xlsx"
     pctdiff.annotate(source, a="B", b="C", limit=10, summary=True, report=report, in_place=True)
     printed = recalculate([plain, source, report], tmp_path / "pdf", to="pdf")
-    texts = [subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True) for path in printed]
+    texts = [pdf_text(path) for path in printed]
     assert texts[0].count("\f") == 1
     assert len(re.findall(r"S\d+ .*(?:PASS|FAIL)", texts[0])) == 3
     assert [len(re.findall(r"S\d+ .* FAIL +66.7% is beyond", text)) for text in texts[1:]] == [70, 70]

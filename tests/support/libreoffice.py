@@ -3,6 +3,7 @@
 import atexit
 import functools
 import shutil
+import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -41,6 +42,12 @@ def edit(path, steps, output, recalculate=True):
         source.unlink()
     shutil.copyfile(saved, output)
     return Path(output)
+
+
+def pdf_text(path):
+    """Returns the text of a PDF as it is laid out, with a form feed after each page."""
+    require(shutil.which("pdftotext"), "poppler (pdftotext) is not installed")
+    return subprocess.check_output(["pdftotext", "-layout", path, "-"], text=True)
 
 
 @functools.cache

@@ -2,13 +2,11 @@
 
 import os
 import re
-import shutil
-import subprocess
 
 import pytest
 
-from support import ROOT, require
-from support.libreoffice import edit, recalculate
+from support import ROOT
+from support.libreoffice import edit, pdf_text, recalculate
 
 SAMPLES, ADDED, FIRST_FREE = 14, 60, 22
 NEW_ROWS = range(FIRST_FREE, FIRST_FREE + ADDED)
@@ -29,11 +27,10 @@ EDITS = {
 @pytest.fixture(scope="module")
 def printed(tmp_path_factory):
     """The text of each page of lab-duplicates, after each edit."""
-    require(shutil.which("pdftotext"), "poppler (pdftotext) is not installed")
     source, folder = ROOT / "workbook_templates" / "lab-duplicates.xlsx", tmp_path_factory.mktemp("printed")
     edited = [edit(source, steps, folder / f"{name}.xlsx") for name, steps in EDITS.items()]
     files = recalculate(edited, folder, to="pdf")
-    texts = {x.stem: subprocess.check_output(["pdftotext", "-layout", x, "-"], text=True) for x in files}
+    texts = {x.stem: pdf_text(x) for x in files}
     return {name: text.split("\f")[:-1] for name, text in texts.items()}
 
 
@@ -66,8 +63,7 @@ def test_rows_with_no_formulas_print_under_a_warning(printed):
     [(1800, 1800.1, "0.10"), (90, 110, "20"), (1.5, 1.625, "0.125"), (0.01, 0.0101, "0.0001")],
 )
 def test_the_calculator_prints_a_difference_as_a_person_writes_it(tmp_path, first, second, shown):
-    require(shutil.which("pdftotext"), "poppler (pdftotext) is not installed")
     steps = [["Calculator", "put", {"B4": first, "B5": second}]]
     pdf = edit(ROOT / "workbook_templates" / "calculator.xlsx", steps, tmp_path / "calculator.pdf")
-    text = subprocess.check_output(["pdftotext", "-layout", pdf, "-"], text=True)
+    text = pdf_text(pdf)
     assert re.search(r"Absolute difference +(\S+)", text)[1] == shown
