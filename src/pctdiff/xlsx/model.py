@@ -163,6 +163,16 @@ class Patch:
     def untouched(cls, column: int, size: int) -> Patch:
         return cls(column, [UNTOUCHED] * size, [CellStyle(0, "")] * size, [None] * size)
 
+    @property
+    def has_cells(self) -> bool:
+        return any(value is not UNTOUCHED for value in self.values)
+
+    def between(self, start: int, stop: int) -> Patch:
+        """Returns the patch of some of these rows."""
+        rows = slice(start, stop)
+        other_rows = {mark: numbers[rows] for mark, numbers in self.other_rows.items()}
+        return Patch(self.column, self.values[rows], self.styles[rows], self.formulas[rows], other_rows)
+
     def set(self, position: int, value: Value, formula: NewFormula = None) -> None:
         self.values[position] = value
         self.formulas[position] = formula

@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, compress
-from operator import sub
 from typing import Any, NamedTuple
 
 from pctdiff.xlsx.decoding import Decoder
@@ -18,7 +17,7 @@ from pctdiff.xlsx.references import column_number, letters
 _SAMPLED_CELLS = 5
 _MOST_SEARCHES = 40  # of one batch. Each passes over all of it, so then it is cut into cells.
 _LONG_CELL = 96  # bytes
-_LEAP_STEP = 64  # each length of leap has its own patterns
+_LEAP_STEP = 32  # each length of leap has its own patterns
 _PLAIN_FORMULA = rb"<~f>([^<]++)</~f>"
 _VALUE = rb"<~v>([^<]++)</~v></"
 
@@ -34,9 +33,10 @@ class Shape:
 
 
 class Layout(NamedTuple):
-    """A layout is what the splice needs to know of a batch in the usual spelling."""
+    """A layout says where the rows and cells of a batch in the usual spelling stand."""
 
     edges: Sequence[int]  # where each row starts, and where the last one ends
+    shortest_row: int  # in bytes
     last_column: int
     in_every_row: frozenset[int]  # the columns that have a cell there
     has_spans: bool
@@ -136,11 +136,10 @@ class QuickBatch:
         starts = accumulate(map(len, cells), initial=0)
         return _ColumnText(b"".join(cells), 1, dict(zip(self._positions(column), starts, strict=False)))
 
-    @cached_property
+    @property
     def _leap(self) -> int:
         """Returns most of the length of a row. To pass over that unread saves `match` a twentieth."""
-        edges = self.layout.edges
-        spare = max(min(map(sub, edges[1:], edges)) - _LONG_CELL, 0)
+        spare = max(self.layout.shortest_row - _LONG_CELL, 0)
         return spare - spare % _LEAP_STEP
 
     @cached_property
@@ -165,7 +164,7 @@ class QuickBatch:
 
     def _search(self, text: _ColumnText, rest: bytes, count: int) -> list[Any]:
         """Returns the groups of `rest` in each cell that goes on so. There are at most `count`."""
-        cells = self._grammar.column(text.column, rest + b"(?s:.{0,%d})" % text.leap).findall(text.data)
+        cells = self._grammar.column(text.column, rest + b"(?s:.{0,%d}+)" % text.leap).findall(text.data)
         if len(cells) < count:  # a leap may have gone over one
             return self._grammar.column(text.column, rest).findall(text.data)
         return cells

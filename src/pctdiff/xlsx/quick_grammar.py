@@ -60,7 +60,7 @@ class Grammar:
         It starts at the letters and looks back from there: they are far rarer than "<".
         """
         name = letters(column).encode()
-        return _compile(b'%s(?<=<~c\\ r="%s)[0-9]++"%s' % (name, name, rest), self.prefix)
+        return _compile(b'%s(?<=<~c\\ r="%s)[0-9][^"]*+"%s' % (name, name, rest), self.prefix)
 
 
 def _compile(pattern: bytes, prefix: bytes) -> re.Pattern[bytes]:

@@ -58,7 +58,8 @@ class QuickReader:
         if shapes is None or self._has_other_descent(data):
             return None
         end_length = len(row_end)
-        edges = list(accumulate([length + end_length for length in map(len, zeroed)], initial=0))
+        lengths = [len(row) + end_length for row in zeroed]
+        edges = list(accumulate(lengths, initial=0))
         numbers, opening_length = self._row_numbers(data, edges[:-1])
         if len(numbers) < len(shapes) or not previous < numbers[0] <= numbers[-1] <= size_caps.ROWS:
             return None
@@ -67,7 +68,7 @@ class QuickReader:
             for number, shape, (start, end) in zip(numbers, shapes, pairwise(edges), strict=True):
                 if shape.has_range:
                     self._note_ranges(data[start:end], number)
-        layout = _layout(edges, distinct, opening_length)
+        layout = _layout(edges, min(lengths), distinct, opening_length)
         return QuickBatch(data, numbers, shapes, layout, self._grammar, self._decoder)
 
     def _has_other_descent(self, data: bytes) -> bool:
@@ -149,11 +150,12 @@ class QuickReader:
         return _shape(frozenset(filled), frozenset(columns), b' ref="' in outline, b" spans=" in outline)
 
 
-def _layout(edges: list[int], shapes: set[Shape], opening_length: int) -> Layout:
+def _layout(edges: list[int], shortest_row: int, shapes: set[Shape], opening_length: int) -> Layout:
     columns = {shape.cells for shape in shapes}
     with_spans = [shape.has_spans for shape in shapes]
     return Layout(
         edges=array("I", edges),
+        shortest_row=shortest_row,
         last_column=max(max(cells, default=0) for cells in columns),
         in_every_row=_common(frozenset(columns)),
         has_spans=any(with_spans),

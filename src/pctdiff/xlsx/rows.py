@@ -1,6 +1,7 @@
 """A sheet's rows: one pass to read them, and a second to copy them with new cells spliced in."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from pctdiff.values.uniform import distinct
@@ -20,6 +21,8 @@ from pctdiff.xlsx.shared_formulas import LostTexts
 from pctdiff.xlsx.splice import splice_parsed, splice_quick
 
 _CONTAINER = ("worksheet", "sheetData")
+_PATCHED_ROWS = 8192
+_MOST_PATCHED_BATCHES = 8
 
 
 class _KnownBatch(NamedTuple):
@@ -76,15 +79,9 @@ class SheetRows:
         """Yields the rows' XML with the new cells in it."""
         records = Records(self._chunks(), self._part, _CONTAINER)
         lost = LostTexts(self._decoder.shared)
-        position = 0
-        for batch in self._batches:
-            data = records.take(batch.length)
-            if batch.row_numbers:
-                stop = position + len(batch.row_numbers)
-                new = sorted(patches(position, stop), key=lambda patch: patch.column)
-                data = _patched(data, batch, new, records, lost, writer_for)
-                position = stop
-            yield data
+        sizes = [len(batch.row_numbers) for batch in self._batches]
+        for batch, new in zip(self._batches, _patches_by_batch(patches, sizes), strict=True):
+            yield _patched(records.take(batch.length), batch, new, records, lost, writer_for)
         records.tail()  # reaching the end checks that the part is the one that was read
 
     def _read_all(self, quick: bool) -> Iterator[RowBatch]:
@@ -133,6 +130,22 @@ def _extended(extent: Area | None, batch: RowBatch) -> Area | None:
     if extent is None:
         return Area(top, min(columns), bottom, max(columns))
     return Area(extent.top, min(extent.left, *columns), bottom, max(extent.right, *columns))
+
+
+def _patches_by_batch(patches: Patches, sizes: Sequence[int]) -> Iterator[list[Patch]]:
+    """Yields the patches of batches with so many rows each, in order of their columns.
+
+    A batch is short, so that its bytes stay in the processor's cache. Patches are made for several at once,
+    since the like rows among them share their work.
+    """
+    count = min(max(_PATCHED_ROWS // max([*sizes, 1]), 1), _MOST_PATCHED_BATCHES)
+    edges = list(accumulate(sizes, initial=0))
+    for first in range(0, len(sizes), count):
+        own = edges[first : first + count + 1]
+        made = sorted(patches(own[0], own[-1]), key=lambda patch: patch.column)
+        for start, stop in pairwise(own):
+            parts = (patch.between(start - own[0], stop - own[0]) for patch in made)
+            yield [part for part in parts if part.has_cells]
 
 
 def _patched(
