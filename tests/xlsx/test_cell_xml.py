@@ -32,7 +32,7 @@ def patches(draw):
         usual, odd = draw(item), draw(st.dictionaries(st.integers(0, size), item, max_size=3))
         return [odd.get(offset, usual) for offset in range(size)]
 
-    other_rows = {OTHER_ROW: [100 + offset for offset in range(size)]}
+    other_rows = {OTHER_ROW: [b"%d" % (100 + offset) for offset in range(size)]}
     return Patch(3, mostly(VALUES), mostly(STYLES), mostly(FORMULAS), other_rows)
 
 
@@ -49,5 +49,5 @@ def test_a_column_equals_its_cells(patch, prefix, has_table):
 
 def test_a_patch_that_is_laid_over_another_keeps_the_rows_that_it_points_at():
     whole = Patch.untouched(3, 3)
-    whole.overlay(1, Patch(3, [1.0, 2.0], STYLES, [f"A{OTHER_ROW}"] * 2, {OTHER_ROW: [7, 9]}))
+    whole.overlay(1, Patch(3, [1.0, 2.0], STYLES, [f"A{OTHER_ROW}"] * 2, {OTHER_ROW: [b"7", b"9"]}))
     assert whole.each_formula() == [None, "A7", "A9"]

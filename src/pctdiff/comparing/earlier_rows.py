@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import compress
-from operator import eq
+from functools import cached_property
 from typing import NamedTuple
 
 from pctdiff.comparing.operands import Indexed
@@ -19,7 +18,6 @@ from pctdiff.regions.series import Series, runs
 from pctdiff.values.dates import Lag
 from pctdiff.values.period_forms import Grain
 from pctdiff.values.periods import Calendar, Dated, DoubtError, can_step
-from pctdiff.xlsx.model import Value
 
 TWICE, NO_DATE, NO_GROUP = "A date stands twice", "No usable date", "No group"
 _USUAL_LAGS = {
@@ -29,7 +27,6 @@ _USUAL_LAGS = {
     Grain.MONTH: "1m or 1y",
     Grain.WEEK: "1w, 13w or 1y",
 }
-_NEAR = 16  # to unpack so many cells is quicker than to look one up
 
 
 class Withheld(NamedTuple):
@@ -53,24 +50,19 @@ class Earlier(Indexed):
         return self._taken[series]
 
     def _take(self, series: Series) -> Series:
+        cells = [*series.values(0, len(self.positions)), None]
+        styles = [*series.styles[: len(self.positions)], 0]
         taken = Series()
         for run in runs(range(len(self.positions))):
-            partners = self.positions[run.start : run.stop]
-            values = _values_at(series, partners)
-            styles = [series.styles[partner] for partner in partners]
-            for position in compress(run, map(eq, partners, run)):
-                values[position - run.start] = None
-                styles[position - run.start] = 0
-            taken.extend(values, styles)
+            partners = self._or_past_the_end[run.start : run.stop]
+            taken.extend([cells[partner] for partner in partners], [styles[partner] for partner in partners])
         return taken
 
-
-def _values_at(series: Series, positions: Sequence[int]) -> list[Value]:
-    low, high = min(positions), max(positions) + 1
-    if high - low >= _NEAR * len(positions):
-        return [series[position] for position in positions]
-    near = series.values(low, high)
-    return [near[position - low] for position in positions]
+    @cached_property
+    def _or_past_the_end(self) -> Sequence[int]:
+        """Returns the positions, with one after the last for a row that has no partner."""
+        end = len(self.positions)
+        return array("I", [end if partner == own else partner for own, partner in enumerate(self.positions)])
 
 
 class Partners(NamedTuple):

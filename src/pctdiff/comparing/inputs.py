@@ -117,7 +117,7 @@ def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
     stated = [around.stated(rows) for around in plan.surroundings]
     withheld = {}
     if plan.withheld:
-        withheld = {offset: plan.withheld[row] for offset, row in enumerate(rows) if row in plan.withheld}
+        withheld = {row - rows.start: plan.withheld[row] for row in sorted(plan.withheld.keys() & rows)}
     return Inputs(
         rows=rows,
         kinds={offset: kind for offset, kind in enumerate(kinds) if kind}

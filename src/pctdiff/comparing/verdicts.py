@@ -12,6 +12,7 @@ from pctdiff.measures.verdicts import FAIL, PASS, REVIEW
 from pctdiff.pass_rule.amounts import Values
 from pctdiff.pass_rule.interface import Row
 from pctdiff.pass_rule.rule import Rule
+from pctdiff.values.uniform import are_all
 from pctdiff.xlsx.model import Value
 
 FOR_AMOUNTS = "The limit is for amounts"
@@ -48,7 +49,7 @@ class RunLimits:
 
     def _without_unusable(self, limits: list[Limit]) -> list[float | None]:
         """Returns the limits with None for what is no number, and notes the rows that go unjudged."""
-        if set(map(type, limits)) == {float}:
+        if are_all(float, limits):
             return cast(list[float | None], limits)
         for offset, limit in enumerate(limits):
             if limit is Unusable.WAIVED:

@@ -17,7 +17,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import TypeAlias, cast, overload
 
-from pctdiff.values.uniform import distinct, for_each_row, is_uniform
+from pctdiff.values.uniform import are_all, distinct, for_each_row, is_uniform
 from pctdiff.xlsx.model import DateSerial, Value
 
 _FEWEST_TO_PACK = 64
@@ -75,12 +75,12 @@ def _packed(values: list[Value]) -> _Block:
     """Returns the values in the block that suits them."""
     if len(values) < _FEWEST_TO_PACK:
         return list(values)
-    if type(values[0]) is DateSerial and set(map(type, values)) == {DateSerial}:
+    if type(values[0]) is DateSerial and are_all(DateSerial, values):
         return _Dates(cast(list[DateSerial], values))
     each_once = distinct(values)
     if len(each_once) <= _BYTE_VALUES:
         return _Repeated(values, each_once)
-    if set(map(type, each_once)) == {str}:
+    if are_all(str, each_once):
         texts = cast(list[str], values)
         if _SEPARATOR not in "".join(texts):
             return _Texts(texts)

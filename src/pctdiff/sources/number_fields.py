@@ -17,6 +17,7 @@ from functools import cache
 from pctdiff.values import quantities
 from pctdiff.values.quantities import DecimalStyle, Quantity
 from pctdiff.values.units import BARE, DURATION
+from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import Value
 
 AMOUNT = re.compile(r"\s*-?[0-9][0-9.,]*(?:[eE][+-][0-9]+)?\s*")
@@ -123,9 +124,10 @@ def numbers_in(fields: Sequence[str], style: DecimalStyle, is_compared: bool) ->
     plain = _readable_with(style.mark)
     lines = plain.as_lines(fields)
     if lines:
-        if _COMMA in lines or style.mark == _COMMA:
-            fields = _as_python_spells(lines, style.mark).splitlines()
-        return [float(field) if field else None for field in fields]
+        lines = _as_python_spells(lines, style.mark)
+        if all(fields):
+            return [*floats(lines.rstrip().replace("\n", ",").encode())]
+        return [float(field) if field else None for field in lines.splitlines()]
     values: dict[str, Value] = {"": None}
     for field in set(fields) - {""}:
         if plain.matches(field):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
+from operator import countOf
 from typing import TypeVar
 
 _Item = TypeVar("_Item", bound=Hashable)
@@ -11,6 +12,11 @@ _Result = TypeVar("_Result")
 def is_uniform(column: Sequence[object]) -> bool:
     """Returns whether all items of a column, which has at least one, are equal."""
     return column.count(column[0]) == len(column)
+
+
+def are_all(kind: type, column: Sequence[object]) -> bool:
+    """Returns whether all items of a column are of just that type."""
+    return countOf(map(type, column), kind) == len(column)
 
 
 def distinct(column: Sequence[_Item]) -> list[_Item]:

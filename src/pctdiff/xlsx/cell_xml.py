@@ -1,14 +1,14 @@
 """Writes new cells as XML."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from typing import TypeAlias, cast
 
 from pctdiff.errors import refusal
 from pctdiff.values.cells import CellError
-from pctdiff.values.uniform import is_uniform
+from pctdiff.values.uniform import are_all, is_uniform
 from pctdiff.xlsx import markup, size_caps
 from pctdiff.xlsx.digits import digits, each_as_digits
 from pctdiff.xlsx.layers import Layer, as_lists
@@ -16,7 +16,7 @@ from pctdiff.xlsx.model import ROW, UNTOUCHED, CellStyle, DateSerial, NewFormula
 from pctdiff.xlsx.references import letters
 from pctdiff.xlsx.strings import NewStrings
 
-_Fills: TypeAlias = Mapping[bytes, Sequence[bytes]]  # by a mark, the digits that it stands for in each row
+_Fills: TypeAlias = Mapping[bytes, list[bytes]]  # by a mark, the digits that it stands for in each row
 
 _ROW = ROW.encode()
 _LONGEST_REMEMBERED = 200  # thousands of long notes would fill the memory
@@ -48,12 +48,12 @@ class CellWriter:
         start = self._start_tag(column, style, kind) + self._formula(formula)
         return start.replace(_ROW, number) + content
 
-    def cells(self, patch: Patch, numbers: Sequence[bytes]) -> list[bytes]:
+    def cells(self, patch: Patch, numbers: list[bytes]) -> list[bytes]:
         """Returns `cell` of each of the patch's rows."""
         layers = as_lists(self.layers(patch, numbers), len(numbers))
         return [b"".join(pieces) for pieces in zip(*layers, strict=True)]
 
-    def layers(self, patch: Patch, numbers: Sequence[bytes]) -> list[Layer]:
+    def layers(self, patch: Patch, numbers: list[bytes]) -> list[Layer]:
         """Returns the patch's cells as layers, in which what all have in common stands once."""
         if _is_uniform(patch):
             return self._uniform_layers(patch, numbers)
@@ -64,7 +64,7 @@ class CellWriter:
         cells = zip(numbers, patch.values, patch.styles, patch.each_formula(), strict=True)
         return [[self.cell(patch.column, *cell) for cell in cells]]
 
-    def _uniform_layers(self, patch: Patch, numbers: Sequence[bytes]) -> list[Layer]:
+    def _uniform_layers(self, patch: Patch, numbers: list[bytes]) -> list[Layer]:
         """Returns the layers of cells of one style and one type."""
         values = patch.values
         is_result = bool(patch.formulas[0])
@@ -72,14 +72,14 @@ class CellWriter:
         before, after = self._start_tag(patch.column, patch.styles[0], kind).split(_ROW)
         if type(values[0]) is float:
             formulas = self._formula_layers(after, patch, self._value_start, numbers)
-            return [before, list(numbers), *formulas, each_as_digits(values), self._value_end]
+            return [before, numbers, *formulas, each_as_digits(values), self._value_end]
         # In order, so that new strings get the same numbers in every run.
         contents = {text: self._content(text, is_result)[1] for text in dict.fromkeys(values)}
         formulas = self._formula_layers(after, patch, b"", numbers)
-        return [before, list(numbers), *formulas, [contents[text] for text in values]]
+        return [before, numbers, *formulas, [contents[text] for text in values]]
 
     def _mostly_uniform_layers(
-        self, patch: Patch, numbers: Sequence[bytes], usual: int, odd: list[int]
+        self, patch: Patch, numbers: list[bytes], usual: int, odd: list[int]
     ) -> list[Layer]:
         """Returns the layers of numbers with a few `odd` cells, which start as copies of the `usual` one."""
         uniform = replace(
@@ -100,16 +100,13 @@ class CellWriter:
                 layer[position] = b""
         return [first, *others]
 
-    def _formula_layers(
-        self, before: bytes, patch: Patch, after: bytes, numbers: Sequence[bytes]
-    ) -> list[Layer]:
+    def _formula_layers(self, before: bytes, patch: Patch, after: bytes, numbers: list[bytes]) -> list[Layer]:
         """Returns the formulas together with what stands on either side, since each layer costs time."""
         formulas = patch.formulas
-        fills = {mark.encode(): each_as_digits(list(rows)) for mark, rows in patch.other_rows.items()}
-        fills[_ROW] = list(numbers)
+        fills = {mark.encode(): rows for mark, rows in patch.other_rows.items()} | {_ROW: numbers}
         if is_uniform(formulas):
             return _with_gaps_filled(before + self._formula(formulas[0]) + after, fills)
-        if set(map(type, formulas)) == {str} and all(formulas):  # these may differ in every row
+        if are_all(str, formulas) and all(formulas):  # these may differ in every row
             texts = _with_numbers(markup.escape_each(cast(list[str], formulas)), fills)
             return [b"%s<%sf>" % (before, self.prefix), texts, b"</%sf>%s" % (self.prefix, after)]
         elements = {formula: before + self._formula(formula) + after for formula in set(formulas)}
@@ -176,10 +173,9 @@ def _is_uniform(patch: Patch) -> bool:
     """Tells whether the cells have one style, and are all numbers, all texts, or all texts of formulas."""
     if not is_uniform(patch.styles):
         return False
-    types = set(map(type, patch.values))
-    if types == {str}:
-        return all(patch.formulas) or not any(patch.formulas)
-    return types == {float}
+    if type(patch.values[0]) is str:
+        return are_all(str, patch.values) and (all(patch.formulas) or not any(patch.formulas))
+    return are_all(float, patch.values)
 
 
 def _a_number(values: list[Value]) -> int | None:
@@ -199,7 +195,7 @@ def _unlike(patch: Patch, style: CellStyle) -> list[int]:
 def _with_gaps_filled(piece: bytes, fills: _Fills) -> list[Layer]:
     """Returns the layers of a piece that is the same in all rows but for the numbers at its marks."""
     parts = re.split(b"(%s)" % b"|".join(map(re.escape, fills)), piece)
-    return [list(fills[part]) if part in fills else part for part in parts]
+    return [fills.get(part, part) for part in parts]
 
 
 def _with_numbers(pieces: list[bytes], fills: _Fills) -> list[bytes]:

@@ -45,6 +45,7 @@ def is_date(code: str) -> bool:
     return any(letter in _placeholders(code) for letter in "dmyhs") and not is_duration(code)
 
 
+@lru_cache(maxsize=1024)
 def is_duration(code: str) -> bool:
     """Tells whether the format shows a length of time, as h:mm:ss, mm:ss.0 and [h]:mm do."""
     placeholders = _placeholders(code)
@@ -58,6 +59,7 @@ def is_percent(code: str) -> bool:
     return "%" in _placeholders(code)
 
 
+@lru_cache(maxsize=1024)
 def decimals(code: str) -> int:
     """Returns the number of decimals that the format shows at most."""
     fraction = re.search(r"\.([0#?]+)", _placeholders(code))

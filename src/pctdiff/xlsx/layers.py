@@ -23,7 +23,7 @@ def join_rows(layers: Iterable[Layer], size: int) -> bytes:
 
 def as_lists(layers: Iterable[Layer], size: int) -> list[list[bytes]]:
     """Returns layers for the same rows, in which each row's piece can be changed."""
-    return [[layer] * size if isinstance(layer, bytes) else layer for layer in _fused(layers)]
+    return [[layer] * size if isinstance(layer, bytes) else layer.copy() for layer in _fused(layers)]
 
 
 def _fused(layers: Iterable[Layer]) -> list[Layer]:

@@ -144,15 +144,15 @@ class Patch:
     values: list[Value]
     styles: list[CellStyle]
     formulas: list[NewFormula]
-    # For each further mark that stands in the formulas as ROW does, the number that it means in each row.
-    other_rows: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    # For each further mark that stands in the formulas as ROW does, the digits that it means in each row.
+    other_rows: Mapping[str, list[bytes]] = field(default_factory=dict)
 
     def formula_at(self, position: int) -> NewFormula:
         """Returns a row's formula, in which no mark is left but ROW."""
         formula = self.formulas[position]
         if isinstance(formula, str):
             for mark, numbers in self.other_rows.items():
-                formula = formula.replace(mark, str(numbers[position]))
+                formula = formula.replace(mark, numbers[position].decode())
         return formula
 
     def each_formula(self) -> list[NewFormula]:

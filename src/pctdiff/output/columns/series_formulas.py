@@ -19,8 +19,10 @@ from pctdiff.output.columns.terms import ABOVE, PARTNER, reference, unchanged_te
 from pctdiff.pass_rule.interface import all_of
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.values.uniform import for_each_row
+from pctdiff.xlsx.digits import each_as_digits
 from pctdiff.xlsx.model import ROW, UNCACHED
 from pctdiff.xlsx.references import letters
+from pctdiff.xlsx.row_numbers import picked
 
 _TO_REFRESH = "Not compared yet: refresh"
 _NOTHING = '""'
@@ -38,13 +40,13 @@ def with_partners(
             column[:] = run.by_order(key, column, columns.get(NOTE, columns[key]))
 
 
-def other_rows(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[int]]:
-    """Returns the row numbers that PARTNER and ABOVE stand for in each row. Only a series has those marks."""
+def other_rows(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[bytes]]:
+    """Returns the digits that PARTNER and ABOVE stand for in each row. Only a series has those marks."""
     if not plan.settings.lag:
         return {}
     numbers = plan.target.scan.row_numbers
     positions = {PARTNER: _partners(plan, inputs.rows), ABOVE: _data_rows_above(plan.target, inputs)}
-    return {mark: list(map(numbers.__getitem__, each)) for mark, each in positions.items()}
+    return {mark: each_as_digits(picked(numbers, each)) for mark, each in positions.items()}
 
 
 def _partners(plan: ComparisonPlan, rows: range) -> Sequence[int]:
