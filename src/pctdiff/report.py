@@ -87,6 +87,8 @@ class LimitRead:
 
 @dataclass(frozen=True)
 class PassedOver:
+    """Names something on a sheet that a run left out, and says why."""
+
     what: str
     why: str
 

@@ -1,9 +1,8 @@
 """A limit comes from a constant, a cell or a column. `looked_up` has those from a table."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
@@ -25,8 +24,7 @@ class Unusable(Enum):
 Limit: TypeAlias = float | Unusable | None  # None: left blank
 
 
-@dataclass(frozen=True)
-class Constant:
+class Constant(NamedTuple):
     """This is one limit for all rows, which may stand in a cell."""
 
     value: float | Unusable
@@ -40,8 +38,7 @@ class Constant:
         return [self.value] * len(rows)
 
 
-@dataclass(frozen=True)
-class PerRow:
+class PerRow(NamedTuple):
     """This is a limit from a column of the data."""
 
     key: str

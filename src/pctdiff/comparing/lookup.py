@@ -76,6 +76,8 @@ def _shorter(header: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)
 class TableIndex:
+    """An index finds the lines of a table of limits by their keys."""
+
     table: LimitTable
     keys: Mapping[int, int | str]  # as from `keys_of`
     data_headers: Collection[str] = ()  # as from `header_spellings`

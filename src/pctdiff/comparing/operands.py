@@ -57,6 +57,8 @@ class Place(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Operand:
+    """An operand is a column of a region, with the row that serves each result."""
+
     label: str
     region: Region
     column: int

@@ -29,6 +29,8 @@ from pctdiff.xlsx import formats
 
 @dataclass(frozen=True, eq=False)
 class ComparisonPlan:
+    """A plan holds all that is needed to work out one comparison in one table."""
+
     resolved: ResolvedColumns  # in the target's columns
     operands: Sequence[Operand]
     surroundings: Sequence[Surroundings]

@@ -54,6 +54,8 @@ class UnreadableCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Statistics:
+    """These are the counts of some rows, and the first few that need a word."""
+
     rows: RowCounts = field(default_factory=RowCounts)
     check: CheckCounts = field(default_factory=CheckCounts)
     unreadable: tuple[UnreadableCell, ...] = ()  # the first few

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from pctdiff import core
@@ -27,8 +26,9 @@ class InBulk(NamedTuple):
     results: Callable[[list[Any]], list[Any]]  # takes all that were checked
 
 
-@dataclass(frozen=True)
-class Function:
+class Function(NamedTuple):
+    """This is a worksheet function, with all that the add-ins and the docs need of it."""
+
     name: str
     help: str
     definition: str

@@ -37,6 +37,8 @@ class Doubt(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Measure:
+    """A measure is a column that --add can name, with its results and its formula."""
+
     key: str
     header: str  # {a} and {b} are the names of the two columns, {unit} their unit
     definition: str

@@ -22,6 +22,8 @@ from pctdiff.values.cells import NUM, Cell
 
 @dataclass(frozen=True, kw_only=True)
 class PairMeasure(Measure):
+    """This measure needs only a row's first and last value."""
+
     of_pair: Callable[[float, float], Cell]
     formula_of_pair: Callable[[str, str], str | Ratio]
     # The core's direct route, without a call for each row. It saves a tenth of a default run.

@@ -83,6 +83,8 @@ class Statistic(Measure):
 
 @dataclass(frozen=True, kw_only=True)
 class PercentOfAverage(Measure):
+    """This is how far a row's values spread, as a percentage of their average."""
+
     percentage: Percentage
     base: str = "mean"
     is_percent: bool = True

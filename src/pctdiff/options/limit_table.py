@@ -17,6 +17,8 @@ _LONGEST_WORD = 100
 
 @dataclass(frozen=True, eq=False)
 class LimitTable:
+    """A table of limits has a line for each analyte, part or other key."""
+
     names: Mapping[int, str]  # the headers of the columns that may be keys
     limits: Mapping[str, int]  # the column of each kind of limit
     rows: Mapping[int, Mapping[int, Value]]  # by number. A limit is a float (20 is 20%), NONE or 2*RL.
@@ -27,9 +29,8 @@ class LimitTable:
     units: Mapping[str, frozenset[Unit]] = field(default_factory=dict)  # that each kind of limit is shown in
     marks: frozenset[str] = frozenset()  # such as n/a, which stand on that sheet for a blank
     cells: Mapping[str, str] = field(default_factory=dict)  # where each multiple was first typed
-    columns_meant: Mapping[str, str] = field(
-        default_factory=dict
-    )  # for names in multiples, where they differ
+    # The columns that names in multiples stand for, where they differ.
+    columns_meant: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod
     def by_one_column(cls, by: str, entries: Mapping[str, Mapping[str, float | str]]) -> LimitTable:

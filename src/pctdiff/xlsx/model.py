@@ -228,8 +228,7 @@ class Mark(NamedTuple):
     is_slanted: bool = False
 
 
-@dataclass
-class Obstacles:
+class Obstacles(NamedTuple):
     """Obstacles are what a sheet holds besides its cells."""
 
     merged: list[Area]

@@ -37,6 +37,8 @@ class ParsedCell:
 
 @dataclass(slots=True)
 class ParsedRow:
+    """A parsed row has its cells, and the offset of its start tag."""
+
     number: int
     start: int
     cells: list[ParsedCell] = field(default_factory=list)
