@@ -28,8 +28,8 @@ class Inputs:
 
     rows: range
     kinds: Mapping[int, int]  # of the rows that are not data
-    numbers: Sequence[list[float]]  # for each operand, as are the next four
-    others: Sequence[Mapping[int, Value]]  # the cells that hold no number
+    operands: Sequence[Operand]
+    numbers: Sequence[list[float]]  # for each operand, as are the next three
     stated: Sequence[Sequence[Stated]]
     qualifiers: Sequence[Mapping[int, Qualifier]]
     detection_limits: Sequence[Sequence[Value]]  # empty where no column was named
@@ -39,6 +39,11 @@ class Inputs:
     no_results: dict[int, NoResult] = field(default_factory=dict)
     # For a row that lacks a result for just the cause of an earlier one, that one. It has its readings too.
     repeats: dict[int, int] = field(default_factory=dict)
+
+    @cached_property
+    def others(self) -> Sequence[Mapping[int, Value]]:
+        """Returns for each operand the cells that hold no number."""
+        return [operand.cells.non_numeric_in(self.rows.start, self.rows.stop) for operand in self.operands]
 
     def cells(self, offset: int) -> list[Value]:
         """Returns what each operand's cell holds in a row. That of a row with no result may be a stand-in."""
@@ -123,8 +128,8 @@ def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
         kinds={offset: kind for offset, kind in enumerate(kinds) if kind}
         if kinds.count(RowKind.DATA) < len(kinds)
         else {},
+        operands=plan.operands,
         numbers=[operand.cells.numbers[rows.start : rows.stop].tolist() for operand in plan.operands],
-        others=[operand.cells.non_numeric_in(rows.start, rows.stop) for operand in plan.operands],
         stated=stated,
         qualifiers=[around.qualifiers(rows) for around in plan.surroundings],
         detection_limits=[around.detection_limits(rows) for around in plan.surroundings],
@@ -135,9 +140,11 @@ def _as_scanned(plan: ComparisonPlan, rows: range) -> Inputs:
 
 def _read_bare_texts(inputs: Inputs, index: int, operand: Operand, reader: CellReader) -> set[int]:
     """Enters the numbers of an operand's texts that hold nothing else. Returns the rows of the rest."""
-    unread = inputs.others[index]
+    unread: Mapping[int, Value]
     if reader.mark == ".":  # the scan has read the texts in the usual form, such as 1,234.50
         unread = dict(operand.cells.odd_cells(inputs.rows.start, inputs.rows.stop))
+    else:
+        unread = inputs.others[index]
     bare = reader.bare_numbers(unread)
     for offset, number in bare.items():
         inputs.numbers[index][offset] = number
@@ -146,6 +153,8 @@ def _read_bare_texts(inputs: Inputs, index: int, operand: Operand, reader: CellR
 
 def _read_odd_rows(inputs: Inputs, offsets: Sequence[int], reader: RowReader) -> None:
     """Reads the rows, but each kind of gap only once. That saves a seventh where one row in ten has a gap."""
+    if not offsets:
+        return
     has_surroundings = set(inputs.clashes).union(*inputs.qualifiers)
     first_of_kind: dict[Hashable, int] = {}
     for offset, kind in zip(offsets, kinds_of_gap(inputs, offsets), strict=True):

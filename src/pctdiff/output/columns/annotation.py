@@ -14,6 +14,7 @@ from pctdiff.output.columns.styles import CellStyles
 from pctdiff.output.ownership.candidates import CellKind
 from pctdiff.output.ownership.earlier_columns import EarlierColumn, UsersCells
 from pctdiff.regions.region import RowKind
+from pctdiff.values.uniform import is_uniform
 from pctdiff.xlsx.model import UNTOUCHED, FilledDown, NewFormula, Patch, Value
 from pctdiff.xlsx.references import Area
 
@@ -126,7 +127,7 @@ def _sharing(annotation: Annotation, key: str, formulas: Sequence[str | None]) -
     shared = annotation.filled_down.get(key)
     if not shared:
         return list(formulas)
-    if formulas.count(shared.text) == len(formulas):
+    if formulas[0] == shared.text and is_uniform(formulas):
         return [shared] * len(formulas)
     return [shared if formula == shared.text else formula for formula in formulas]
 
