@@ -172,6 +172,22 @@ def test_a_sorted_series_without_a_note_has_its_own_numbers_or_says_to_refresh(t
     assert all("refresh" in cell for cells in changed.values() for cell in cells)
 
 
+@pytest.mark.parametrize("third", ["North", "north", "North ", None])
+@pytest.mark.parametrize("edit", [{"B3": "North"}, {"B4": "South"}, {"B5": "North"}, {"B6": "South"}])
+def test_a_series_says_to_refresh_from_the_row_that_was_given_another_group(tmp_path, third, edit):
+    sites = ["North", "South", third, "South", "North", "South", "North"]
+    rows = [[f"r{n}", site, 100 + n**2] for n, site in enumerate(sites)]
+    source = make(tmp_path / "q.xlsx", [["ID", "Site", "Sales"], *rows])
+    output = pctdiff.annotate(source, b="Sales", lag=1, group="Site", add="change").files[0].output
+    before, after = ([cell.value for cell in load(path)["D"]] for path in (output, calc(output, [])))
+    assert after == before
+
+    edited = calc(output, [["Data", "put", edit]])
+    above = int(next(iter(edit))[1:]) - 1
+    shown = [cell.value for cell in load(edited)["D"]]
+    assert shown == before[:above] + ["Moved: refresh"] * (len(before) - above)
+
+
 def test_a_series_follows_a_row_inserted_above_it_and_a_new_value(tmp_path):
     source = make(tmp_path / "q.xlsx", [["ID", "Sales"], ["a", 100], ["b", 110], ["c", 120]])
     output = pctdiff.annotate(source, b="Sales", lag=1, add="change").files[0].output

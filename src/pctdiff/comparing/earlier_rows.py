@@ -42,6 +42,7 @@ class Earlier(Indexed):
     """In this row map, a row with no partner has its own position."""
 
     positions: Sequence[int]
+    respelt: frozenset[int] = frozenset()  # the rows whose group is spelt unlike their partner's
     _taken: dict[Series, Series] = field(default_factory=dict)
 
     def take(self, series: Series) -> Series:
@@ -66,7 +67,7 @@ class Earlier(Indexed):
 
 
 class Partners(NamedTuple):
-    positions: Sequence[int]  # as `Earlier` takes them
+    row_map: Earlier
     withheld: Mapping[int, Withheld]
     warnings: Sequence[Message]
 
@@ -91,7 +92,17 @@ def earlier_rows(resolved: ResolvedColumns, region: Region) -> Partners:
     cells = region.scan.columns[resolved.values[-1]]
     for position, doubt in doubts.items():
         withheld[position] = doubt._replace(reason="") if cells[position] is None else doubt
-    return Partners(partners, withheld, lone_groups(region, groups) + newest_first(region, resolved))
+    row_map = Earlier(partners, _respelt(region, resolved.groups, partners))
+    return Partners(row_map, withheld, lone_groups(region, groups) + newest_first(region, resolved))
+
+
+def _respelt(region: Region, columns: Sequence[int], partners: Sequence[int]) -> frozenset[int]:
+    """Returns the rows whose group is spelt unlike their partner's, as by a stray space or a merge."""
+    positions: set[int] = set()
+    for column in columns:
+        cells = region.scan.columns[column].values(0, len(partners))
+        positions.update(own for own, partner in enumerate(partners) if cells[own] != cells[partner])
+    return frozenset(positions)
 
 
 def _pairs(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from pctdiff.comparing.bids import BidTotal, bid_totals
-from pctdiff.comparing.earlier_rows import Earlier, Partners, Withheld
+from pctdiff.comparing.earlier_rows import Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
 from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.operands import Operand, SameRow
@@ -51,7 +51,7 @@ class ComparisonPlan:
         if operands[0].region is target:
             resolved = resolved.with_all_rows(target)
         if partners:
-            operands = [replace(operands[0], row_map=Earlier(partners.positions)), *operands[1:]]
+            operands = [replace(operands[0], row_map=partners.row_map), *operands[1:]]
         typed = {unit for operand in operands for unit in operand.decimal_style.units}
         surroundings = [
             _surroundings(resolved, target, index, operand, has_typed_units=bool(typed))
@@ -59,8 +59,8 @@ class ComparisonPlan:
         ]
         in_headers = {around.header.unit for around in surroundings} - {BARE}
         limits = limit_sources(resolved, target, operands[0], typed or in_headers)
-        _, withheld, warnings = partners or Partners((), {}, ())
-        warnings = [*warnings, *doubt_warnings(surroundings)]
+        withheld = partners.withheld if partners else {}
+        warnings = [*(partners.warnings if partners else ()), *doubt_warnings(surroundings)]
         return cls(resolved, operands, surroundings, limits, target, typed, withheld, warnings)
 
     @property

@@ -3,7 +3,7 @@
 Sorting moves a formula, and leaves it pointing at whichever row is then as far away. So each has a guard:
 
     With --date    its own date and group, and its partner's, are what they were
-    Without        it is still in its row, and so is every row above it
+    Without        it is still in its row and its group, and so is every row above it
 """
 
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from pctdiff.pass_rule.interface import all_of
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.values.uniform import for_each_row
 from pctdiff.xlsx.digits import each_as_digits
-from pctdiff.xlsx.model import ROW, UNCACHED
+from pctdiff.xlsx.model import ROW, UNCACHED, Value
 from pctdiff.xlsx.references import letters
 from pctdiff.xlsx.row_numbers import picked
 
@@ -49,10 +49,14 @@ def other_rows(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[bytes]]:
     return {mark: each_as_digits(picked(numbers, each)) for mark, each in positions.items()}
 
 
-def _partners(plan: ComparisonPlan, rows: range) -> Sequence[int]:
+def _row_map(plan: ComparisonPlan) -> Earlier:
     row_map = plan.operands[0].row_map
     assert isinstance(row_map, Earlier)
-    return row_map.positions[rows.start : rows.stop]
+    return row_map
+
+
+def _partners(plan: ComparisonPlan, rows: range) -> Sequence[int]:
+    return _row_map(plan).positions[rows.start : rows.stop]
 
 
 def _data_rows_above(region: Region, inputs: Inputs) -> Sequence[int]:
@@ -108,8 +112,7 @@ class _SeriesRun:
             rows = zip(self._inputs.rows, tests, own_cells, partners, strict=True)
             for position, row_tests, own, partner in rows:
                 cells = {ROW: own} if partner == position else {ROW: own, PARTNER: series[partner]}
-                for row, cell in cells.items():
-                    row_tests.append(same_test(letters(column) + row, cell) if cell is not UNCACHED else "1")
+                row_tests += _same_cells_tests(column, cells)
         return [all_of(row_tests) for row_tests in tests]
 
     def by_order(self, key: str, patterns: Sequence[str | None], signal: int) -> list[str | None]:
@@ -117,33 +120,45 @@ class _SeriesRun:
         in_place = f"ROW()=ROW(${letters(self._plan.columns[-1])}${ROW})"
         above = letters(signal) + ABOVE
         # The row above has a formula of ours, which does not say so.
-        tests = [in_place, f'COUNTA({above})>COUNTIF({above},"{MOVED}")']
-        paired_test = all_of(tests + self._group_tests)
+        in_order = [in_place, f'COUNTA({above})>COUNTIF({above},"{MOVED}")']
+        groups = self._plan.resolved.groups
+        like_partner = [f"{reference(group)}={letters(group)}{PARTNER}" for group in groups]
+        usual_test = all_of(in_order + like_partner)
         column: list[str | None] = [
-            *for_each_row(partial(guarded, self._plan, key, paired_test, MOVED), patterns)
+            *for_each_row(partial(guarded, self._plan, key, usual_test, MOVED), patterns)
         ]
-        for offset, withheld in self._inputs.withheld.items():
+        for offset, in_its_group in self._own_group_tests.items():
+            formula = patterns[offset]
+            if offset in self._inputs.withheld:
+                formula = _withheld_formula(self._plan, key, self._inputs.withheld[offset]) or _NOTHING
             is_first = _data_row_before(self._plan.target, self._inputs.rows[offset]) is None
-            formula = _withheld_formula(self._plan, key, withheld) or _NOTHING
-            column[offset] = guarded(self._plan, key, in_place if is_first else all_of(tests), MOVED, formula)
+            tests = [in_place] if is_first else in_order
+            column[offset] = guarded(self._plan, key, all_of(tests + in_its_group), MOVED, formula)
         for offset in self._inputs.kinds:
             column[offset] = None
         return column
 
     @cached_property
-    def _group_tests(self) -> list[str]:
-        """Returns tests that a row has its partner's group, for the columns in which these rows show that."""
-        tests = []
-        row_map = self._plan.operands[0].row_map
+    def _own_group_tests(self) -> dict[int, list[str]]:
+        """Returns, by offset, tests that a row's group is as it was, where no partner spells it alike."""
         rows = self._inputs.rows
+        row_map = _row_map(self._plan)
+        respelt = [position - rows.start for position in row_map.respelt.intersection(rows)]
+        tests: dict[int, list[str]] = {offset: [] for offset in (*self._inputs.withheld, *respelt)}
         for column in self._plan.resolved.groups:
             series = self._plan.target.scan.columns[column]
-            own = series.values(rows.start, rows.stop)
-            partners = row_map.take(series).values(rows.start, rows.stop)
-            differing = (offset for offset, cell in enumerate(own) if cell != partners[offset])
-            if own == partners or all(offset in self._inputs.withheld for offset in differing):
-                tests.append(f"{reference(column)}={letters(column)}{PARTNER}")
+            for offset, row_tests in tests.items():
+                cells = {ROW: series[rows[offset]]}
+                if offset not in self._inputs.withheld:
+                    cells[PARTNER] = series[row_map.position(rows[offset])]
+                row_tests += _same_cells_tests(column, cells)
         return tests
+
+
+def _same_cells_tests(column: int, cells: Mapping[str, Value]) -> list[str]:
+    """Returns a test that each of a column's cells, which are given by their rows' marks, is as it is now."""
+    name = letters(column)
+    return ["1" if cell is UNCACHED else same_test(name + row, cell) for row, cell in cells.items()]
 
 
 def _withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:
