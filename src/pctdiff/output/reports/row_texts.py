@@ -10,16 +10,14 @@ from pctdiff.values.qualifiers import Meaning, meaning
 from pctdiff.xlsx.model import DateSerial, Value
 
 LONGEST_TEXT = 100
-_MOST_UNPACKED_ROWS = 256
 _ANSWERS = ("y", "yes", "true", "n", "no", "false")
 
 
 class RowTexts:
-    """Where one row after another is asked for, a column is unpacked some rows at a time."""
+    """Gives the texts of one table's rows."""
 
     def __init__(self, region: Region) -> None:
         self._region = region
-        self._unpacked: dict[int, tuple[int, list[Value]]] = {}  # by column: a first position, and cells
 
     def text(self, column: int, position: int) -> str:
         """Returns a cell as one line of text."""
@@ -53,10 +51,4 @@ class RowTexts:
         return " ".join(dict.fromkeys(codes))
 
     def _cell(self, column: int, position: int) -> Value:
-        start, cells = self._unpacked.get(column, (0, []))
-        if not start <= position < start + len(cells):
-            count = min(2 * len(cells), _MOST_UNPACKED_ROWS) if position == start + len(cells) else 0
-            start = position
-            cells = self._region.scan.columns[column].values(start, start + max(count, 1))
-            self._unpacked[column] = start, cells
-        return cells[position - start]
+        return self._region.scan.columns[column][position]
