@@ -44,7 +44,7 @@ def test_a_row_needs_one_of_its_bounds(tmp_path):
     assert cells["note"][3:] == ["No usable limit"] * 2
 
 
-@pytest.mark.parametrize("both", ["75-125", "75 – 125", "75% to 125%", "75 - 125%"])
+@pytest.mark.parametrize("both", ["75-125", "75 – 125", "75% to 125%", "75 TO 125", "75 - 125%"])
 def test_one_column_may_hold_both_bounds(tmp_path, both):
     lines = f"First,Second,Limits | 100,74,{both} | 100,75,{both} | 100,126,{both}"
     cells = checked(text_file(tmp_path, lines), preset="recovery", low="Limits", high="Limits", **PAIR)

@@ -12,7 +12,7 @@ from pctdiff.pass_rule.percent import told_apart
 from pctdiff.pass_rule.rounding import at_most_formula, is_at_most
 
 # Both bounds in one cell, as in 75-125 or -5% to 10%.
-_RANGE = r"\s*([-−+]?[0-9.,]+)\s*%?\s*(?:[-–—]|to)\s*([-−+]?[0-9.,]+)\s*%?\s*"
+_RANGE = r"(?i)\s*([-−+]?[0-9.,]+)\s*%?\s*(?:[-–—]|to)\s*([-−+]?[0-9.,]+)\s*%?\s*"
 
 
 class Bound(LimitTest):
