@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from dataclasses import replace
 from zipfile import ZipFile
 
 import pytest
@@ -77,7 +76,7 @@ def test_the_vba_keeps_within_excels_limits():
 
 def test_a_new_catalog_entry_needs_no_other_change(monkeypatch):
     arguments = (Argument("next", 'The "next" value.'), Argument("b", "At most ±1."))
-    entry = replace(FUNCTIONS["ABSDIFF"], name="TOTAL", arguments=arguments, core=lambda a, b: a + b)
+    entry = FUNCTIONS["ABSDIFF"]._replace(name="TOTAL", arguments=arguments, core=lambda a, b: a + b)
     monkeypatch.setitem(FUNCTIONS, entry.name, entry)
     modules = vba.modules()
     assert "Function TOTAL(next_value As Variant, b As Variant)" in modules["CellFunctions"]

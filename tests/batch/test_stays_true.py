@@ -71,7 +71,7 @@ def check_edited(tmp_path, random, sheet):
     if has_numbers:
         assert differences(stored, load(calc(output, []))) == {}
 
-    edited = calc(output, sheet.edits(random, stored.title, [cell.value for cell in stored[1]]))
+    edited = calc(output, sheet.edits(random, stored))
     again = look_again(edited).files[0].sheets
     assert [report.columns for report in again] == [report.columns for report in reports]
     live, fresh = load(edited), load(output)
@@ -147,6 +147,29 @@ def test_values_that_agree_to_15_digits_are_equal(tmp_path, options, key, expect
     file = pctdiff.annotate(copied("ulp.csv", tmp_path), **options).files[0]
     for path in (file.output, calc(file.output, [])):
         assert [cell.value for cell in load(path)[file.sheets[0].columns[key]][1:]] == [expected] * 3
+
+
+@pytest.mark.parametrize(
+    ("row", "edit"),
+    [
+        (["12", "U", 6, None], {"B2": 12}),  # "Convert to Number"
+        (["10 mW", None, "11 mW", None], {"B2": "'10 MW"}),
+        (["10 U", None, 5, None], {"B2": "'10 u"}),
+    ],
+)
+def test_an_edit_that_only_changes_a_values_type_or_letter_case_is_noticed(tmp_path, row, edit):
+    header = ["ID", "First", "First Qualifier", "Second", "Second Qualifier"]
+    source = make(tmp_path / "q.xlsx", [header, ["a", *row], ["b", 5, "J", 5, "J"]])
+    stored, live = verdicts_after(source, edit, nondetect="half", **PAIR)
+    assert (stored, live) == (["PASS", "PASS"], ["REVIEW", "PASS"])
+
+
+def test_units_that_differ_among_several_give_no_result_though_the_last_value_is_missing(tmp_path):
+    header = ["ID", *(name + kind for name in ("First", "Second", "Third") for kind in ("", " Unit"))]
+    rows = [["a", 9.5, "mg/L", 9, "ug/L", "n/a", "mg/L"], ["b", 9, "mg/L", 9, "mg/L", 9, "mg/L"]]
+    source = make(tmp_path / "q.xlsx", [header, *rows])
+    output = pctdiff.annotate(source, among=header[1::2], limit=20).files[0].output
+    assert differences(load(output), load(calc(output, []))) == {}
 
 
 def test_a_cleared_cell_counts_as_zero_if_missing_ones_do(tmp_path):

@@ -1,6 +1,7 @@
 """Sheets of every shape drawn at random, with options to check them by and edits that a user might make."""
 
 import datetime
+import re
 from dataclasses import dataclass, field
 
 from openpyxl.utils import get_column_letter
@@ -10,7 +11,7 @@ from support.books import make
 ROWS = 24
 SHAPES = ["pair", "many", "across", "among", "lag", "lag in groups", "lag by date", "match"]
 TEXTS = ["n/a", "-", "ND", "<5", "10 U", "11 J", "9 R", ">20", "spilt", "1,010.50", "12", "10 mg/L", "9 ug/L"]
-TEXTS += ["12%", "10 Cr", "0:10:00"]
+TEXTS += ["12%", "10 Cr", "0:10:00", "11 mW", "10 MW"]
 QUALIFIERS = ["J", "U", "UJ", "R", "B", "j", "<", ">"]
 UNITS = ["ug/L", "MG/L", None]
 ODD_LIMITS = [None, -5, "n/a", "15", "ten", 0]
@@ -57,13 +58,16 @@ class LiveSheet:
 
         return make(path, [list(columns), *zip(*columns.values(), strict=True)], then=add_limits)
 
-    def edits(self, random, title, headers):
-        """Steps for LibreOffice on a sheet that has these headers: some typing, and in most cases a sort."""
+    def edits(self, random, stored):
+        """Steps for LibreOffice on the annotated sheet: some typing, and in most cases a sort."""
+        title, headers = stored.title, [cell.value for cell in stored[1]]
         cells = {}
-        for number, header in enumerate(headers, 1):
-            draw = self.editable.get(header.partition(" (")[0])
-            for row in random.sample(range(2, ROWS + 2), 5 if draw else 0):
-                cells[f"{get_column_letter(number)}{row}"] = _as_typed(draw(random))
+        for header, *column in stored.columns:
+            if draw := self.editable.get(header.value.partition(" (")[0]):
+                for cell in random.sample(column, 5):
+                    cells[cell.coordinate] = _as_typed(draw(random))
+                for cell in random.sample(column, 5):
+                    cells[cell.coordinate] = _as_typed(_retyped(random, cell.value))
         steps = [[title, "put", cells]]
         if self.options.get("limit") == "Settings!B2":
             steps.append(["Settings", "put", {"B2": random.choice([5, 30])}])
@@ -73,6 +77,14 @@ class LiveSheet:
             area = f"A2:{get_column_letter(len(headers))}{ROWS + 1}"
             steps.append([title, "sort_rows", area, random.choice([2, random.randint(3, len(headers))])])
         return steps
+
+
+def _retyped(random, cell):
+    """The cell as it looks, but stored otherwise, as after "Convert to Number" or a paste."""
+    if isinstance(cell, str):
+        is_number = re.fullmatch(r"[\d,.]+", cell)
+        return float(cell.replace(",", "")) if is_number else random.choice([cell.swapcase(), f"{cell} "])
+    return cell if cell is None else f"{cell:g}"
 
 
 def _as_typed(cell):

@@ -13,7 +13,7 @@ from pctdiff.comparing.readings import CellReader, Reading, State, Stated, Unspi
 from pctdiff.comparing.surroundings import Qualifier, clashes
 from pctdiff.regions.region import RowKind
 from pctdiff.values import units
-from pctdiff.values.quantities import parse, quantity_in
+from pctdiff.values.quantities import depends_on_case, parse, quantity_in
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import Value
@@ -171,9 +171,11 @@ def _read_odd_rows(inputs: Inputs, offsets: Sequence[int], reader: RowReader) ->
 
 
 def _has_typed_unit(cells: Sequence[Value]) -> bool:
-    """Returns whether some cell has a unit or a code, whose meaning may depend on the number beside it."""
-    typed = (quantity_in(parse(cell)) for cell in cells if isinstance(cell, str))
-    return any(quantity.unit is not BARE or quantity.qualifier for quantity in typed if quantity)
+    """Returns whether some cell has a unit or a code, which makes its row more than a gap."""
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    typed = filter(None, (quantity_in(parse(text)) for text in texts))
+    has_unit = any(quantity.unit is not BARE or quantity.qualifier for quantity in typed)
+    return has_unit or any(map(depends_on_case, texts))
 
 
 def kinds_of_gap(inputs: Inputs, offsets: Sequence[int]) -> Iterable[Hashable]:

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias, cast
 from pctdiff.errors import Message, message
 from pctdiff.values.dates import MONTH_NAME, SECONDS_A_DAY
 from pctdiff.values.qualifiers import AFTER_A_NUMBER, Meaning, meaning
-from pctdiff.values.units import BARE, CURRENCY, DURATION, Unit, same_currency
+from pctdiff.values.units import BARE, CURRENCY, DURATION, Unit, differ, same_currency
 
 
 class Quantity(NamedTuple):
@@ -124,6 +124,22 @@ def parse(text: str) -> Parsed:
     if text[0] in ">≥":
         return Unreadable(Meaning.OVER_RANGE.value)
     return _nondetect(text) or _duration(text) or _result(text)
+
+
+def depends_on_case(text: str) -> bool:
+    """Returns whether a text says something else in another letter case, as 5 mW and 9 R do."""
+    own = parse(text)
+    capitals = "µ".join(part.upper() for part in text.split("µ"))  # nobody types its capital, a Greek M
+    return not all(_say_the_same(own, parse(other)) for other in (text.lower(), capitals))
+
+
+def _say_the_same(a: Parsed, b: Parsed) -> bool:
+    """Returns whether two spellings of one text were read alike. They have the same digits."""
+    first, second = quantity_in(a), quantity_in(b)
+    if not (first and second):
+        return a == b
+    has_same_codes = first.qualifier.upper() == second.qualifier.upper()
+    return type(a) is type(b) and has_same_codes and not differ(first.unit, second.unit)
 
 
 def are_usual(cells: Sequence[object]) -> list[bool]:

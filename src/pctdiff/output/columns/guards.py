@@ -16,7 +16,9 @@ from pctdiff.measures.verdicts import CHECK, NOTE, REVIEW
 from pctdiff.output.columns.terms import LONGEST_CONVERTIBLE, Terms, unchanged_test
 from pctdiff.pass_rule.interface import all_of
 from pctdiff.values import units
+from pctdiff.values.cells import PLAIN_NUMBER
 from pctdiff.values.qualifiers import Meaning, meaning
+from pctdiff.values.quantities import depends_on_case
 from pctdiff.values.uniform import for_each_row
 from pctdiff.values.units import BARE, DURATION, Unit
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value
@@ -49,9 +51,14 @@ def same_test(place: str, cell: Value) -> str:
         return f"{place}={str(cell).upper()}"
     if isinstance(cell, float) and not cell.is_integer():
         return f"ABS({place}/{formulas.number(cell)}-1)<{formulas.number(_SAME_NUMBER)}"
-    if isinstance(cell, str) and 0 < len(cell) <= LONGEST_CONVERTIBLE:
+    if isinstance(cell, str) and 0 < len(cell) <= LONGEST_CONVERTIBLE and not _spells_a_value(cell):
         return f"EXACT({place},{formulas.text(cell)})"
     return unchanged_test(place, cell)
+
+
+def _spells_a_value(text: str) -> bool:
+    """Returns whether EXACT could miss that a text was converted to a number, or to TRUE or FALSE."""
+    return text in ("TRUE", "FALSE") or bool(PLAIN_NUMBER.fullmatch(text.replace(",", ".")))
 
 
 class Guards:
@@ -157,7 +164,7 @@ class Guards:
         return False
 
     def _value_tests(self, inputs: Inputs, offset: int, *, every: bool) -> list[str]:
-        """Returns tests on the values that have a qualifier, or else on `every` one."""
+        """Returns tests on the values with a qualifier or a telling letter case, or else on `every` one."""
         tests = []
         for operand, place in enumerate(self._terms.places):
             cell = self._plan.operands[operand][inputs.rows[offset]]
@@ -165,6 +172,9 @@ class Guards:
                 tests.append(same_test(place, cell))
             elif offset in inputs.qualifiers[operand]:
                 tests.append(self._qualified_value_test(place, cell))
+            elif isinstance(cell, str) and len(cell) <= LONGEST_CONVERTIBLE and depends_on_case(cell):
+                # A term gives way at any edit but one of letter case, which = does not see.
+                tests.append(f"{same_test(place, cell)}=({unchanged_test(place, cell)})")
         return tests
 
     def _qualified_value_test(self, place: str, cell: Value) -> str:

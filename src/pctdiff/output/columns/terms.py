@@ -93,7 +93,9 @@ class Terms:
             live = self._live_cells(terms, inputs.cells(offset))
             terms = [self._term(inputs, offset, index, live[index], readings) for index in operands]
         if offset in inputs.clashes:
-            terms[-1] = self._hidden(terms[-1], self._clash_test(inputs, offset), NO_NUMBER)
+            # A term with a mark is not counted, so hiding that one would not keep the others apart.
+            last = max((index for index, term in enumerate(terms) if not term.mark), default=-1)
+            terms[last] = self._hidden(terms[last], self._clash_test(inputs, offset), NO_NUMBER)
         return tuple(terms)
 
     def no_result_test(self, inputs: Inputs, offset: int) -> str:
