@@ -172,6 +172,22 @@ def test_units_that_differ_among_several_give_no_result_though_the_last_value_is
     assert differences(load(output), load(calc(output, []))) == {}
 
 
+@pytest.mark.parametrize(("was", "typed", "verdict"), [(0.05, 10, "PASS"), (10, 0.05, "REVIEW")])
+def test_a_margin_among_amounts_notices_that_its_limit_is_now_of_another_kind(tmp_path, was, typed, verdict):
+    rows = [["sales", 100, 104, 10], ["margin", (0.12, "0%"), (0.15, "0%"), was], ["rent", 50, 70, 10]]
+    source = make(tmp_path / "q.xlsx", [["Line", "First", "Second", "Gap"], *rows])
+    output = pctdiff.annotate(source, a="First", b="Second", add="change", abs_limit="Gap").files[0].output
+    assert load(calc(output, []))["F3"].value == load(output)["F3"].value == verdict
+    edited = load(calc(output, [["Data", "put", {"D3": typed}]]))
+    assert [cell.value for cell in edited[3][5:]] == ["REVIEW", "Changed: refresh"]
+
+
+def test_an_error_in_place_of_a_missing_value_is_to_review(tmp_path):
+    source = make(tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, "n/a"], ["b", 90, 100]])
+    stored, live = verdicts_after(source, {"C2": "=NA()"}, missing="skip", **PAIR)
+    assert (stored, live) == ([None, "PASS"], ["REVIEW", "PASS"])
+
+
 def test_a_cleared_cell_counts_as_zero_if_missing_ones_do(tmp_path):
     source = make(
         tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, 100], ["b", 90, 100], ["c", 0, 1]]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from openpyxl.utils import get_column_letter
 
+from pctdiff.values.cells import NA
 from support.books import make
 
 ROWS = 24
@@ -22,7 +23,7 @@ def value(random):
     draw = random.random()
     if draw < 0.7:
         return random.randint(32, 52) / 4
-    return random.choice([None, None, 0, -10, 2, 3]) if draw < 0.85 else random.choice(TEXTS)
+    return random.choice([None, None, 0, -10, 2, 3, NA]) if draw < 0.85 else random.choice(TEXTS)
 
 
 def qualifier(random):
@@ -81,13 +82,17 @@ class LiveSheet:
 
 def _retyped(random, cell):
     """The cell as it looks, but stored otherwise, as after "Convert to Number" or a paste."""
+    if cell in (None, NA.code):
+        return cell
     if isinstance(cell, str):
         is_number = re.fullmatch(r"[\d,.]+", cell)
         return float(cell.replace(",", "")) if is_number else random.choice([cell.swapcase(), f"{cell} "])
-    return cell if cell is None else f"{cell:g}"
+    return f"{cell:g}"
 
 
 def _as_typed(cell):
+    if cell in (NA, NA.code):
+        return "=NA()"
     return f"'{cell}" if isinstance(cell, str) else "" if cell is None else cell
 
 

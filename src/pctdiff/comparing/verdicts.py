@@ -16,6 +16,7 @@ from pctdiff.values.uniform import are_all
 from pctdiff.xlsx.model import Value
 
 FOR_AMOUNTS = "The limit is for amounts"
+LEAST_AMOUNT = 1  # beside a percentage, this would be 100 points
 
 
 class RunLimits:
@@ -134,11 +135,11 @@ def exempt_from_amounts(plan: ComparisonPlan, inputs: Inputs) -> set[int]:
         source = plan.limits[key]
         if not isinstance(source, Constant):
             limits = source.limits(inputs.rows, inputs.units)
-            exempt.update(offset for offset in inputs.percentages if _is_an_amount(limits[offset]))
+            exempt.update(offset for offset in inputs.percentages if is_an_amount(limits[offset]))
         elif not source.is_percentage:
             exempt.update(inputs.percentages)
     return exempt
 
 
-def _is_an_amount(limit: Limit) -> bool:
-    return isinstance(limit, float) and limit >= 1
+def is_an_amount(limit: Limit) -> bool:
+    return isinstance(limit, float) and limit >= LEAST_AMOUNT

@@ -7,10 +7,10 @@ from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.limits import Constant, PerRow, as_limit
 from pctdiff.comparing.looked_up import Lookup
 from pctdiff.comparing.plan import ComparisonPlan
-from pctdiff.comparing.verdicts import exempt_from_amounts
+from pctdiff.comparing.verdicts import LEAST_AMOUNT, exempt_from_amounts, is_an_amount
 from pctdiff.functions import formulas
 from pctdiff.output.columns.terms import reference, swapped
-from pctdiff.pass_rule.interface import LimitTerm
+from pctdiff.pass_rule.interface import LimitTerm, all_of
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.values.units import Unit
 from pctdiff.xlsx.model import UNCACHED, Sheet
@@ -30,6 +30,30 @@ class LimitTerms:
 
     def unusual(self, inputs: Inputs) -> dict[int, dict[str, LimitTerm]]:
         """Returns the terms of the rows in which some limit differs from the usual in form."""
+        rows = self._as_typed(inputs)
+        for offset in exempt_from_amounts(self._plan, inputs):
+            rows[offset] = self.without_amounts(rows.get(offset, self.usual))
+        return rows
+
+    def amount_tests(self, inputs: Inputs) -> dict[int, str]:
+        """Returns, for each percentage among amounts, a test that its limits are still of their kind."""
+        if not self._plan.mixes_percentages:
+            return {}
+        terms = self._as_typed(inputs)
+        tests = defaultdict(list)
+        for key in self._plan.limits_in_amounts:
+            source = self._plan.limits[key]
+            if isinstance(source, Constant):
+                continue
+            limits = source.limits(inputs.rows, inputs.units)
+            for offset in inputs.percentages:
+                term = terms.get(offset, self.usual)[key]
+                test = f"IFERROR({term.times(f'N({term.number})')}>={LEAST_AMOUNT},0)"
+                tests[offset].append(test if is_an_amount(limits[offset]) else f"NOT({test})")
+        return {offset: all_of(own) for offset, own in tests.items()}
+
+    def _as_typed(self, inputs: Inputs) -> dict[int, dict[str, LimitTerm]]:
+        """Returns the terms of the rows in which some limit is text, or has another format."""
         rows: dict[int, dict[str, LimitTerm]] = defaultdict(self.usual.copy)
         for key, limit in self._per_row.items():
             may_be_blank = key != next(iter(self.usual)) or LIMITS[key].is_bound
@@ -37,8 +61,6 @@ class LimitTerms:
                 limit, inputs.rows, inputs.units, may_be_blank=may_be_blank
             ).items():
                 rows[offset][key] = term
-        for offset in exempt_from_amounts(self._plan, inputs):
-            rows[offset] = self.without_amounts(rows[offset])
         return dict(rows)
 
     def _usual(self, key: str) -> LimitTerm:

@@ -1,6 +1,6 @@
 """Finds the cells in which the formula alone would be wrong, each with a test that this is still so.
 
-Such a cell gets IF(test, its stored result, formula).
+Such a cell gets IF(IFERROR(test,0), its stored result, formula). The test fails on an input that is an error.
 """
 
 import sys

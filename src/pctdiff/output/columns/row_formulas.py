@@ -20,7 +20,7 @@ from pctdiff.output.columns.series_formulas import with_partners, withheld_forms
 from pctdiff.output.columns.spelling import Spelling
 from pctdiff.output.columns.terms import PARTNER, Term, Terms
 from pctdiff.output.columns.text_numbers import TextNumbers
-from pctdiff.pass_rule.interface import LimitTerm
+from pctdiff.pass_rule.interface import LimitTerm, all_of
 from pctdiff.values.uniform import for_each_row
 from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import ROW, Value
@@ -138,6 +138,8 @@ class Formulas:
 
     def _enter_guards(self, inputs: Inputs, columns: Mapping[str, list[str | None]]) -> None:
         tests = self._guards.of_rows(inputs)
+        for offset, test in self._limits.amount_tests(inputs).items():
+            tests[offset] = all_of(filter(None, (tests[offset], test)))
         if not any(tests):
             return
         for key, column in columns.items():
@@ -182,7 +184,7 @@ class Formulas:
             for offset, test in overrides.of_column(key).items():
                 value = self._evaluation.value(key, inputs.rows[offset])
                 if value is not None:
-                    column[offset] = f"IF({test},{_literal(value)},{column[offset]})"
+                    column[offset] = f"IF(IFERROR({test},0),{_literal(value)},{column[offset]})"
             for offset, first in repeats.items():
                 column[offset] = column[first]
 

@@ -22,7 +22,7 @@ _TESTS = rf"(?:{_TEST}|AND\((?:(?:{_TEST}|AND\((?:{_TEST},?)+\)),?)+\))"
 _MARK = re.compile(rf"-\({_TEST}\)")  # among several values, an n/a that is not counted
 _TERM = re.compile(rf"IF\({_TESTS},(?:{_VALUE}|@/2),@\)|IF\(ISNUMBER\(@\),@\*100,@\)")
 _ZERO = re.compile(r'IF\(AND\(@=",COUNT\(@(?:,@)?\)\),0,@\)')  # a blank that counts as 0
-_OVERRIDE = re.compile(rf"IF\({_TESTS},{_VALUE},(.*)\)")
+_OVERRIDE = re.compile(rf"IF\((?:IFERROR\()?{_TESTS}(?:,0\))?,{_VALUE},(.*)\)")  # releases had no IFERROR
 _GUARD = re.compile(r'IF\(IFERROR\(NOT\(.*?\),1\),",(.*)\)')
 
 
