@@ -182,6 +182,12 @@ def test_a_margin_among_amounts_notices_that_its_limit_is_now_of_another_kind(tm
     assert [cell.value for cell in edited[3][5:]] == ["REVIEW", "Changed: refresh"]
 
 
+def test_a_limit_in_another_unit_passes_no_row_that_is_completed_later(tmp_path):
+    rows = [["ID", "First", "Second", "Gap"], ["a", "10 mg/L", None, "5 ug/L"], ["b", 10, 11, 5]]
+    source = make(tmp_path / "q.xlsx", rows)
+    assert verdicts_after(source, {"C2": 12}, a="First", b="Second", abs_limit="Gap")[1] == ["REVIEW", "PASS"]
+
+
 def test_an_error_in_place_of_a_missing_value_is_to_review(tmp_path):
     source = make(tmp_path / "q.xlsx", [["ID", "First", "Second"], ["a", 90, "n/a"], ["b", 90, 100]])
     stored, live = verdicts_after(source, {"C2": "=NA()"}, missing="skip", **PAIR)

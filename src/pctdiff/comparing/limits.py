@@ -76,6 +76,10 @@ class PerRow(NamedTuple):
             return set()
         return {offset for offset, style in enumerate(styles) if style in percent_styles}
 
+    def unit_at(self, position: int) -> Unit:
+        """Returns the unit that a row's limit is typed with."""
+        return read_limit(self.key, self.operand[position], self.decimal_style).unit
+
     def readings(self, rows: range, units: Mapping[int, Unit]) -> dict[int, Reading]:
         """Returns the readings of the cells that hold no plain number. `units` are those of the values."""
         readings = {}

@@ -9,6 +9,7 @@ from functools import cached_property
 from pctdiff.comparing.bids import BidTotal, bid_totals
 from pctdiff.comparing.earlier_rows import Partners, Withheld
 from pctdiff.comparing.limit_sources import limit_sources
+from pctdiff.comparing.limits import PerRow
 from pctdiff.comparing.looked_up import LimitSource, Lookup
 from pctdiff.comparing.operands import Operand, SameRow
 from pctdiff.comparing.surroundings import Surroundings, doubt_warnings, unit_clash
@@ -130,6 +131,13 @@ class ComparisonPlan:
     def limits_in_amounts(self) -> list[str]:
         """Returns the keys of the limits that are in the data's own unit."""
         return [key for key in self.limits if not LIMITS[key].is_percent]
+
+    @cached_property
+    def limit_columns(self) -> list[PerRow]:
+        """Returns the limits that stand in the data's own columns, with those that a table refers to."""
+        columns = [source for source in self.limits.values() if isinstance(source, PerRow)]
+        lookups = [source for source in self.limits.values() if isinstance(source, Lookup)]
+        return columns + [multiple for lookup in lookups for multiple in lookup.multiples.values()]
 
     @cached_property
     def percent_shares(self) -> set[bool]:

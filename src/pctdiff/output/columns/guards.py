@@ -6,6 +6,7 @@ then REVIEW and says to refresh. A plain pair has no such cell, and so no guard.
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import product
 
 from pctdiff.comparing.inputs import Inputs
 from pctdiff.comparing.plan import ComparisonPlan
@@ -94,6 +95,7 @@ class Guards:
             own = [self._of_sides(qualifiers[offset], unit_cells[offset], is_strict)]
             stated = [column[offset].unit for column in inputs.stated]
             is_bound = any(_binds_its_partner(unit, stated) for unit in typed)
+            is_bound = is_bound or self._has_limit_in_other_unit(inputs.rows[offset], typed)
             own += self._value_tests(inputs, offset, every=is_bound)
             own += self._detection_limit_tests(inputs, offset)
             tests[offset] = all_of(filter(None, own)) if any(own) else ""
@@ -162,6 +164,13 @@ class Guards:
             if offset in inputs.qualifiers[operand] and not is_simple:
                 return True
         return False
+
+    def _has_limit_in_other_unit(self, position: int, typed: Sequence[Unit]) -> bool:
+        """Returns whether a row's limit is typed with a unit that one of its values rules out."""
+        if all(unit is BARE for unit in typed):
+            return False
+        of_limits = [limit.unit_at(position) for limit in self._plan.limit_columns]
+        return any(units.shared_unit(*pair) is None for pair in product(of_limits, typed))
 
     def _value_tests(self, inputs: Inputs, offset: int, *, every: bool) -> list[str]:
         """Returns tests on the values with a qualifier or a telling letter case, or else on `every` one."""
