@@ -182,6 +182,16 @@ def test_a_margin_among_amounts_notices_that_its_limit_is_now_of_another_kind(tm
     assert [cell.value for cell in edited[3][5:]] == ["REVIEW", "Changed: refresh"]
 
 
+def test_a_margin_whose_line_has_only_a_limit_in_amounts_keeps_its_note(tmp_path):
+    rows = [["Line", "First", "Second"], ["sales", 100, 104], ["margin", (0.12, "0%"), (0.15, "0%")]]
+    limits = make(
+        tmp_path / "limits.xlsx", [["Line", "Limit", "Abs limit"], ["sales", 5], ["margin", "none", 9]]
+    )
+    file = pctdiff.annotate(make(tmp_path / "q.xlsx", rows), a="First", b="Second", limits=limits).files[0]
+    assert file.sheets[0].check.review == 1
+    assert differences(load(file.output), load(calc(file.output, []))) == {}
+
+
 def test_a_limit_in_another_unit_passes_no_row_that_is_completed_later(tmp_path):
     rows = [["ID", "First", "Second", "Gap"], ["a", "10 mg/L", None, "5 ug/L"], ["b", 10, 11, 5]]
     source = make(tmp_path / "q.xlsx", rows)

@@ -27,6 +27,7 @@ class RunLimits:
     ) -> None:
         """`is_waived` says that the rows lack the plan's main limit, and go by any other that they have."""
         self._rule = rule
+        self._is_waived = is_waived
         self._exempt = exempt_from_amounts(plan, inputs)
         self._usable: dict[str, Sequence[float | None]] = {}
         self._unjudged: dict[int, Value] = {}  # REVIEW, or None for a limit that has no stored result
@@ -91,7 +92,7 @@ class RunLimits:
         notes: list[Value] = [""] * len(verdicts)
         for offset, verdict in self._unjudged.items():
             notes[offset] = NO_LIMIT if verdict else None
-        if not self._rule.main.is_percent:
+        if not (self._rule.main.is_percent or self._is_waived):
             for offset in self._exempt:
                 notes[offset] = FOR_AMOUNTS
         for offset, note in self._remarks(self._rule, values, verdicts):
