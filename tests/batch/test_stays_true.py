@@ -184,12 +184,30 @@ def test_a_margin_among_amounts_notices_that_its_limit_is_now_of_another_kind(tm
 
 def test_a_margin_whose_line_has_only_a_limit_in_amounts_keeps_its_note(tmp_path):
     rows = [["Line", "First", "Second"], ["sales", 100, 104], ["margin", (0.12, "0%"), (0.15, "0%")]]
-    limits = make(
-        tmp_path / "limits.xlsx", [["Line", "Limit", "Abs limit"], ["sales", 5], ["margin", "none", 9]]
-    )
+    table = [["Line", "Limit", "Abs limit"], ["sales", 5], ["margin", "none", 9]]
+    limits = make(tmp_path / "limits.xlsx", table)
     file = pctdiff.annotate(make(tmp_path / "q.xlsx", rows), a="First", b="Second", limits=limits).files[0]
     assert file.sheets[0].check.review == 1
     assert differences(load(file.output), load(calc(file.output, []))) == {}
+
+
+@pytest.mark.parametrize("missing", ["review", "zero"])
+def test_an_empty_cell_that_was_rejected_shows_what_is_stored_where_nothing_is_judged(tmp_path, missing):
+    rows = [["ID", "First", "Second", "Qualifier"], ["a", None, 13, "R"], ["b", 10, 11, "J"]]
+    source = make(tmp_path / "q.xlsx", rows)
+    options = {"a": "First", "b": "Second", "qualifier": "Qualifier", "missing": missing}
+    output = pctdiff.annotate(source, **options).files[0].output
+    assert load(output)["E2"].value == "#VALUE!"
+    assert differences(load(output), load(calc(output, []))) == {}
+
+
+def test_a_number_in_text_says_to_refresh_once_its_unit_is_put_right(tmp_path):
+    header = ["ID", "First", "First Unit", "Second", "Second Unit"]
+    rows = [["a", 10, "mg/L", "1,010.50", "ug/L"], ["b", 10, "mg/L", 12, "ug/L"]]
+    source = make(tmp_path / "q.xlsx", [header, *rows])
+    output = pctdiff.annotate(source, a="First", b="Second", add="change").files[0].output
+    edited = calc(output, [["Data", "put", {"E2": "mg/L", "E3": "mg/L"}]])
+    assert [cell.value for cell in load(edited)["F"][1:]] == ["Changed: refresh", 2]
 
 
 def test_a_limit_in_another_unit_passes_no_row_that_is_completed_later(tmp_path):

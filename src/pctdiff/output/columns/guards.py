@@ -89,14 +89,11 @@ class Guards:
         unit_cells = self._cells(self._units, inputs.rows)
         tests = for_each_row(self._of_sides, qualifiers, unit_cells)
         for offset in inputs.readings.keys() - inputs.repeats.keys():
-            cells = inputs.cells(offset)
-            typed = [typed_unit(cell) for cell in cells]
-            is_strict = any(unit != BARE for unit in typed) or self._has_bound_qualifier(inputs, offset)
+            typed = [unit for unit in map(typed_unit, inputs.cells(offset)) if unit != BARE]
+            has_bound_qualifier = self._has_bound_qualifier(inputs, offset)
+            is_strict = bool(typed) or has_bound_qualifier or _has_unread_value(inputs, offset)
             own = [self._of_sides(qualifiers[offset], unit_cells[offset], is_strict)]
-            stated = [column[offset].unit for column in inputs.stated]
-            is_bound = any(_binds_its_partner(unit, stated) for unit in typed)
-            is_bound = is_bound or self._has_limit_in_other_unit(inputs.rows[offset], typed)
-            own += self._value_tests(inputs, offset, every=is_bound)
+            own += self._value_tests(inputs, offset, every=self._binds_its_row(typed, inputs, offset))
             own += self._detection_limit_tests(inputs, offset)
             tests[offset] = all_of(filter(None, own)) if any(own) else ""
         return tests
@@ -165,11 +162,14 @@ class Guards:
                 return True
         return False
 
-    def _has_limit_in_other_unit(self, position: int, typed: Sequence[Unit]) -> bool:
-        """Returns whether a row's limit is typed with a unit that one of its values rules out."""
-        if all(unit is BARE for unit in typed):
+    def _binds_its_row(self, typed: Sequence[Unit], inputs: Inputs, offset: int) -> bool:
+        """Returns whether a row's typed units decide what its other values or its limits are worth."""
+        if not typed:
             return False
-        of_limits = [limit.unit_at(position) for limit in self._plan.limit_columns]
+        stated = [column[offset].unit for column in inputs.stated]
+        if any(_binds_its_partner(unit, stated) for unit in typed):
+            return True
+        of_limits = [limit.unit_at(inputs.rows[offset]) for limit in self._plan.limit_columns]
         return any(units.shared_unit(*pair) is None for pair in product(of_limits, typed))
 
     def _value_tests(self, inputs: Inputs, offset: int, *, every: bool) -> list[str]:
@@ -203,6 +203,14 @@ class Guards:
                 cell = inputs.detection_limits[operand][offset]
                 tests.append(same_test(self._terms.place(operand, column), cell))
         return tests
+
+
+def _has_unread_value(inputs: Inputs, offset: int) -> bool:
+    """Returns whether a row's units differ, and making them alike would leave more than numbers to read."""
+    if offset not in inputs.clashes:
+        return False
+    has_qualifier = any(offset in qualifiers for qualifiers in inputs.qualifiers)
+    return has_qualifier or any(isinstance(cell, str) for cell in inputs.cells(offset))
 
 
 def _literal(code: str | bool) -> str:

@@ -162,7 +162,9 @@ class Terms:
             value = swapped(place, cell, formulas.number(reading.number), live)
             return Term(value if self._counts or self.fills_zeros else place, value)
         if qualifier:
-            return self._qualified(place, live, self._qualifier_test(operand, qualifier), reading)
+            term = self._qualified(place, live, self._qualifier_test(operand, qualifier), reading)
+            is_rejected_blank = cell is None and not reading.is_missing  # which must not pass for a blank
+            return term._replace(guard=term.value) if is_rejected_blank and not self._counts else term
         return self._no_number(place, Term(live, live), cell, reading)
 
     def _qualified(self, place: str, live: str, test: str, reading: Reading) -> Term:
