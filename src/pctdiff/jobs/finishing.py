@@ -16,6 +16,7 @@ from pctdiff.output.columns.printing import prepare_for_print
 from pctdiff.output.ownership.own_sheets import SummaryPlace, summary_place
 from pctdiff.output.ownership.stored_runs import stored_runs
 from pctdiff.output.reports.digest import Digest, Unpaired
+from pctdiff.output.reports.digesting import digest_of
 from pctdiff.output.reports.sheet_report import sheet_report
 from pctdiff.output.reports.users_cells import column_warnings, fetch_replaced_formulas
 from pctdiff.regions.top_rows import WHOLE_COLUMN
@@ -55,7 +56,7 @@ def finish(
         reports += _sheet_reports(book, layout, warnings if layout is layouts[0] else [])
     digests: tuple[Digest, ...] = ()
     if summary or run.report:
-        first, *others = map(_digest, annotations, reports)
+        first, *others = map(digest_of, annotations, reports)
         digests = (first._replace(unpaired=unpaired), *others)
     if not run.dry_run:
         summed_up = _with_earlier(book, digests, earlier)
@@ -79,15 +80,9 @@ def _reasons(annotations: Sequence[Annotation]) -> set[str]:
     return {row.reason for row in rows}
 
 
-def _digest(annotation: Annotation, report: SheetReport) -> Digest:
-    from pctdiff.output.reports.digesting import digest_of  # most runs need none
-
-    return digest_of(annotation, report)
-
-
 def _with_earlier(book: Book, digests: Sequence[Digest], earlier: Sequence[Annotation]) -> list[Digest]:
     """Returns the digests after those of the earlier comparisons, but sheet by sheet."""
-    others = [_digest(annotation, sheet_report(annotation, (), {})) for annotation in earlier]
+    others = [digest_of(annotation, sheet_report(annotation, (), {})) for annotation in earlier]
     if not others:
         return list(digests)
     return sorted([*others, *digests], key=lambda digest: book.sheet_names.index(digest.sheet))

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import TypeAlias, cast
 
 from pctdiff.errors import refusal
@@ -88,10 +88,9 @@ class CellWriter:
         for position in odd:
             uniform.set(position, patch.values[usual], patch.formulas[usual])
         first, *others = as_lists(self._uniform_layers(uniform, numbers), len(numbers))
-        in_any_row = lru_cache(typed=True)(partial(self.cell, patch.column, _ROW))  # most gaps are alike
         for position in odd:
-            cell = in_any_row(patch.values[position], patch.styles[position], patch.formula_at(position))
-            first[position] = cell.replace(_ROW, numbers[position])
+            content = patch.values[position], patch.styles[position], patch.formula_at(position)
+            first[position] = self.cell(patch.column, numbers[position], *content)
             for layer in others:
                 layer[position] = b""
         return [first, *others]

@@ -14,11 +14,3 @@ def continued(numbers: Sequence[int], more: Sequence[int]) -> Sequence[int]:
     packed = numbers if isinstance(numbers, array) else array("I", numbers)
     packed.extend(more)
     return packed
-
-
-def picked(numbers: Sequence[int], positions: Sequence[int]) -> list[int]:
-    """Returns the numbers at these positions."""
-    if isinstance(numbers, range):
-        first = numbers.start
-        return [first + position for position in positions]
-    return [numbers[position] for position in positions]

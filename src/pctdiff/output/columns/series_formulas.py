@@ -22,7 +22,6 @@ from pctdiff.values.uniform import for_each_row
 from pctdiff.xlsx.digits import each_as_digits
 from pctdiff.xlsx.model import ROW, UNCACHED, Value
 from pctdiff.xlsx.references import letters
-from pctdiff.xlsx.row_numbers import picked
 
 _TO_REFRESH = "Not compared yet: refresh"
 _NOTHING = '""'
@@ -46,7 +45,7 @@ def other_rows(plan: ComparisonPlan, inputs: Inputs) -> dict[str, list[bytes]]:
         return {}
     numbers = plan.target.scan.row_numbers
     positions = {PARTNER: _partners(plan, inputs.rows), ABOVE: _data_rows_above(plan.target, inputs)}
-    return {mark: each_as_digits(picked(numbers, each)) for mark, each in positions.items()}
+    return {mark: each_as_digits([numbers[at] for at in each]) for mark, each in positions.items()}
 
 
 def _row_map(plan: ComparisonPlan) -> Earlier:
