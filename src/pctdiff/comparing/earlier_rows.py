@@ -100,8 +100,8 @@ def _respelt(region: Region, columns: Sequence[int], partners: Sequence[int]) ->
     """Returns the rows whose group is spelt unlike their partner's, as by a stray space or a merge."""
     positions: set[int] = set()
     for column in columns:
-        cells = region.scan.columns[column].values(0, len(partners))
-        positions.update(own for own, partner in enumerate(partners) if cells[own] != cells[partner])
+        cells = region.scan.columns[column].values(0, region.span.stop)
+        positions.update(own for own in region.span if cells[own] != cells[partners[own]])
     return frozenset(positions)
 
 
