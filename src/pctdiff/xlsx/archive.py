@@ -32,7 +32,7 @@ _LEVEL = 2  # both pack about as tightly here, and zlib's higher levels are far 
 _WORTH_A_THREAD = 1 << 19  # bytes of a part
 _READ_BYTES = 1 << 21
 _HANDED_OVER_BYTES = 1 << 20  # each piece handed to the packing thread holds the main one up
-_MOST_WAITING_CHUNKS = 6
+_MOST_WAITING_CHUNKS = 2
 
 _ENCRYPTED_FLAG = 0x1
 _UTF8_NAME_FLAG = 0x800
