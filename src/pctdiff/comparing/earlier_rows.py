@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from typing import NamedTuple
 
 from pctdiff.comparing.operands import Indexed
@@ -51,19 +50,13 @@ class Earlier(Indexed):
         return self._taken[series]
 
     def _take(self, series: Series) -> Series:
-        cells = [*series.values(0, len(self.positions)), None]
-        styles = [*series.styles[: len(self.positions)], 0]
+        cells = series.values(0, len(self.positions))
         taken = Series()
         for run in runs(range(len(self.positions))):
-            partners = self._or_past_the_end[run.start : run.stop]
-            taken.extend([cells[partner] for partner in partners], [styles[partner] for partner in partners])
+            pairs = zip(run, self.positions[run.start : run.stop], strict=True)
+            partners = Indexed([None if partner == own else partner for own, partner in pairs])
+            taken.extend(partners.pick(cells, None), partners.pick(series.styles, 0))
         return taken
-
-    @cached_property
-    def _or_past_the_end(self) -> Sequence[int]:
-        """Returns the positions, with one after the last for a row that has no partner."""
-        end = len(self.positions)
-        return array("I", [end if partner == own else partner for own, partner in enumerate(self.positions)])
 
 
 class Partners(NamedTuple):
@@ -92,7 +85,8 @@ def earlier_rows(resolved: ResolvedColumns, region: Region) -> Partners:
     cells = region.scan.columns[resolved.values[-1]]
     for position, doubt in doubts.items():
         withheld[position] = doubt._replace(reason="") if cells[position] is None else doubt
-    row_map = Earlier(partners, _respelt(region, resolved.groups, partners))
+    # With a date, each formula names its own group, however that is spelt.
+    row_map = Earlier(partners, _respelt(region, () if resolved.date else resolved.groups, partners))
     return Partners(row_map, withheld, lone_groups(region, groups) + newest_first(region, resolved))
 
 

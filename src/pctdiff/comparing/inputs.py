@@ -154,7 +154,7 @@ def _read_bare_texts(inputs: Inputs, index: int, operand: Operand, reader: CellR
 def _read_odd_rows(inputs: Inputs, offsets: Sequence[int], reader: RowReader) -> None:
     """Reads the rows, but each kind of gap only once. That saves a seventh where one row in ten has a gap."""
     if not offsets:
-        return
+        return  # without unpacking the texts
     has_surroundings = set(inputs.clashes).union(*inputs.qualifiers)
     first_of_kind: dict[Hashable, int] = {}
     for offset, kind in zip(offsets, kinds_of_gap(inputs, offsets), strict=True):
@@ -166,11 +166,11 @@ def _read_odd_rows(inputs: Inputs, offsets: Sequence[int], reader: RowReader) ->
             inputs.no_results[offset] = inputs.no_results[first]
         else:
             _read_odd_row(inputs, offset, reader)
-            if offset in inputs.no_results and not _has_typed_unit(inputs.cells(offset)):
+            if offset in inputs.no_results and not _has_unit_or_code(inputs.cells(offset)):
                 first_of_kind[kind] = offset
 
 
-def _has_typed_unit(cells: Sequence[Value]) -> bool:
+def _has_unit_or_code(cells: Sequence[Value]) -> bool:
     """Returns whether some cell has a unit or a code, which makes its row more than a gap."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     typed = filter(None, (quantity_in(parse(text)) for text in texts))

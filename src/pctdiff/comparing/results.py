@@ -13,7 +13,6 @@ from pctdiff.measures.measure import Measure, Numbers
 from pctdiff.measures.verdicts import CHECK, FAIL, NOTE, PASS, REVIEW
 from pctdiff.options.settings import Settings
 from pctdiff.values.cells import Cell
-from pctdiff.values.uniform import are_all
 from pctdiff.xlsx.model import Value
 
 LEFT_OUT = "Blanks are left out"
@@ -85,7 +84,7 @@ def _as_column(
     if settings.fraction and measure.is_percent:
         cells = [cell / 100 if isinstance(cell, float) else cell for cell in cells]
     undefined = []
-    if not (are_all(float, cells) or are_all(str, cells)):
+    if not set(map(type, cells)) <= {float, str}:
         undefined = [offset for offset, cell in enumerate(cells) if not isinstance(cell, float)]
     for offset in undefined:
         if cells[offset] is None:
