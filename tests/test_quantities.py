@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pctdiff.values import quantities
-from pctdiff.values.quantities import DecimalStyle, Nondetect, Unreadable, parse
+from pctdiff.values.decimal_style import DecimalStyle
+from pctdiff.values.quantities import Nondetect, Unreadable, parse
 
 
 def read(text, *others, mark=None):

@@ -19,6 +19,7 @@ from pctdiff.regions.packed import FilledColumns
 from pctdiff.regions.series import Series
 from pctdiff.values import quantities
 from pctdiff.values.cells import NA
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import UNCACHED, DateSerial
 from support.books import annotate, load, make
@@ -86,7 +87,7 @@ def test_rows_are_counted_by_their_kind(kinds):
 
 @given(st.lists(number_like | st.none()), st.sampled_from(".,"))
 def test_numbers_as_text(cells, mark):
-    reader = CellReader(quantities.DecimalStyle([], mark))
+    reader = CellReader(DecimalStyle([], mark))
     assert quantities.are_usual(cells) == [quantities.are_usual([cell, None])[0] for cell in cells]
     found = reader.bare_numbers(dict(enumerate(cells)))
     assert repr(found) == repr({offset: reader.read(cells[offset]).number for offset in found})
@@ -94,7 +95,7 @@ def test_numbers_as_text(cells, mark):
 
 @given(st.lists(number_like | st.none() | finite))
 def test_a_series_reads_the_usual_numbers_as_text(cells):
-    reader = CellReader(quantities.DecimalStyle([], "."))
+    reader = CellReader(DecimalStyle([], "."))
     (series := Series()).extend(cells)
     odd = dict(series.odd_cells(0, len(cells)))
     expected = [0.0 if offset in odd else reader.read(cell).number for offset, cell in enumerate(cells)]

@@ -13,7 +13,7 @@ from pctdiff.sources import delimited, encodings, text, text_rows
 from pctdiff.sources.number_fields import numbers_in
 from pctdiff.sources.source import open_source
 from pctdiff.values import quantities
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx import new_rows, size_caps
 from support import findings
 from support.books import annotate, column, load, rows

@@ -16,7 +16,7 @@ from pctdiff.regions import headers, places
 from pctdiff.regions.limit_sheet import unit_in_format
 from pctdiff.regions.region import Region
 from pctdiff.regions.resolved import LimitColumn, ResolvedColumns, is_number, multiple
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.values.scales import scale_of
 from pctdiff.values.units import BARE, Unit, clash, in_header, shared_unit
 from pctdiff.xlsx import formats

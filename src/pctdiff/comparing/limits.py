@@ -8,7 +8,7 @@ from pctdiff.comparing.operands import Operand
 from pctdiff.comparing.readings import CellReader, Reading, State, unreadable
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.regions.places import Location
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.values.uniform import distinct
 from pctdiff.values.units import BARE, Unit, shared_unit
 from pctdiff.xlsx import formats

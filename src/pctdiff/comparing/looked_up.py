@@ -9,7 +9,7 @@ from pctdiff.comparing.lookup import ERROR_LINE, UNKNOWN_LINE, TableIndex
 from pctdiff.options.limit_table import NONE
 from pctdiff.pass_rule.absolute import ABSOLUTE
 from pctdiff.regions.region import Region
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.values.units import Unit
 from pctdiff.xlsx.model import Value
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from pctdiff.regions.region import Region
 from pctdiff.regions.series import Series
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.references import letters
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from pctdiff.values import qualifiers, quantities, units
 from pctdiff.values.cells import CellError
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.values.qualifiers import Meaning
-from pctdiff.values.quantities import DATE, WORDS, DecimalStyle, Quantity
+from pctdiff.values.quantities import DATE, WORDS, Quantity
 from pctdiff.values.units import BARE, DURATION, Unit
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.model import UNCACHED, DateSerial, Value

@@ -3,7 +3,8 @@
 import re
 
 from pctdiff.values import quantities
-from pctdiff.values.quantities import DecimalStyle, Quantity
+from pctdiff.values.decimal_style import DecimalStyle
+from pctdiff.values.quantities import Quantity
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx.model import Value
 

@@ -10,7 +10,8 @@ from pctdiff.measures.of_pair import MEASURES, PairMeasure
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.rule import LIMITS
 from pctdiff.values import quantities
-from pctdiff.values.quantities import DecimalStyle, Quantity
+from pctdiff.values.decimal_style import DecimalStyle
+from pctdiff.values.quantities import Quantity
 
 
 class Request(NamedTuple):

@@ -13,6 +13,7 @@ from pctdiff.measures.recovery import SPIKE_RECOVERY
 from pctdiff.options.settings import Settings
 from pctdiff.pass_rule.amounts import Values
 from pctdiff.values import quantities, units
+from pctdiff.values.decimal_style import DecimalStyle
 
 _CAUSES = {State.BLANK: "a missing value, which is never zero", State.NONDETECT: "a result below detection"}
 _EXPONENT = re.compile(r"[\d.][eE][+−-]?\d")
@@ -81,12 +82,12 @@ def calculate_recovery(unspiked: str, spiked: str, added: str, decimal: str | No
     return Calculation(figures | {"review": doubts[-1] if doubts else None}, lines, style.assumption)
 
 
-def _style(texts: list[str], decimal: str | None) -> quantities.DecimalStyle:
+def _style(texts: list[str], decimal: str | None) -> DecimalStyle:
     given_mark = Settings.read({"decimal": decimal}).decimal if decimal else None
-    return quantities.DecimalStyle(texts, given_mark)
+    return DecimalStyle(texts, given_mark)
 
 
-def _read(texts: list[str], style: quantities.DecimalStyle) -> tuple[list[float], list[Decimal], _Notation]:
+def _read(texts: list[str], style: DecimalStyle) -> tuple[list[float], list[Decimal], _Notation]:
     """Returns the numbers, the same with their typed digits, and the way to write amounts like them."""
     readings = _readings(texts, style)
     numbers = [reading.number for reading in readings]
@@ -112,7 +113,7 @@ def _exactly() -> Iterator[None]:
         raise refusal("too-large", "a result is too large for a number.", "Use a larger unit.") from None
 
 
-def _readings(texts: list[str], style: quantities.DecimalStyle) -> list[Reading]:
+def _readings(texts: list[str], style: DecimalStyle) -> list[Reading]:
     """Returns the texts as numbers whose units go together, or refuses the first that is none."""
     reader = CellReader(style)
     readings = reconcile([reader.read(text) for text in texts], [Stated() for _ in texts])

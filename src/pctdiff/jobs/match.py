@@ -39,7 +39,7 @@ from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.top_rows import WHOLE_SHEET, ColumnMatch, TopRows
 from pctdiff.report import FileReport, MatchReport, RowCounts
 from pctdiff.sources.source import Source
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx.memory import new_book
 from pctdiff.xlsx.workbook import FileBook
 

@@ -21,7 +21,7 @@ from pctdiff.regions.headers import normalise_name
 from pctdiff.regions.resolved import multiple
 from pctdiff.values import units
 from pctdiff.values.cells import is_blank
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx import formats
 from pctdiff.xlsx.memory import NewSheet
 from pctdiff.xlsx.model import Value

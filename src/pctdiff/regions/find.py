@@ -19,7 +19,7 @@ from pctdiff.regions.table_survey import open_columns
 from pctdiff.regions.top_rows import ColumnMatch, TopRows, listed
 from pctdiff.regions.total_rows import TotalRows
 from pctdiff.sources.source import Source
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx.model import DateSerial, Sheet, Value
 from pctdiff.xlsx.references import Area
 

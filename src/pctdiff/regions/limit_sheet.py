@@ -14,7 +14,8 @@ from pctdiff.regions.resolved import multiple
 from pctdiff.regions.top_rows import WHOLE_SHEET
 from pctdiff.values import units
 from pctdiff.values.cells import is_blank
-from pctdiff.values.quantities import DecimalStyle, Quantity, parse
+from pctdiff.values.decimal_style import DecimalStyle
+from pctdiff.values.quantities import Quantity, parse
 from pctdiff.values.scales import PERCENT_SIGN, scale_of
 from pctdiff.values.units import BARE, Unit
 from pctdiff.xlsx import formats

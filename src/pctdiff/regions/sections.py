@@ -22,8 +22,8 @@ from pctdiff.regions.region import Region, RowKind
 from pctdiff.regions.statements import is_ratio, names_profit
 from pctdiff.regions.total_rows import amount_in
 from pctdiff.regions.totals import heading_name, is_near, says_total, subject_of
-from pctdiff.values import quantities
 from pctdiff.values.cells import is_blank
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx.model import UNCACHED, Value
 
 Amounts: TypeAlias = tuple[float, ...]  # one for each compared column
@@ -163,7 +163,7 @@ class Outline:
         return sorted({*self.totals, *(heading.position for heading in self.headings)})
 
     @cached_property
-    def _style(self) -> quantities.DecimalStyle:
+    def _style(self) -> DecimalStyle:
         return decimal_style(self.region, self._values, None)
 
     def _number(self, cell: Value) -> float:

@@ -8,7 +8,8 @@ from pctdiff.regions.resolved import ResolvedColumns
 from pctdiff.regions.scan import SheetScan
 from pctdiff.regions.statements import label_columns, may_be_statement, totals_by_arithmetic
 from pctdiff.regions.totals import TotalLabels, find_totals
-from pctdiff.values.quantities import DecimalStyle, Quantity, parse
+from pctdiff.values.decimal_style import DecimalStyle
+from pctdiff.values.quantities import Quantity, parse
 from pctdiff.xlsx.model import ColumnCells, RowBatch, Value
 
 _PRESETS_OF_A_LAB = ("duplicates", "recovery")

@@ -9,7 +9,7 @@ from pctdiff.errors import Message, message, refusal
 from pctdiff.sources.date_fields import DateSurvey
 from pctdiff.sources.number_fields import AMOUNT, NumberSurvey, numbers_in, witnesses_of
 from pctdiff.sources.text_rows import TextRows
-from pctdiff.values.quantities import DecimalStyle
+from pctdiff.values.decimal_style import DecimalStyle
 from pctdiff.xlsx.formats import GENERAL
 from pctdiff.xlsx.model import Value
 from pctdiff.xlsx.new_sheet import Content

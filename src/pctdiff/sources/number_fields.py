@@ -15,7 +15,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 
 from pctdiff.values import quantities
-from pctdiff.values.quantities import DecimalStyle, Quantity
+from pctdiff.values.decimal_style import DecimalStyle
+from pctdiff.values.quantities import Quantity
 from pctdiff.values.units import BARE, DURATION
 from pctdiff.xlsx.digits import floats
 from pctdiff.xlsx.model import Value
