@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum
-from functools import cache, cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from pctdiff.regions import headers, shown_dates
@@ -16,7 +16,6 @@ from pctdiff.xlsx.references import Area, letters
 
 TYPED_DATE = -1  # the style of a date that was text in its file
 _TYPED_DATE_FORMAT = "yyyy-mm-dd"
-_is_date_format = lru_cache(maxsize=1024)(formats.is_date)
 
 
 class Truth(Enum):
@@ -136,19 +135,14 @@ class Grid:
 
     def number_format(self, position: int, column: int) -> str:
         """Returns a cell's number format."""
-        return self._format_of(self.columns[column].styles[position])
-
-    @cached_property
-    def _format_of(self) -> Callable[[int], str]:
-        return cache(
-            lambda style: _TYPED_DATE_FORMAT if style == TYPED_DATE else self.sheet.number_format(style)
-        )
+        style = self.columns[column].styles[position]
+        return _TYPED_DATE_FORMAT if style == TYPED_DATE else self.sheet.number_format(style)
 
     def value(self, position: int, column: int) -> Value:
         """Returns a cell's value as the rest of pctdiff knows it."""
         content = self.columns[column].values[position]
         if isinstance(content, Truth):
             return bool(content.value)
-        if isinstance(content, float) and _is_date_format(self.number_format(position, column)):
+        if isinstance(content, float) and formats.is_date(self.number_format(position, column)):
             return DateSerial(content)
         return content

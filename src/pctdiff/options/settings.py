@@ -249,7 +249,7 @@ class Settings:
         """Returns for each --by the values that tell a key's rows apart, as in Type=Primary,Duplicate."""
         return [[name.strip() for name in spec.partition("=")[2].split(",")] for spec in self.by]
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
         has_several_types = any(len(names) > 2 for names in self.types)
         if self.among or has_several_types or self.has_several_files:
@@ -269,7 +269,7 @@ class Settings:
     def measures(self) -> tuple[Measure, ...]:
         return tuple(self.known_measures[key] for key in self.add if key != NOTE)
 
-    @property
+    @cached_property
     def has_note(self) -> bool:
         return bool(self.given_limits or self.limits) or NOTE in self.add
 
@@ -294,7 +294,7 @@ class Settings:
             return "pctchange"
         return self.shape.signed_basis(self.add) if self._has_bounds else None
 
-    @property
+    @cached_property
     def judged(self) -> Measure:
         return self.known_measures[self.chosen_basis or self.shape.usual_basis(self.add)]
 

@@ -14,7 +14,6 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection
 from enum import Enum
-from functools import lru_cache
 from typing import NamedTuple
 
 from pctdiff.regions import headers
@@ -22,7 +21,6 @@ from pctdiff.values import qualifiers
 from pctdiff.values.qualifiers import Meaning
 from pctdiff.values.quantities import parse, quantity_in
 from pctdiff.values.sides import side_of
-from pctdiff.xlsx import size_caps
 from pctdiff.xlsx.model import UNCACHED, Value
 
 
@@ -63,7 +61,6 @@ class Contents(NamedTuple):
     changes_results: bool = False  # it has a qualifier under which a number does not stand
 
 
-@lru_cache(maxsize=size_caps.COLUMNS)
 def words_of(header: str) -> tuple[str, ...]:
     """Returns a header's words and numbers in lower case: ResultUnit_2 has "result", "unit" and "2"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)

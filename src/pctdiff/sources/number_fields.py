@@ -12,7 +12,6 @@ A witness is a field that stands for all of its kind:
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
 
 from pctdiff.values import quantities
 from pctdiff.values.decimal_style import DecimalStyle
@@ -176,13 +175,11 @@ def _mark_with_most_votes(runs: Iterable[Iterable[str]]) -> str | None:
     return max(voters, key=lambda mark: len(voters[mark]))
 
 
-@cache
 def _needing_only(*marks: str) -> _PlainFields:
     """Returns what matches whole numbers, and the plain numbers that need one of these marks."""
     return _PlainFields(*(_form_needing(mark) for mark in marks), _WHOLE)
 
 
-@cache
 def _readable_with(mark: str) -> _PlainFields:
     """Returns what matches the plain numbers that can be read with this decimal mark."""
     optional_fraction = rf"(?:[{mark}]{_FRACTION})?+"

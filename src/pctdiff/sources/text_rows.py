@@ -50,7 +50,6 @@ class TextRows:
         self._find_runs(start)
         # Callers go through one column after another, for the same rows.
         self.columns = lru_cache(maxsize=1)(self._columns)
-        self._cached_run_columns = lru_cache(maxsize=1)(self._run_columns)
 
     def row(self, index: int) -> list[str]:
         """Returns the fields of one row, or none if it is past the last."""
@@ -77,7 +76,7 @@ class TextRows:
         for run in self.runs_over(start, stop):
             wanted = slice(max(start - run.rows.start, 0), stop - run.rows.start)
             lacking = [""] * len(run.rows)
-            run_columns = self._cached_run_columns(run)
+            run_columns = self._run_columns(run)
             for index, column in enumerate(columns):
                 fields = run_columns[index] if index < len(run_columns) else lacking
                 column.extend(fields[wanted])

@@ -316,7 +316,6 @@ def _number(sign: str, digits: str, mark: str, power: int) -> float | None:
     return value if isfinite(value) else None
 
 
-@lru_cache(maxsize=1024)
 def _unit(before: str, after: str) -> Unit | Unreadable:
     """Reads what stands before and after a number as a currency and a unit."""
     currency = before.strip()

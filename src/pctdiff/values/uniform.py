@@ -11,7 +11,7 @@ _Result = TypeVar("_Result")
 
 def is_uniform(column: Sequence[object]) -> bool:
     """Returns whether all items of a column, which has at least one, are equal."""
-    return column[0] == column[-1] and column.count(column[0]) == len(column)
+    return column.count(column[0]) == len(column)
 
 
 def are_all(kind: type, column: Sequence[object]) -> bool:

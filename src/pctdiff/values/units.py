@@ -58,7 +58,6 @@ def same_currency(typed: str) -> str:
     return _SAME_CURRENCY.get(typed, typed)
 
 
-@lru_cache(maxsize=4096)
 def stated(text: str) -> Unit:
     """Returns the unit in a cell or a header that holds nothing else."""
     text = " ".join(unicodedata.normalize("NFKC", text).split())

@@ -45,7 +45,7 @@ def is_date(code: str) -> bool:
     return any(letter in _placeholders(code) for letter in "dmyhs") and not is_duration(code)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=1024)  # the caches of this module save a long report a tenth
 def is_duration(code: str) -> bool:
     """Tells whether the format shows a length of time, as h:mm:ss, mm:ss.0 and [h]:mm do."""
     placeholders = _placeholders(code)

@@ -15,7 +15,6 @@ _EAST_ASIAN = 2.0
 BOLD = 1.05  # how much wider bold text is
 
 
-@lru_cache(maxsize=4096)
 def width(text: str) -> float:
     """Returns the width of the text on one line."""
     return sum(map(_letter_width, text))

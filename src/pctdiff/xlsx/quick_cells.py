@@ -129,7 +129,6 @@ def spread(cells: ColumnCells, positions: Sequence[int], size: int) -> ColumnCel
     return ColumnCells(values, styles, formulas)
 
 
-@lru_cache(maxsize=4096)
 def attributes_of(tag: bytes) -> dict[str, str]:
     return dict(_ATTRIBUTE.findall(tag.decode()))
 

@@ -53,7 +53,7 @@ class QuickReader:
         row_end = self._grammar.row_end
         if not data.endswith(row_end):
             return None
-        zeroed = data.translate(ZEROED).rsplit(row_end)[:-1]  # rsplit takes half as long as split
+        zeroed = data.translate(ZEROED).split(row_end)[:-1]
         shapes = self._shapes_of(zeroed)
         if shapes is None or self._has_other_descent(data):
             return None

@@ -17,7 +17,6 @@ _NAMED_AREA = re.compile(
 )
 
 
-@cache
 def letters(column: int) -> str:
     """Returns the name of a column: A for 1, AA for 27."""
     rest, last = divmod(column - 1, 26)

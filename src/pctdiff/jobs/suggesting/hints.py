@@ -1,16 +1,12 @@
 """Lists the words by which a header hints at what its column is. They are evidence, and contents decide."""
 
 import re
-from functools import lru_cache
-
-from pctdiff.xlsx import size_caps
 
 _UNIT_WITH_SLASH = re.compile(r"(?<![^\W_])[^\W\d_]{1,4}/[^\W_]{1,3}\b")  # the dL of mg/dL is no limit
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _WORD = re.compile(r"[^\W_]+|[#%]")
 
 
-@lru_cache(maxsize=size_caps.COLUMNS)
 def words_in(text: str) -> frozenset[str]:
     """Returns a text's words in lower case: LabResult_2 has "lab", "result" and "2", and Rep1 has "rep"."""
     spaced = _CAMEL_HUMP.sub(" ", _UNIT_WITH_SLASH.sub(" ", text))

@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from itertools import combinations, product
 from typing import NamedTuple
 
@@ -100,7 +100,6 @@ def abbreviations(rule: str, implied_subject: str) -> list[str]:
     return list(dict.fromkeys(wordings))
 
 
-@lru_cache(maxsize=4096)
 def parse_title(text: str) -> Title | None:
     """Returns what a header says, or None if it has none of our forms."""
     for form, pattern in _patterns(text[:2]):

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from math import ceil, isfinite
 
 from pctdiff.output.reports import figures
@@ -135,12 +134,13 @@ def count(number: int) -> Shown:
 
 def colour(cell: DrawnCell, colours: tuple[str, str]) -> None:
     """Gives a cell the colours of its text and its background."""
-    cell.look = _coloured(cell.look, *colours)
+    font, fill = colours
+    cell.look = cell.look._replace(colour=font, fill=fill)
 
 
 def link(cell: DrawnCell, sheet: str, address: str) -> None:
     """Makes a cell a link to another in the workbook."""
-    cell.look = _as_link(cell.look)
+    cell.look = cell.look._replace(colour=palette.BLUE, underlined=True)
     cell.link = f"{quoted(sheet)}!{address}"
 
 
@@ -161,16 +161,6 @@ def _table_look(column: int, holds_text: bool) -> Look:
     if holds_text:
         return Look(rule=palette.LINE, horizontal="left", indent=0 if column == 1 else 1)
     return Look(rule=palette.LINE, horizontal="right")
-
-
-@cache
-def _coloured(look: Look, font: str, fill: str) -> Look:
-    return look._replace(colour=font, fill=fill)
-
-
-@cache
-def _as_link(look: Look) -> Look:
-    return look._replace(colour=palette.BLUE, underlined=True)
 
 
 def storable(value: Value) -> Cell:

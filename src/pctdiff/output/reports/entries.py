@@ -1,7 +1,6 @@
 """Makes the entries of a comparison's rows: their names, and their values with units and qualifiers."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import islice
 
 from pctdiff.comparing.evaluation import Evaluation
@@ -155,6 +154,5 @@ def _lowest_and_highest(cells: Sequence[Shown], row: Flagged) -> tuple[int | Non
     return by_size[0][1], by_size[-1][1]
 
 
-@lru_cache(maxsize=1024)
 def _without_noise(limit: float | None) -> float | None:
     return None if limit is None else figures.without_noise(limit)
