@@ -127,6 +127,8 @@ def parse(text: str) -> Parsed:
 
 def depends_on_case(text: str) -> bool:
     """Returns whether a text says something else in another letter case, as 5 mW and 9 R do."""
+    # The number makes no difference, and a column has few texts without it. That saves a lab's sheet a tenth.
+    text = re.sub(r"^[0-9][0-9.,]*", "1", text)
     own = parse(text)
     capitals = "µ".join(part.upper() for part in text.split("µ"))  # nobody types its capital, a Greek M
     return not all(_say_the_same(own, parse(other)) for other in (text.lower(), capitals))
