@@ -20,7 +20,7 @@ from pctdiff.pass_rule.interface import all_of
 from pctdiff.regions.region import Region, RowKind
 from pctdiff.values.uniform import for_each_row
 from pctdiff.xlsx.digits import each_as_digits
-from pctdiff.xlsx.model import ROW, UNCACHED, Value
+from pctdiff.xlsx.model import ROW, UNCACHED
 from pctdiff.xlsx.references import letters
 
 _TO_REFRESH = "Not compared yet: refresh"
@@ -103,16 +103,8 @@ class _SeriesRun:
     def _date_tests(self) -> list[str]:
         """Returns for each row a test that it and its partner still have their dates and groups."""
         resolved = self._plan.resolved
-        tests: list[list[str]] = [[] for _ in self._inputs.rows]
-        partners = _partners(self._plan, self._inputs.rows)
-        for column in filter(None, (resolved.date, *resolved.groups)):
-            series = self._plan.target.scan.columns[column]
-            own_cells = series.values(self._inputs.rows.start, self._inputs.rows.stop)
-            rows = zip(self._inputs.rows, tests, own_cells, partners, strict=True)
-            for position, row_tests, own, partner in rows:
-                cells = {ROW: own} if partner == position else {ROW: own, PARTNER: series[partner]}
-                row_tests += _same_cells_tests(column, cells)
-        return [all_of(row_tests) for row_tests in tests]
+        columns = [column for column in (resolved.date, *resolved.groups) if column]
+        return [all_of(self._same_cells_tests(columns, position)) for position in self._inputs.rows]
 
     def by_order(self, key: str, patterns: Sequence[str | None], signal: int) -> list[str | None]:
         """Returns the formulas. In the column `signal`, a row says that it or one above it has moved."""
@@ -141,23 +133,22 @@ class _SeriesRun:
     def _own_group_tests(self) -> dict[int, list[str]]:
         """Returns, by offset, tests that a row's group is as it was, where no partner spells it alike."""
         rows = self._inputs.rows
-        row_map = _row_map(self._plan)
-        respelt = [position - rows.start for position in row_map.respelt.intersection(rows)]
-        tests: dict[int, list[str]] = {offset: [] for offset in (*self._inputs.withheld, *respelt)}
-        for column in self._plan.resolved.groups:
+        respelt = [position - rows.start for position in _row_map(self._plan).respelt.intersection(rows)]
+        offsets = (*self._inputs.withheld, *respelt)
+        groups = self._plan.resolved.groups
+        return {offset: self._same_cells_tests(groups, rows[offset]) for offset in offsets}
+
+    def _same_cells_tests(self, columns: Sequence[int], position: int) -> list[str]:
+        """Returns a test that each cell of a row and of its partner in these columns is as it is now."""
+        partner = _row_map(self._plan).position(position)
+        positions = {ROW: position} if partner == position else {ROW: position, PARTNER: partner}
+        tests = []
+        for column in columns:
             series = self._plan.target.scan.columns[column]
-            for offset, row_tests in tests.items():
-                cells = {ROW: series[rows[offset]]}
-                if offset not in self._inputs.withheld:
-                    cells[PARTNER] = series[row_map.position(rows[offset])]
-                row_tests += _same_cells_tests(column, cells)
+            for mark, at in positions.items():
+                cell = series[at]
+                tests.append("1" if cell is UNCACHED else same_test(letters(column) + mark, cell))
         return tests
-
-
-def _same_cells_tests(column: int, cells: Mapping[str, Value]) -> list[str]:
-    """Returns a test that each of a column's cells, which are given by their rows' marks, is as it is now."""
-    name = letters(column)
-    return ["1" if cell is UNCACHED else same_test(name + row, cell) for row, cell in cells.items()]
 
 
 def _withheld_formula(plan: ComparisonPlan, key: str, withheld: Withheld) -> str | None:
