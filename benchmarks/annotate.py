@@ -53,6 +53,7 @@ class Workloads:
             "second run on the result": lambda: annotate(self.result(), *PAIR),
             "formula inputs": lambda: annotate(book("formulas"), *PAIR),
             "numbers as text": lambda: annotate(book("text-numbers"), *PAIR),
+            "typed units": lambda: annotate(book("typed-units"), *PAIR),
             "gaps, with --limit 20": lambda: annotate(book("gaps"), *PAIR, "--limit", 20),
             "unique strings": lambda: annotate(book("unique-strings"), *PAIR),
             "--lag 1 --group": lambda: annotate(book(), "-b", "Second", "--lag", 1, "--group", "Site"),

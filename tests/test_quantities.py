@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -106,3 +108,17 @@ def test_any_grouped_amount_reads_back(cents, marks, form):
 @given(st.text("0123456789.,-+()eE%$€<k/' ", max_size=12) | st.text(max_size=8))
 def test_any_text_has_an_answer(text):
     assert isinstance(parse(text), quantities.Quantity | Nondetect | Unreadable | None)
+
+
+BEFORE = ["", "$", "€ ", "EUR ", "Rs.", "-", "−", "(", "($", "-$", "+", "'", ".", ",", "<", "ND ", "Q", "．"]
+AFTER = [
+    "", " mg/L", "%", " %)", ")", "-", ".-", ",-", ".", " €", " J", "J", " U", " mg/m3", " H2", "e2", " e2",
+    " 500", "'500", ":30", " CFU/100 mL", " J ug/L", "k", " May", "nd", "²", " ft 6 in", "/2", "٤",
+]  # fmt: skip
+
+
+@given(st.from_regex(r"[0-9]{1,4}([.,][0-9]{1,4}){0,3}", fullmatch=True))
+def test_a_text_that_is_read_by_its_form_says_what_it_says_alone(digits):
+    for before, after in product(BEFORE, AFTER):
+        text = before + digits + after
+        assert parse(text) == quantities._read(quantities._tidy(text)), text

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
-from math import isfinite
+from math import copysign, isfinite
 from typing import NamedTuple, TypeAlias, cast
 
 from pctdiff.values.dates import MONTH_NAME, SECONDS_A_DAY
@@ -64,6 +64,8 @@ _CURRENCY_AFTER = CURRENCY
 # The commonest text: a bare number that only the decimal point explains.
 _USUAL = r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})"
 _DIGITS_BY_KIND = str.maketrans("23456789", "1" * 8)  # all that matters to that pattern
+# A text's first number, where nothing after it can be more of that number.
+_AROUND_A_NUMBER = re.compile(r"([^0-9]*+)(?<![.,])([0-9]++(?:[.,][0-9]++)*+)([^0-9]*| [^\W\d].*)")
 # For each decimal mark, the ways to group the digits before it.
 _NUMBER = {
     mark: (
@@ -115,6 +117,30 @@ def parse(text: str) -> Parsed:
     if len(text) - text.count(" ") > _LONGEST:
         return WORDS
     text = _tidy(text)
+    return _like_its_form(text) or _read(text)
+
+
+def _like_its_form(text: str) -> Quantity | None:
+    """Reads $1,234.50 as $1,111.10 was read, or returns None. That halves a run on a column of such texts."""
+    parts = _AROUND_A_NUMBER.fullmatch(text)
+    if not parts:
+        return None
+    before, digits, after = parts.groups()
+    form = _read(before + digits.translate(_DIGITS_BY_KIND) + after)
+    if not isinstance(form, Quantity):
+        return None
+    power = "e-2" if form.unit.name == "%" else ""
+    with_point, with_comma = form.with_point, form.with_comma
+    if with_point:
+        with_point = copysign(float(digits.replace(",", "") + power), with_point)
+    if with_comma:
+        with_comma = copysign(float(digits.replace(".", "").replace(",", ".") + power), with_comma)
+    return Quantity(with_point, with_comma, form.unit, form.decimals, form.qualifier)
+
+
+@lru_cache(maxsize=4096)
+def _read(text: str) -> Parsed:
+    """Returns what a tidy text says."""
     if text.lower() in _MISSING or re.fullmatch(_NO_BID, text):
         return None
     text = re.sub(_CODES_BEFORE_UNIT, r" \2 \1", text)
@@ -127,8 +153,11 @@ def parse(text: str) -> Parsed:
 
 def depends_on_case(text: str) -> bool:
     """Returns whether a text says something else in another letter case, as 5 mW and 9 R do."""
-    # The number makes no difference, and a column has few texts without it. That saves a lab's sheet a tenth.
-    text = re.sub(r"^[0-9][0-9.,]*", "1", text)
+    return _depends_on_case(text.translate(_DIGITS_BY_KIND))
+
+
+@lru_cache(maxsize=4096)  # a column has few forms, so this saves it a tenth
+def _depends_on_case(text: str) -> bool:
     own = parse(text)
     capitals = "µ".join(part.upper() for part in text.split("µ"))  # nobody types its capital, a Greek M
     return not all(_say_the_same(own, parse(other)) for other in (text.lower(), capitals))
