@@ -154,6 +154,7 @@ def test_values_that_agree_to_15_digits_are_equal(tmp_path, options, key, expect
     [
         (["12", "U", 6, None], {"B2": 12}),  # "Convert to Number"
         (["10 mW", None, "11 mW", None], {"B2": "'10 MW"}),
+        (["10 µg/L", None, "11 µg/L", None], {"B2": "'10 µg/L".upper()}),  # which has a Greek M
         (["10 U", None, 5, None], {"B2": "'10 u"}),
     ],
 )

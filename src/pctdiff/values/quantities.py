@@ -63,7 +63,7 @@ _FORM = rf"""(?x)(?P<outer>[+-])?\ ?(?P<open>\()?\ ?(?P<before>{CURRENCY}\ ?)?(?
 _CURRENCY_AFTER = CURRENCY
 # The commonest text: a bare number that only the decimal point explains.
 _USUAL = r"-?(?:[1-9][0-9]{0,2}(?:,[0-9]{3})+|[0-9]{1,99})\.(?:[0-9]{1,2}|[0-9]{4,99})"
-_DIGITS_BY_KIND = str.maketrans("23456789", "1" * 8)  # all that matters to that pattern
+_DIGITS_BY_KIND = str.maketrans("23456789", "1" * 8)  # they leave a text's form as it is
 # A text's first number, where nothing after it can be more of that number.
 _AROUND_A_NUMBER = re.compile(r"([^0-9]*+)(?<![.,])([0-9]++(?:[.,][0-9]++)*+)([^0-9]*| [^\W\d].*)")
 # For each decimal mark, the ways to group the digits before it.
@@ -159,8 +159,7 @@ def depends_on_case(text: str) -> bool:
 @lru_cache(maxsize=4096)  # a column has few forms, so this saves it a tenth
 def _depends_on_case(text: str) -> bool:
     own = parse(text)
-    capitals = "µ".join(part.upper() for part in text.split("µ"))  # nobody types its capital, a Greek M
-    return not all(_say_the_same(own, parse(other)) for other in (text.lower(), capitals))
+    return not all(_say_the_same(own, parse(other)) for other in (text.lower(), text.upper()))
 
 
 def _say_the_same(a: Parsed, b: Parsed) -> bool:
