@@ -30,6 +30,12 @@ def test_the_example_shows_its_sheet_counts_findings_and_chart(visitor):
     assert visitor.counts == "12 rows: 7 passed, 1 failed, 3 to review, 1 with no verdict."
 
 
+def test_values_with_their_units_are_aligned_as_numbers(visitor):
+    visitor.drop({"lab.csv": b"Sample,First,Second\nS1,12.5 mg/L,13.1 mg/L\nS2,4.2 mg/L,4.4 mg/L\n"})
+    cell = visitor.tab.get_by_role("group", name="The first rows").get_by_role("cell", name="13.1 mg/L")
+    assert cell.evaluate("cell => getComputedStyle(cell).textAlign") in ("right", "end")
+
+
 @pytest.mark.engine
 def test_an_xls_file_gives_what_the_command_line_gives(visitor):
     source = Path("old.xls")

@@ -7,6 +7,7 @@ import { change, outcomeOf, session } from "#view/live";
 import { badge, SIGNS } from "#view/verdicts";
 
 const WARNINGS_SHOWN = 3;
+const FIGURE = /^[-<$€£]*[\d.,]+(%| \S+)?$/; // a number, perhaps with its unit
 const CHANGE_HEADERS = ["Kind", "Sheet", "Cell", "Row", "Column", "Old", "New", "Change (%)"];
 
 /** @param {Plan | undefined} plan */
@@ -82,7 +83,7 @@ function rowCounts(one) {
 function details(one, isOneOfMany) {
   const [headers = [], ...rows] = one.firstRows;
   const marked = rows.map((row) => row.map((text) => (Object.hasOwn(SIGNS, text) ? badge(text) : text)));
-  const figures = headers.flatMap((_, n) => (rows.some((row) => /^[-<$€£]*[\d.,]+$/.test(row[n])) ? [n] : []));
+  const figures = headers.flatMap((_, n) => (rows.some((row) => FIGURE.test(row[n])) ? [n] : []));
   return [
     isOneOfMany && make("p", { className: "rule" }, ruleOf(one), " ", rowCounts(one)),
     chart(one.chart),
